@@ -79,6 +79,13 @@ public:
         Q_EMIT changed(std::string(S::name));
     }
 
+    /// Has a slot that shows one entry at a time bring this one into view.
+    template<class S>
+    void choose(const std::string &key)
+    {
+        Q_EMIT chosen(std::string(S::name), key);
+    }
+
     template<class S>
     std::vector<Contribution> list() const
     {
@@ -108,6 +115,7 @@ public:
 
 Q_SIGNALS:
     void changed(const std::string &slot);
+    void chosen(const std::string &slot, const std::string &key);
 
 private:
     Effect add(const Context &ctx, std::string_view slot, std::string key, Filling filling);

@@ -71,6 +71,12 @@ TabOutlet::TabOutlet(std::string_view name, QTabBar *strip)
     });
 }
 
+void TabOutlet::choose(const std::string &key)
+{
+    m_chosen = key;
+    draw(m_tabs);
+}
+
 void TabOutlet::draw(std::vector<Contribution> tabs)
 {
     m_tabs = std::move(tabs);

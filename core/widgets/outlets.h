@@ -82,10 +82,16 @@ public:
         static_assert(std::is_same_v<typename S::Value, TabEntry>);
         auto *outlet = new TabOutlet(S::name, strip);
         slots.declare<S>(outlet, [outlet, &slots] { outlet->draw(slots.list<S>()); });
+        connect(&slots, &Slots::chosen, outlet, [outlet](const std::string &slot, const std::string &key) {
+            if (slot == S::name)
+                outlet->choose(key);
+        });
         return outlet;
     }
 
     size_t tabCount() const { return m_tabs.size(); }
+    /// A tab that is not there yet is shown when it comes.
+    void choose(const std::string &key);
 
 Q_SIGNALS:
     void tabsChanged();

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "kernel/json.h"
+
+namespace graft::api {
+
+/// What a script plugin may do beyond reading its own files and using its private home. A package asks for
+/// them in `graft.grants` of its package.json.
+struct Grants
+{
+    enum class Workspace { None, Read, Write };
+
+    bool operator==(const Grants &) const = default;
+
+    bool network = false;
+    Workspace workspace = Workspace::None;
+    /// Absolute, or beginning with "~/".
+    std::vector<std::string> readPaths;
+    std::vector<std::string> writePaths;
+    /// To start programs, which are confined as it is.
+    bool programs = false;
+    /// By name, such as "BRAVE_API_KEY".
+    std::vector<std::string> credentials;
+};
+
+} // namespace graft::api
