@@ -1,5 +1,7 @@
 #include "client/currentsession.h"
 
+#include "client/logfollower.h"
+
 namespace graft {
 namespace {
 
@@ -80,15 +82,7 @@ void CurrentSession::open(const std::string &id, const std::string &folder)
     forgetSaved();
     m_conversation.clear();
 
-    const auto follow = [this, id](Stop stop) {
-        return m_ctx.get<Connection>().follow<api::FollowSession>(
-            [this, id] { return api::FollowParams{id, m_conversation.lastSeq()}; },
-            [this, stop](const api::EventPage &page) {
-                if (!stop.stop_requested())
-                    m_conversation.read(page);
-            },
-            stop);
-    };
+    const auto follow = std::bind_front(followLog, &m_ctx.get<Connection>(), id, &m_conversation);
     spawnFor(m_ctx, m_visit.get(), "following a session", follow, [this](const std::string &message) {
         m_logProblem = message;
         Q_EMIT changed();

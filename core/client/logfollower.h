@@ -1,0 +1,12 @@
+#pragma once
+
+#include "client/conversation.h"
+#include "remote/connection.h"
+
+namespace graft {
+
+/// Keeps `conversation` in step with a session's log, across lost links, until `stop`. Both pointers outlive
+/// the call. Throws if the host cannot read the log.
+Task<> followLog(Connection *connection, std::string sessionId, Conversation *conversation, Stop stop);
+
+} // namespace graft
