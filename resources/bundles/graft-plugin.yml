@@ -1,0 +1,3 @@
+# graft plugin: installs and looks after the packages of a profile.
+- insert:
+    - { id: plugin-command, name: plugin-command, essential: true }
