@@ -1,30 +1,17 @@
 #include "loader/profile.h"
 
+#include "loader/manifest.h"
 #include "loader/yaml.h"
 
-#include <QFile>
+#include <QDir>
 
 namespace graft {
 namespace {
 
 constexpr std::string_view clientGroup = "client";
+// It has to start whatever a package does, so that it can remove that package.
+constexpr std::string_view surfaceWithoutPackages = "plugin";
 constexpr std::string_view patchFileName = "cordis.patch.yml";
-
-// The part of package.json that makes a folder a profile or a bundle.
-struct Manifest
-{
-    struct Dsh
-    {
-        struct
-        {
-            std::vector<std::string> bundles{"base", "desktop"};
-        } profile;
-        struct
-        {
-            std::optional<Path> patch;
-        } bundle;
-    } dsh;
-};
 
 Path shippedBundle(const std::string &name)
 {
@@ -38,12 +25,16 @@ public:
         : m_launch(launch)
     {}
 
-    Profile read()
+    /// `isWanted` chooses among the profile's packages.
+    Profile read(const std::function<bool(const std::string &package, bool isEnabled)> &isWanted)
     {
         Manifest manifest;
         leaveOutIfBad([&] { manifest = readManifest(m_launch.profileFolder()); });
-        for (const std::string &bundle : manifest.dsh.profile.bundles)
-            leaveOutIfBad([&] { addBundle(bundle); });
+        for (const std::string &bundle : manifest.dsh.profile.bundles) {
+            const bool isEnabled = std::ranges::count(manifest.graft.disabled, bundle) == 0;
+            if (isShippedBundle(bundle) || isWanted(bundle, isEnabled))
+                leaveOutIfBad([&] { addBundle(bundle); });
+        }
         addBundle("graft-" + m_launch.surface);
         for (const Path &folder : {m_launch.profileFolder(), m_launch.home})
             leaveOutIfBad([&] { addFile(folder / patchFileName); });
@@ -66,20 +57,18 @@ private:
 
     Manifest readManifest(const Path &folder)
     {
-        const Path path = m_profile.files.emplace_back(folder / "package.json");
-        const auto text = readTextFile(path, maxYamlBytes);
-        try {
-            return text ? fromJson<Manifest>(parseJson(*text)) : Manifest();
-        } catch (const Error &error) {
-            throw Error("%1: %2", path, error.what());
-        }
+        m_profile.files.push_back(folder / Manifest::fileName);
+        return Manifest::read(folder);
     }
 
     void addBundle(const std::string &name)
     {
         if (const auto text = readTextFile(shippedBundle(name), maxYamlBytes))
             return applyLayer(m_profile.composition, "bundle " + name, *text);
-        const Path package = m_launch.profileFolder() / "node_modules" / name;
+        // Resolved, so that the rows of one version never read the files of the next.
+        std::error_code ignored;
+        const Path entry = packageEntry(m_launch.profileFolder(), name);
+        const Path package = is_directory(entry, ignored) ? canonical(entry, ignored) : entry;
         const auto patch = readManifest(package).dsh.bundle.patch;
         if (!patch || !addFile((package / *patch).lexically_normal()))
             throw Error(Tr::tr("the bundle %1 is not installed in %2"), name, m_launch.profileFolder());
@@ -97,6 +86,14 @@ private:
     const Launch &m_launch;
     Profile m_profile;
 };
+
+void flatten(const std::vector<Row> &rows, std::map<std::string, Row> &byId)
+{
+    for (const Row &row : rows) {
+        byId.emplace(row.id, row);
+        flatten(row.children, byId);
+    }
+}
 
 } // namespace
 
@@ -117,12 +114,34 @@ Profile readProfile(const Launch &launch)
     if (launch.profile != Launch().profile && !is_directory(launch.profileFolder()))
         throw Error(Tr::tr("there is no profile \"%1\": %2 is not a folder"), launch.profile,
                     launch.profileFolder());
-    return ProfileReader(launch).read();
+    const bool hasPackages = launch.surface != surfaceWithoutPackages;
+    Profile profile = ProfileReader(launch).read(
+        [&](const std::string &, bool isEnabled) { return hasPackages && isEnabled; });
+    // They would be about the user's patches to the rows of packages.
+    if (!hasPackages)
+        profile.composition.warnings.clear();
+    return profile;
+}
+
+std::map<std::string, Row> rowsBeside(Launch launch, const std::string &package)
+{
+    std::map<std::string, Row> rows;
+    const auto isOther = [&](const std::string &name, bool) { return name != package; };
+    for (const QFileInfo &bundle : QDir(":/bundles").entryInfoList({"graft-*.yml"})) {
+        launch.surface = bundle.baseName().section('-', 1).toStdString();
+        flatten(ProfileReader(launch).read(isOther).composition.rows, rows);
+    }
+    return rows;
+}
+
+bool isShippedBundle(const std::string &name)
+{
+    return !name.contains('/') && QFile::exists(qs(shippedBundle(name).native()));
 }
 
 bool isSurface(const std::string &name)
 {
-    return !name.contains('/') && QFile::exists(qs(shippedBundle("graft-" + name).native()));
+    return isShippedBundle("graft-" + name);
 }
 
 void createHome(const Launch &launch)

@@ -19,11 +19,15 @@ struct Profile
     std::vector<Path> files;
 };
 
-/// Applies the profile's bundles, the surface's bundle, the profile's and the home's cordis.patch.yml, and
-/// each
-/// --patch. Throws for a profile that does not exist and for a bad --patch, since those were asked for by
-/// name.
+/// Applies the profile's enabled bundles, the surface's bundle, the profile's and the home's
+/// cordis.patch.yml, and each --patch. Throws for a profile that does not exist and for a bad --patch, since
+/// those were asked for by name.
 Profile readProfile(const Launch &launch);
+
+/// By id, every row that a package can meet: those of all other layers, enabled or not, on any surface.
+std::map<std::string, Row> rowsBeside(Launch launch, const std::string &package);
+
+bool isShippedBundle(const std::string &name);
 
 /// Whether a bundle of this name exists to serve `graft NAME`.
 bool isSurface(const std::string &name);
