@@ -78,6 +78,13 @@ function(graft_add_plugin)
     target_link_libraries(graft-${tree} INTERFACE plugin-${name} $<TARGET_OBJECTS:plugin-${name}>)
 endfunction()
 
+# Builds and installs a helper program or module where privateFile finds it.
+function(graft_ship_privately target)
+    set(folder ${PROJECT_BINARY_DIR}/lib/graft)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder} LIBRARY_OUTPUT_DIRECTORY ${folder})
+    install(TARGETS ${target} DESTINATION lib/graft)
+endfunction()
+
 # graft_add_converter(name SOURCES file... LINK library...) makes a program for runConverter. It runs with a
 # limit on its address space, in which no sanitizer can.
 function(graft_add_converter name)
@@ -86,6 +93,7 @@ function(graft_add_converter name)
     target_link_libraries(${name} PRIVATE ${arg_LINK})
     target_compile_options(${name} PRIVATE -fno-sanitize=all)
     target_link_options(${name} PRIVATE -fno-sanitize=all)
+    graft_ship_privately(${name})
 endfunction()
 
 # graft_add_tests([WIDGETS] [BINARIES target...] [LINK library...]) makes a test of each NAME_test.cpp.

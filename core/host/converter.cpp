@@ -1,5 +1,7 @@
 #include "host/converter.h"
 
+#include "kernel/installation.h"
+
 #include <unistd.h>
 
 namespace graft {
@@ -26,7 +28,7 @@ Task<> feed(Descriptor pipe, std::string bytes, Stop stop)
 Task<std::string> runConverter(Subprocess *subprocess, std::vector<std::string> words, std::string input,
                                Stop stop)
 {
-    words.front() = fill("%1/%2", QCoreApplication::applicationDirPath(), words.front());
+    words.front() = privateFile(words.front());
     words.insert(words.begin(), {"prlimit", fill("--as=%1", converterMemoryBytes), "--core=0", "--"});
     const ProcessPtr process = co_await subprocess->spawn({.arguments = words, .pipesInput = true}, stop);
     const Timeout limit(converterPatience, stop);

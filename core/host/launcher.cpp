@@ -2,6 +2,7 @@
 
 #include "host/launcherwire.h"
 #include "host/paths.h"
+#include "kernel/installation.h"
 
 #include <QScopeGuard>
 #include <fcntl.h>
@@ -176,7 +177,7 @@ std::string Launcher::Setup::pass(Descriptor descriptor)
 Task<std::shared_ptr<Launcher>> Launcher::start(Context ctx, Setup setup, Stop stop)
 {
     throwIfStopped(ctx.stop());
-    std::string program = fill("%1/graft-launcher", QCoreApplication::applicationDirPath());
+    std::string program = privateFile("graft-launcher");
     if (!setup.wrapper.empty()) {
         // By descriptor, because the wrapper may hide the folder.
         Descriptor file(::open(program.c_str(), O_PATH | O_CLOEXEC));

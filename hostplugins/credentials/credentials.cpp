@@ -2,6 +2,7 @@
 
 #include "api/messages.h"
 #include "host/jsonfile.h"
+#include "kernel/installation.h"
 #include "kernel/plugin.h"
 #include "keychainjob.h"
 #include "loader/launch.h"
@@ -33,7 +34,7 @@ Task<keychain::Outcome> askKeychain(keychain::Job job, Milliseconds limit, Stop 
 {
     if (qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS"))
         co_return {false, fill(Tr::tr("there is no desktop session here"))};
-    QLibrary module(QCoreApplication::applicationDirPath() + "/../lib/graft/libgraft-keychain.so");
+    QLibrary module(qs(privateFile("libgraft-keychain.so").native()));
     const QFunctionPointer start =
         co_await offThread([&] { return module.resolve("graftStartKeychainJob"); });
     if (!start)

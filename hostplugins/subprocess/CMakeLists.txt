@@ -5,4 +5,5 @@ add_executable(graft-launcher launcher/main.cpp launcher/confine.cpp launcher/tr
 target_include_directories(graft-launcher PRIVATE ${PROJECT_SOURCE_DIR}/core)
 target_compile_options(graft-launcher PRIVATE -fno-sanitize=all)
 target_link_options(graft-launcher PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:-z,now)
+graft_ship_privately(graft-launcher)
 add_dependencies(plugin-subprocess graft-launcher)
