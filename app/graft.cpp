@@ -15,12 +15,15 @@ int printUsage()
                "  graft [--model PROVIDER/ID] [DIR]   open the window\n"
                "  graft run [OPTIONS] PROMPT          run one turn with no window\n"
                "  graft session COMMAND               list, search, export, fork or remove sessions\n"
+               "  graft plugin COMMAND                add, update, remove or write plugins\n"
+               "  graft profile COMMAND               list, create, copy or choose profiles\n"
                "  graft doctor                        say which sandbox is in force\n"
                "  graft host                          serve windows; a window starts it by itself\n"
                "  graft --dump-config                 print both plugin trees\n"
                "  graft --version\n"
                "\n"
-               "--profile NAME and --patch FILE go with any of them. graft COMMAND --help says more.\n"));
+               "--profile NAME, --patch FILE and --safe-mode (shipped plugins only) go with any of them.\n"
+               "graft COMMAND --help says more.\n"));
     return 0;
 }
 

@@ -9,11 +9,16 @@ Launch Launch::fromCommandLine(const std::vector<std::string> &words)
     Launch launch;
     const QString home = qEnvironmentVariable("GRAFT_HOME");
     launch.home = QDir(home.isEmpty() ? QDir::home().filePath(".graft") : home).absolutePath().toStdString();
+    launch.profile = launch.usualProfile();
 
     for (auto word = words.begin(); word != words.end(); ++word) {
         if (*word == "--") {
             launch.arguments.insert(launch.arguments.end(), word, words.end());
             break;
+        }
+        if (*word == "--safe-mode") {
+            launch.isSafeMode = true;
+            continue;
         }
         const std::string option = word->substr(0, word->find('='));
         if (option != "--profile" && option != "--patch") {
@@ -31,9 +36,28 @@ Launch Launch::fromCommandLine(const std::vector<std::string> &words)
         else
             launch.profile = value;
     }
-    if (launch.profile.contains('/') || launch.profile.starts_with('.'))
-        throw Error(Tr::tr("\"%1\" cannot be the name of a profile"), launch.profile);
+    launch.profileFolder();
     return launch;
+}
+
+Path Launch::folderOf(const std::string &name) const
+{
+    if (name.empty() || name.contains('/') || name.contains('\0') || name.starts_with('.'))
+        throw Error(Tr::tr("\"%1\" cannot be the name of a profile"), name);
+    return home / "profiles" / name;
+}
+
+std::string Launch::usualProfile() const
+{
+    constexpr size_t limit = 4096;
+    try {
+        const std::string name(trimmed(readTextFile(usualProfileFile(), limit).value_or("")));
+        if (!name.empty() && is_directory(folderOf(name)))
+            return name;
+    } catch (const std::runtime_error &error) {
+        logWarning(fill("%1: %2", usualProfileFile(), error.what()));
+    }
+    return Launch().profile;
 }
 
 std::vector<std::string> Launch::layerArguments() const
@@ -41,6 +65,8 @@ std::vector<std::string> Launch::layerArguments() const
     std::vector<std::string> words{"--profile", profile};
     for (const Path &patch : patches)
         words.insert(words.end(), {"--patch", patch.string()});
+    if (isSafeMode)
+        words.emplace_back("--safe-mode");
     return words;
 }
 

@@ -10,16 +10,24 @@ struct Launch
 {
     static constexpr std::string_view serviceName = "launch";
 
-    /// Takes --profile and --patch from the words, and the home from $GRAFT_HOME. Throws if one is not valid.
+    /// Takes --profile, --patch and --safe-mode from the words, and the home from $GRAFT_HOME. Throws if one
+    /// is not valid.
     static Launch fromCommandLine(const std::vector<std::string> &words);
 
-    Path profileFolder() const { return home / "profiles" / profile; }
+    Path profileFolder() const { return folderOf(profile); }
+    /// Throws if no profile can have this name.
+    Path folderOf(const std::string &name) const;
+    /// The profile of a launch that names none, and the file that says so.
+    std::string usualProfile() const;
+    Path usualProfileFile() const { return home / "profile"; }
     /// The words that give another process the same profile and patches.
     std::vector<std::string> layerArguments() const;
 
     Path home;
     std::string profile = "default";
     std::vector<Path> patches;
+    /// Only the shipped rows run.
+    bool isSafeMode = false;
     /// The bundle that the command adds to the profile's, such as "run" or "host".
     std::string surface = "host";
     /// The remaining words, for the surface to read.

@@ -32,6 +32,23 @@ void disableRow(std::vector<Row> &rows, const Row &unwanted)
     }
 }
 
+std::vector<FiberReport> reportOn(const std::vector<Row> &rows, const Mounts &mounts)
+{
+    std::vector<FiberReport> reports;
+    for (const Row &row : rows) {
+        const auto found = std::ranges::find(mounts, row.id, [](const auto &one) { return one->row.id; });
+        const Mount mount = found == mounts.end() ? Mount() : **found;
+        FiberReport &report =
+            reports.emplace_back(mount.fiber ? FiberReport::of(*mount.fiber) : FiberReport());
+        report.name = row.id;
+        report.plugin = row.name;
+        report.origins = row.origins;
+        if (row.group)
+            report.children = reportOn(row.children, mount.children);
+    }
+    return reports;
+}
+
 } // namespace
 
 Loader &Loader::install(const Context &ctx, Launch launch, Side side)
@@ -94,6 +111,19 @@ void Loader::restart()
     request(m_wantsRestart);
 }
 
+Task<> Loader::switchProfile(std::string name, Stop stop)
+{
+    Launch next = m_launch;
+    next.profile = name;
+    requireEssentialRows(readProfile(next).composition.rows);
+    co_await m_ctx.parallel<ProfileStarting>(next, stop);
+    m_wantedProfile = name;
+    request(m_wantsSwitch);
+    co_await ready(stop);
+    if (m_launch.profile != name)
+        throw Error("%1", m_switchRefusal);
+}
+
 void Loader::request(bool &wish)
 {
     wish = true;
@@ -103,13 +133,15 @@ void Loader::request(bool &wish)
 
 Task<> Loader::serveRequests(Stop stop)
 {
-    while (m_wantsReload || m_wantsRestart) {
+    while (m_wantsReload || m_wantsRestart || m_wantsSwitch) {
         co_await nextTurn();
         if (std::exchange(m_wantsRestart, false)) {
             const std::vector<Row> rows = m_rows;
             co_await reconcile({}, stop);
             co_await reconcile(rows, stop);
         }
+        if (std::exchange(m_wantsSwitch, false))
+            co_await applySwitch(m_wantedProfile, stop);
         if (std::exchange(m_wantsReload, false))
             co_await applyEdit(stop);
         announce();
@@ -120,6 +152,29 @@ Task<> Loader::serveRequests(Stop stop)
 
 Task<> Loader::applyEdit(Stop stop)
 {
+    if (const auto refusal = co_await tryLayers(true, {}, stop))
+        m_layerProblems = {fill(m_side == Side::Host ? Tr::tr("%1. The edit is not applied to the host.")
+                                                     : Tr::tr("%1. The edit is not applied to the window."),
+                                *refusal)};
+}
+
+Task<> Loader::applySwitch(std::string name, Stop stop)
+{
+    const auto goBack = [this, profile = m_launch.profile, files = m_files] {
+        m_launch.profile = profile;
+        m_files = files;
+    };
+    m_launch.profile = name;
+    if (const auto refusal = co_await tryLayers(false, goBack, stop))
+        m_switchRefusal = *refusal;
+    else
+        m_ctx.emit<ProfileChange>();
+}
+
+Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<void()> beforeUndoing,
+                                                   Stop stop)
+{
+    std::string refusal;
     const std::vector<Row> lastGood = m_rows;
     FiberPtr displaced;
     try {
@@ -129,27 +184,29 @@ Task<> Loader::applyEdit(Stop stop)
             throw Error("%1", profile.errors.front());
         std::vector<Row> rows = profile.rowsOf(m_side);
         requireEssentialRows(rows);
-        validateChanges(m_mounts, rows);
+        if (isStrict)
+            validateChanges(m_mounts, rows);
         co_await reconcile(std::move(rows), stop);
         if (const auto usurpation = findUsurpation(m_mounts)) {
             displaced = usurpation->earlier->fiber;
             throw Error("%1", usurpation->problem);
         }
-        forEachMount(m_mounts, [](const Mount &mount) {
-            if ((mount.touched && mount.state() == FiberState::Failed)
+        forEachMount(m_mounts, [isStrict](const Mount &mount) {
+            if ((isStrict && mount.touched && mount.state() == FiberState::Failed)
                 || (mount.row.essential && mount.state() != FiberState::Active))
                 throw Error("%1: %2", mount.row.origins.back(), whyNotActive(mount));
         });
         m_layerProblems = profile.composition.warnings;
-        co_return;
+        co_return std::nullopt;
     } catch (const std::runtime_error &error) {
-        m_layerProblems = {fill(m_side == Side::Host ? Tr::tr("%1. The edit is not applied to the host.")
-                                                     : Tr::tr("%1. The edit is not applied to the window."),
-                                error.what())};
+        refusal = error.what();
     }
+    if (beforeUndoing)
+        beforeUndoing();
     if (displaced)
         displaced->restart();
     co_await reconcile(lastGood, stop);
+    co_return refusal;
 }
 
 Task<> Loader::reconcile(std::vector<Row> rows, Stop stop)
@@ -190,6 +247,11 @@ FiberPtr Loader::fiberOf(std::string_view id) const
             fiber = mount.fiber;
     });
     return fiber;
+}
+
+std::vector<FiberReport> Loader::report() const
+{
+    return reportOn(m_rows, m_mounts);
 }
 
 void Loader::announce()

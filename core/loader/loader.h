@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/report.h"
 #include "loader/mount.h"
 #include "loader/profile.h"
 
@@ -7,6 +8,11 @@ namespace graft {
 
 /// Loader::problems may have changed.
 using LoaderChange = Emit<"loader/change">;
+
+/// Awaited before the tree takes up another profile. A listener that throws keeps the present one.
+using ProfileStarting = Parallel<"loader/profile-starting", Launch>;
+/// Launch::profile has changed, and the rows have followed.
+using ProfileChange = Emit<"loader/profile-change">;
 
 /// Keeps one side of a profile mounted: rows become fibers, and follow the files when those change.
 class Loader
@@ -28,6 +34,9 @@ public:
     void reload();
     /// Unloads every row and mounts it afresh.
     void restart();
+    /// Reconciles with another profile's rows, so that those which both have keep running. Throws, and keeps
+    /// the present profile, if the other cannot be read or cannot start.
+    Task<> switchProfile(std::string name, Stop stop);
 
     /// What is wrong now, a sentence each: bad layers, skipped patches, rows that failed or wait for a
     /// service.
@@ -36,11 +45,16 @@ public:
     const std::vector<Path> &files() const { return m_files; }
     /// Null if no enabled row has this id.
     FiberPtr fiberOf(std::string_view id) const;
+    /// Every row, the disabled ones too.
+    std::vector<FiberReport> report() const;
 
 private:
     void request(bool &wish);
     Task<> serveRequests(Stop stop);
     Task<> applyEdit(Stop stop);
+    Task<> applySwitch(std::string name, Stop stop);
+    /// Returns why the last good tree stays, if it does. `isStrict` also refuses a row that fails.
+    Task<std::optional<std::string>> tryLayers(bool isStrict, std::function<void()> beforeUndoing, Stop stop);
     Task<> reconcile(std::vector<Row> rows, Stop stop);
     Task<> settle(Stop stop);
     void announce();
@@ -56,6 +70,9 @@ private:
     bool m_busy = true;
     bool m_wantsReload = false;
     bool m_wantsRestart = false;
+    bool m_wantsSwitch = false;
+    std::string m_wantedProfile;
+    std::string m_switchRefusal;
     Condition m_idle;
 };
 

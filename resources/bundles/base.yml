@@ -14,6 +14,7 @@
     - { id: persona, name: persona }
     - { id: agent-instructions, name: agent-instructions }
     - { id: workspace, name: workspace }
+    - { id: profiles, name: profiles }
 
     # Context, commands and skills
     - { id: token-meter, name: token-meter }

@@ -2,5 +2,6 @@
 - insert:
     - { id: remote-socket, name: remote-socket, essential: true }
     - { id: hmr, name: hmr }
+    - { id: profiles-remote, name: profiles-remote }
     - { id: approval-remote, name: approval-remote }
     - { id: user-questions-remote, name: user-questions-remote }

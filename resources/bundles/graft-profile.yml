@@ -1,0 +1,3 @@
+# graft profile: lists, makes, copies, renames, removes and chooses profiles.
+- insert:
+    - { id: profile-command, name: profile-command, essential: true }
