@@ -12,7 +12,10 @@ QWidget *makeConversation(Slots &slots)
 {
     auto *strip = new TabStrip;
     strip->setAccessibleName(Tr::tr("Views"));
-    QWidget *header = holding(row({{Outlet::of<slot::SessionHeader>(slots), 1}, strip}, 8, {20, 0, 11, 0}),
+    QWidget *header = holding(row({{Outlet::of<slot::SessionHeader>(slots), 1},
+                                   Outlet::of<slot::SessionHeaderActions>(slots, Qt::Horizontal, 2),
+                                   strip},
+                                  8, {20, 0, 11, 0}),
                               new Panel(Ink::Background, Qt::BottomEdge));
     header->setFixedHeight(TabStrip::headerHeight);
     auto *views = TabOutlet::of<slot::SessionView>(slots, strip);

@@ -2,6 +2,7 @@
 #include "loader/loader.h"
 #include "widgets/card.h"
 #include "widgets/layouts.h"
+#include "widgets/overlay.h"
 #include "widgets/windowslots.h"
 
 #include <QAction>
@@ -54,6 +55,7 @@ public:
               1}},
             0));
         setMinimumSize(smallestSize);
+        setObjectName(mainWindowName);
 
         connect(m_tabs, &TabOutlet::tabsChanged, this, &Window::fitPanels);
         slots.declare<slot::Sidebar>(this, [this] { fitPanels(); });
@@ -81,8 +83,11 @@ private:
         for (const Contribution &entry : m_slots.list<slot::Actions>()) {
             const slot::Action &action = valueOf<slot::Actions>(entry);
             addAction(action.text, action.shortcut, this, [entry] {
-                if (entry->owner.isLive())
-                    attempt(entry, valueOf<slot::Actions>(entry).run);
+                const slot::Action &chosen = valueOf<slot::Actions>(entry);
+                attempt(entry, [&] {
+                    if (entry->owner.isLive() && (!chosen.isAvailable || chosen.isAvailable()))
+                        chosen.run();
+                });
             });
         }
     }

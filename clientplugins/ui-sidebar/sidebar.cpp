@@ -11,7 +11,9 @@ QWidget *makeSidebar(Slots &slots)
     brand->setContentsMargins(8, 0, 0, 0);
     brand->setFixedHeight(TabStrip::headerHeight);
     return holding(
-        column({column({brand, Outlet::of<slot::SidebarAction>(slots, Qt::Vertical, 6)}, 4, {12, 0, 12, 0}),
+        column({column({row({brand, stretch, Outlet::of<slot::SidebarBrand>(slots, Qt::Horizontal, 4)}),
+                        Outlet::of<slot::SidebarAction>(slots, Qt::Vertical, 6)},
+                       4, {12, 0, 12, 0}),
                 {Outlet::of<slot::SidebarWorkspaces>(slots), 1},
                 column({Outlet::of<slot::SidebarFooter>(slots, Qt::Vertical, 4)}, 0, {12, 0, 12, 12})},
                4, {0, 0, 1, 0}),

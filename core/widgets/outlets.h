@@ -92,6 +92,8 @@ public:
     size_t tabCount() const { return m_tabs.size(); }
     /// A tab that is not there yet is shown when it comes.
     void choose(const std::string &key);
+    /// Empty until one has been chosen.
+    const std::string &chosen() const { return m_chosen; }
 
 Q_SIGNALS:
     void tabsChanged();

@@ -14,6 +14,8 @@ struct Action
     QString text;
     QKeySequence shortcut;
     std::function<void()> run;
+    /// Asked when its key is pressed or it is listed. Without it, the action always is.
+    std::function<bool()> isAvailable;
 };
 
 /// A row for the sidebar that runs the action and shows its shortcut.
@@ -47,12 +49,14 @@ using WindowTitle = Slot<"shell.title", SlotKind::Single, std::function<QString(
 using DetailsFooter = Slot<"details.footer", SlotKind::List, WidgetFactory>;
 
 // ui-sidebar
+using SidebarBrand = Slot<"sidebar.brand", SlotKind::List, WidgetFactory>;
 using SidebarAction = Slot<"sidebar.action", SlotKind::List, WidgetFactory>;
 using SidebarWorkspaces = Slot<"sidebar.workspaces", SlotKind::Single, WidgetFactory>;
 using SidebarFooter = Slot<"sidebar.footer.action", SlotKind::List, WidgetFactory>;
 
 // ui-conversation
 using SessionHeader = Slot<"conversation.session.header", SlotKind::Single, WidgetFactory>;
+using SessionHeaderActions = Slot<"conversation.session.header.actions", SlotKind::List, WidgetFactory>;
 using SessionView = Slot<"conversation.view", SlotKind::List, TabEntry>;
 using SessionPage = Slot<"conversation.session", SlotKind::Chain, PageClaim>;
 using ComposerDock = Slot<"conversation.composer.dock", SlotKind::List, WidgetFactory>;
