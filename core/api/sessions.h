@@ -44,6 +44,8 @@ enum class Activity { Idle, Running, Waiting };
 
 struct SessionInfo
 {
+    bool operator==(const SessionInfo &) const = default;
+
     std::string id;
     /// The workspace: an absolute, resolved folder on the host.
     std::string cwd;

@@ -54,6 +54,9 @@ public:
     /// Makes one attempt. Throws LlmError; a stop aborts the request.
     virtual Task<LlmReply> stream(LlmRequestPtr request, DeltaSink onDelta, Stop stop) = 0;
 
+    /// The body that stream() sends for this request, under the provider's present settings. Throws LlmError.
+    virtual std::string encode(const LlmRequest &request) = 0;
+
     /// The model of a session that has chosen none. With no provider ready, throws an LlmError of code
     /// NoModel that says how to set one up and names any local server that it found.
     virtual Task<api::ModelSelection> defaultModel(Stop stop) = 0;

@@ -63,6 +63,12 @@ public:
         co_return co_await m_ctx.waterfall<LlmStream>(request, onDelta, innermost, work.stop());
     }
 
+    std::string encode(const LlmRequest &request) override
+    {
+        const Route route = m_providers.route(request.model);
+        return bodyOf(request, route, wireOf(route.provider)->value);
+    }
+
     Task<api::ModelSelection> defaultModel(Stop stop) override
     {
         if (auto model = m_providers.defaultModel())
@@ -90,15 +96,21 @@ private:
         std::string text;
     };
 
-    Task<LlmReply> attempt(LlmRequestPtr request, DeltaSink onDelta, Stop stop)
+    Registry<std::shared_ptr<const Wire>>::EntryPtr wireOf(const Provider &provider) const
     {
-        const Route route = m_providers.route(request->model);
-        const Provider &provider = route.provider;
-        const auto wire = m_wires.find(provider.spec.wire);
+        auto wire = m_wires.find(provider.spec.wire);
         if (!wire)
             throw LlmError({fill(Tr::tr("%1 needs the wire \"%2\", which no plugin provides."),
                                  provider.spec.name, provider.spec.wire),
                             api::FailureCode::NoModel});
+        return wire;
+    }
+
+    Task<LlmReply> attempt(LlmRequestPtr request, DeltaSink onDelta, Stop stop)
+    {
+        const Route route = m_providers.route(request->model);
+        const Provider &provider = route.provider;
+        const auto wire = wireOf(provider);
         const Work work(wire->owner, "llm/stream", stop);
         const std::string key = co_await m_providers.keyOf(provider, work.stop());
         try {
