@@ -6,6 +6,7 @@
         # Services. The connection is first so that the host starts while the widgets are built.
         - { id: client-connection, name: client-connection }
         - { id: client-runtime, name: client-runtime, essential: true }
+        - { id: client-preferences, name: client-preferences }
         - { id: client-hmr, name: client-hmr }
         - { id: ui-slots, name: ui-slots, essential: true }
 

@@ -1,5 +1,7 @@
-#include "host/jsonfile.h"
+#include "kernel/jsonfile.h"
 
+#include <QFileInfo>
+#include <QFileSystemWatcher>
 #include <QSaveFile>
 #include <sys/stat.h>
 
@@ -9,6 +11,8 @@ namespace {
 constexpr size_t maxJsonFileBytes = 4 << 20;
 constexpr Milliseconds lockRetryDelay(10);
 constexpr int lockAttempts = 1000;
+// Editors save in several steps, such as truncating and then writing.
+constexpr Milliseconds savingTime(50);
 
 } // namespace
 
@@ -26,9 +30,11 @@ const Json &JsonFile::value()
     if (std::exchange(m_stamp, stamp) != stamp) {
         try {
             m_value = read();
+            m_problem.clear();
             ++m_revision;
         } catch (const Error &error) {
-            logWarning(error.what());
+            m_problem = error.what();
+            logWarning(m_problem);
         }
     }
     return m_value;
@@ -78,6 +84,62 @@ void JsonFile::write(const Json &value) const
     if (!file.open(QIODevice::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
         || file.write(text.data(), qint64(text.size())) < 0 || !file.commit())
         throw Error(Tr::tr("cannot write %1: %2"), m_path, file.errorString());
+}
+
+const Json &valueAt(const Json &root, const JsonPath &path)
+{
+    static const Json none;
+    const Json *place = &root;
+    for (const std::string &key : path) {
+        const auto found = place->find(key);
+        place = found == place->end() ? &none : &*found;
+    }
+    return *place;
+}
+
+void setValueAt(Json &root, const JsonPath &path, Json value)
+{
+    Json *parent = nullptr;
+    Json *place = &root;
+    for (const std::string &key : path) {
+        if (!place->is_object() && !place->is_null())
+            throw Error(Tr::tr("cannot set %1, because what should hold \"%2\" is not an object"),
+                        join(path, "."), key);
+        parent = std::exchange(place, &(*place)[key]);
+    }
+    if (parent && value.is_null())
+        parent->erase(path.back());
+    else
+        *place = std::move(value);
+}
+
+void watchFiles(const Context &ctx, std::vector<Path> files, std::function<void()> changed)
+{
+    auto &watcher = ctx.make<QFileSystemWatcher>();
+    auto &saved = ctx.make<QTimer>();
+    saved.setSingleShot(true);
+    saved.setInterval(savingTime);
+    // A file that is new, or was saved by renaming, is seen only through its folder.
+    const auto watchAll = [&watcher, files = std::move(files)] {
+        for (const Path &path : files) {
+            const QFileInfo file(qs(path.native()));
+            for (const QString &place : {file.filePath(), file.path()}) {
+                if (!(watcher.files() + watcher.directories()).contains(place) && QFileInfo::exists(place))
+                    watcher.addPath(place);
+            }
+        }
+    };
+    for (const auto signal : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged}) {
+        ctx.connect(&watcher, signal, [&saved] {
+            if (!saved.isActive())
+                saved.start();
+        });
+    }
+    ctx.connect(&saved, &QTimer::timeout, [watchAll, changed = std::move(changed)] {
+        watchAll();
+        changed();
+    });
+    watchAll();
 }
 
 } // namespace graft
