@@ -5,12 +5,16 @@
 namespace graft::api {
 
 /// What a script plugin may do beyond reading its own files and using its private home. A package asks for
-/// them in `graft.grants` of its package.json.
+/// them in `graft.grants` of its package.json, and has only those that the user then gives it.
 struct Grants
 {
     enum class Workspace { None, Read, Write };
 
     bool operator==(const Grants &) const = default;
+    /// All that either allows.
+    Grants with(const Grants &more) const;
+    /// Throws an Error that names a path or credential that is not of the form below.
+    void check() const;
 
     bool network = false;
     Workspace workspace = Workspace::None;
@@ -19,7 +23,7 @@ struct Grants
     std::vector<std::string> writePaths;
     /// To start programs, which are confined as it is.
     bool programs = false;
-    /// By name, such as "BRAVE_API_KEY".
+    /// By name, such as "BRAVE_API_KEY". Any variable of the host's environment can be given this way.
     std::vector<std::string> credentials;
 };
 

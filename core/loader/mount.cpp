@@ -1,12 +1,15 @@
 #include "loader/mount.h"
 
+#include "loader/scriptrows.h"
+
 namespace graft {
 namespace {
 
 bool canBecome(const Row &before, const Row &after)
 {
     return !after.disabled && before.id == after.id && before.name == after.name
-           && before.inject == after.inject && before.group == after.group;
+           && before.inject == after.inject && before.group == after.group && before.module == after.module
+           && before.disabledIf == after.disabledIf && before.hasExpressions() == after.hasExpressions();
 }
 
 std::shared_ptr<Mount> mountFor(const Mounts &mounts, const Row &row)
@@ -18,24 +21,56 @@ std::shared_ptr<Mount> mountFor(const Mounts &mounts, const Row &row)
 
 void validateRow(const Row &row)
 {
-    if (row.group)
+    if (row.module && !exists(row.module->root))
+        throw Error(Tr::tr("%1: %2 does not exist"), row.origins.front(), row.module->root);
+    if (row.group || row.module)
         return;
     const auto plugin = pluginCatalog().find(row.name);
     if (plugin == pluginCatalog().end())
         throw Error(Tr::tr("%1: there is no plugin named \"%2\" in this tree"), row.origins.front(),
                     row.name);
     try {
-        plugin->second.validate(row.config);
+        if (!row.hasExpressions())
+            plugin->second.validate(row.config);
     } catch (const std::exception &error) {
         throw Error(Tr::tr("%1: in the config of \"%2\": %3"), row.origins.back(), row.id, error.what());
     }
 }
 
+Plugin scriptPlugin(const std::weak_ptr<Mount> &mount)
+{
+    return {.inject = {std::string(ScriptRows::serviceName)}, .apply = [mount](Context ctx, Json) -> Task<> {
+                ctx.get<ScriptRows>().run(ctx, std::shared_ptr(mount)->row);
+                co_return;
+            }};
+}
+
+Plugin withExpressions(Plugin plugin, const std::weak_ptr<Mount> &mount)
+{
+    plugin.inject.emplace_back(ScriptRows::serviceName);
+    plugin.apply = [mount, apply = plugin.apply](Context ctx, Json) -> Task<> {
+        const Row row = co_await ctx.get<ScriptRows>().evaluate(std::shared_ptr(mount)->row, ctx.stop());
+        if (!row.disabled)
+            co_await apply(ctx, row.config);
+    };
+    return plugin;
+}
+
+Plugin pluginOf(const std::shared_ptr<Mount> &mount)
+{
+    const Row &row = mount->row;
+    if (row.module)
+        return scriptPlugin(mount);
+    const auto listed = pluginCatalog().find(row.name);
+    if (row.group || listed == pluginCatalog().end())
+        return {};
+    return row.hasExpressions() ? withExpressions(listed->second, mount) : listed->second;
+}
+
 void startFiber(const Context &parent, const std::shared_ptr<Mount> &mount)
 {
     const Row &row = mount->row;
-    const auto listed = pluginCatalog().find(row.name);
-    Plugin plugin = row.group || listed == pluginCatalog().end() ? Plugin() : listed->second;
+    Plugin plugin = pluginOf(mount);
     const std::weak_ptr<Mount> weak = mount;
     plugin.name = row.id;
     plugin.inject.insert(plugin.inject.end(), row.inject.begin(), row.inject.end());

@@ -11,13 +11,19 @@ struct Fields
     std::optional<std::string> id;
     std::optional<std::string> name;
     Json config;
-    std::optional<bool> disabled;
+    Json disabled;
     std::optional<bool> group;
     std::optional<bool> essential;
     std::optional<std::vector<std::string>> inject;
     std::optional<std::map<std::string, Json>> isolate;
     std::optional<std::vector<Json>> insert;
 };
+
+bool hasExpression(const Json &value)
+{
+    return value.is_structured()
+           && (value.contains(expressionKey) || std::ranges::any_of(value, hasExpression));
+}
 
 Row *findRow(std::vector<Row> &rows, const std::string &id)
 {
@@ -33,10 +39,11 @@ Row *findRow(std::vector<Row> &rows, const std::string &id)
 class LayerReader
 {
 public:
-    LayerReader(Composition &composition, std::string layer, const std::string &text)
+    LayerReader(Composition &composition, std::string layer, const std::string &text, Module bundle)
         : m_composition(composition)
         , m_layer(std::move(layer))
-        , m_document(parseYaml(text, m_layer))
+        , m_bundle(std::move(bundle))
+        , m_document(parseYaml(text, m_layer, Expressions::Allow))
     {}
 
     void applyAll()
@@ -112,6 +119,9 @@ private:
                 fail(pointer, fill(Tr::tr("the id \"%1\" is already used at %2"), row.id,
                                    rows[first->second].origins.front()));
             assign(row, fields, true, pointer);
+            if (!row.group && !pluginCatalog().contains(row.name))
+                row.module =
+                    findModule(row.name, Path(m_layer).parent_path(), m_bundle, m_composition.packages);
             rows.push_back(std::move(row));
         }
     }
@@ -119,8 +129,9 @@ private:
     void assign(Row &row, const Fields &fields, bool hasConfig, const std::string &pointer)
     {
         row.origins.push_back(origin(pointer));
-        row.disabled = fields.disabled.value_or(row.disabled);
         row.group = fields.group.value_or(row.group);
+        if (!fields.disabled.is_null())
+            assignDisabled(row, fields.disabled, pointer);
         row.essential = fields.essential.value_or(row.essential);
         row.inject = fields.inject.value_or(row.inject);
         if (fields.isolate) {
@@ -140,8 +151,19 @@ private:
             row.config = fields.config;
     }
 
+    void assignDisabled(Row &row, const Json &disabled, const std::string &pointer) const
+    {
+        const Json expression = disabled.contains(expressionKey) ? disabled[expressionKey] : Json();
+        if (!disabled.is_boolean() && (row.group || !expression.is_string()))
+            fail(pointer, row.group ? Tr::tr("disabled: expected boolean")
+                                    : Tr::tr("disabled: expected boolean, or a !!js expression"));
+        row.disabled = disabled == true;
+        row.disabledIf = expression.is_string() ? expression.get<std::string>() : "";
+    }
+
     Composition &m_composition;
     std::string m_layer;
+    Module m_bundle;
     YamlDocument m_document;
 };
 
@@ -153,10 +175,16 @@ std::string yamlWord(const std::string &word)
 
 } // namespace
 
-void applyLayer(Composition &composition, const std::string &layer, const std::string &text)
+bool Row::hasExpressions() const
+{
+    return !disabledIf.empty() || hasExpression(config);
+}
+
+void applyLayer(Composition &composition, const std::string &layer, const std::string &text,
+                const Module &bundle)
 {
     Composition patched = composition;
-    LayerReader(patched, layer, text).applyAll();
+    LayerReader(patched, layer, text, bundle).applyAll();
     composition = std::move(patched);
 }
 
@@ -175,6 +203,7 @@ std::string describeRows(const std::vector<Row> &rows, int indent)
             isolate[service] = label.empty() ? Json(true) : Json(label);
         field(!row.name.empty(), "name", yamlWord(row.name));
         field(row.disabled, "disabled", "true");
+        field(!row.disabledIf.empty(), "disabled", "!!js " + dumpJson(row.disabledIf));
         field(row.essential, "essential", "true");
         field(!row.inject.empty(), "inject", dumpJson(toJson(row.inject)));
         field(!isolate.is_null(), "isolate", dumpJson(isolate));

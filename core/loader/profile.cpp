@@ -28,6 +28,7 @@ public:
     /// `isWanted` chooses among the profile's packages.
     Profile read(const std::function<bool(const std::string &package, bool isEnabled)> &isWanted)
     {
+        m_profile.composition.packages = m_launch.profileFolder() / "node_modules";
         Manifest manifest;
         leaveOutIfBad([&] { manifest = readManifest(m_launch.profileFolder()); });
         for (const std::string &bundle : manifest.dsh.profile.bundles) {
@@ -70,16 +71,16 @@ private:
         const Path entry = packageEntry(m_launch.profileFolder(), name);
         const Path package = is_directory(entry, ignored) ? canonical(entry, ignored) : entry;
         const auto patch = readManifest(package).dsh.bundle.patch;
-        if (!patch || !addFile((package / *patch).lexically_normal()))
+        if (!patch || !addFile((package / *patch).lexically_normal(), {name, package}))
             throw Error(Tr::tr("the bundle %1 is not installed in %2"), name, m_launch.profileFolder());
     }
 
-    bool addFile(const Path &path)
+    bool addFile(const Path &path, const Module &bundle = {})
     {
         m_profile.files.push_back(path);
         const auto text = readTextFile(path, maxYamlBytes);
         if (text)
-            applyLayer(m_profile.composition, path, *text);
+            applyLayer(m_profile.composition, path, *text, bundle);
         return text.has_value();
     }
 

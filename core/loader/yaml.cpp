@@ -21,12 +21,18 @@ Json plainScalar(const std::string &text)
 class YamlReader
 {
 public:
+    explicit YamlReader(Expressions expressions)
+        : m_expressions(expressions)
+    {}
+
     Json read(const YAML::Node &node, const std::string &pointer, int depth)
     {
         m_size += 1 + pointer.size() + node.Scalar().size();
         if (depth > maxYamlDepth || m_size > 32 * maxYamlBytes)
             refuse(node, Tr::tr("the document is nested too deeply, or its aliases make it too large"));
         const std::string &tag = node.Tag();
+        if (tag == "tag:yaml.org,2002:js" && node.IsScalar() && m_expressions == Expressions::Allow)
+            return {{expressionKey, node.Scalar()}};
         if (tag.size() > 1 && tag != "tag:yaml.org,2002:str")
             refuse(node,
                    fill(Tr::tr("the tag %1 is not supported"), qs(tag).replace("tag:yaml.org,2002:", "!!")));
@@ -58,6 +64,7 @@ private:
         throw YAML::Exception(node.Mark(), problem.value);
     }
 
+    Expressions m_expressions;
     size_t m_size = 0;
 };
 
@@ -69,7 +76,7 @@ int YamlDocument::lineOf(const std::string &pointer) const
     return found == lines.end() ? 1 : found->second;
 }
 
-YamlDocument parseYaml(const std::string &text, const std::string &name)
+YamlDocument parseYaml(const std::string &text, const std::string &name, Expressions expressions)
 {
     try {
         auto documents = YAML::LoadAll(qs(text).replace("\r\n", "\n").replace('\r', '\n').toStdString());
@@ -77,7 +84,7 @@ YamlDocument parseYaml(const std::string &text, const std::string &name)
         if (documents.size() > 1)
             throw YAML::Exception(documents[1].Mark(),
                                   fill(Tr::tr("only one document is allowed in a file")));
-        YamlReader reader;
+        YamlReader reader(expressions);
         Json value = documents.empty() ? Json() : reader.read(documents.front(), {}, 0);
         return {std::move(value), std::move(reader.lines)};
     } catch (const YAML::Exception &error) {

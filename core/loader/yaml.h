@@ -17,7 +17,12 @@ struct YamlDocument
     std::map<std::string, int> lines;
 };
 
+/// Where expressions are allowed, `!!js TEXT` becomes an object with TEXT under this key.
+inline constexpr std::string_view expressionKey = "__jsExpr";
+enum class Expressions { Refuse, Allow };
+
 /// Throws "NAME:LINE: problem" for bad syntax, a repeated key, a tag, or aliases that expand without bound.
-YamlDocument parseYaml(const std::string &text, const std::string &name);
+YamlDocument parseYaml(const std::string &text, const std::string &name,
+                       Expressions expressions = Expressions::Refuse);
 
 } // namespace graft

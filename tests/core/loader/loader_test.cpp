@@ -191,8 +191,8 @@ private Q_SLOTS:
                                      << ":4: the id \"a\" is already used at";
         QTest::newRow("unknown plugin")
             << "- {id: client, insert: [{name: nothing}]}" << ":2: there is no plugin named \"nothing\"";
-        QTest::newRow("script tag") << "- {id: a, config: {text: !!js x}}"
-                                    << ":2: the tag !!js is not supported";
+        QTest::newRow("unknown tag") << "- {id: a, config: {text: !!py x}}"
+                                     << ":2: the tag !!py is not supported";
         QTest::newRow("endless alias")
             << "- &a {id: a, config: *a}" << ":2: the document is nested too deeply";
     }

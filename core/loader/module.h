@@ -1,0 +1,27 @@
+#pragma once
+
+#include "kernel/files.h"
+
+namespace graft {
+
+/// Where the code of a row is, if it does not ship with Graft.
+struct Module
+{
+    bool operator==(const Module &) const = default;
+
+    /// The name of an installed package, or the absolute path of a file or folder outside any.
+    std::string package;
+    /// That package's folder, or that file or folder, with links resolved. So a row whose link is pointed at
+    /// another version is another row.
+    Path root;
+    /// What to load: an absolute path, or the row's name, such as "@you/pack/extra".
+    std::string entry;
+};
+
+/// Finds a name that begins with "/", "./" or "../", whether or not it exists; or that of a package in
+/// `packages`. `bundle` is the package that the layer belongs to, if any: its own name, its files and its
+/// dependencies are all modules of that package.
+std::optional<Module> findModule(const std::string &name, const Path &layerFolder, const Module &bundle,
+                                 const Path &packages);
+
+} // namespace graft
