@@ -4,7 +4,29 @@
 #include "outputview.h"
 #include "paint.h"
 
+#include <QRegularExpression>
+
 namespace graft {
+
+QString plainTextOf(const ToolUse &use)
+{
+    std::string subject;
+    for (const char *key : {"command", "file_path", "pattern", "query", "url", "name"}) {
+        if (subject.empty())
+            subject = use.argument(key);
+    }
+    const std::string heading = use.name + ' ' + (subject.empty() ? use.arguments : subject);
+    if (const std::optional<api::FileDiff> diff = use.diff()) {
+        std::vector<std::string> lines{heading};
+        for (const api::DiffHunk &hunk : diff->hunks)
+            lines.insert(lines.end(), hunk.lines.begin(), hunk.lines.end());
+        return qs(join(lines, "\n"));
+    }
+    const auto report = use.name == "bash" ? use.report<api::CommandReport>() : std::nullopt;
+    const std::string &output = report ? report->output : use.isOver() ? use.result : use.output;
+    static const QRegularExpression terminalCode(R"(\e\[[0-?]*[ -/]*[@-~]|\r(?=\n))");
+    return printable(qs(heading + '\n' + output).remove(terminalCode).trimmed());
+}
 
 CallCard::CallCard()
 {

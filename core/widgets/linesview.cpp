@@ -26,6 +26,13 @@ int columnsOf(const QString &text)
 
 } // namespace
 
+QColor matchColor(bool isCurrent)
+{
+    QColor color = themeColor(Ink::Warning);
+    color.setAlphaF(isCurrent ? 0.55F : 0.2F);
+    return color;
+}
+
 LinesView::LinesView(int maximumLines, QWidget *parent)
     : QAbstractScrollArea(parent)
     , m_maximumLines(maximumLines)
@@ -59,6 +66,54 @@ QString LinesView::selectedText() const
         lines.append(line == from.first ? text.mid(from.second) : text);
     }
     return lines.join('\n');
+}
+
+void LinesView::setHighlight(const QString &text)
+{
+    if (std::exchange(m_highlight, text) == text)
+        return;
+    m_match.reset();
+    viewport()->update();
+}
+
+std::vector<int> LinesView::matchesIn(const QString &text) const
+{
+    std::vector<int> starts;
+    for (qsizetype at = 0;
+         !m_highlight.isEmpty() && (at = text.indexOf(m_highlight, at, Qt::CaseInsensitive)) >= 0;
+         at += m_highlight.size())
+        starts.push_back(int(at));
+    return starts;
+}
+
+std::vector<LinesView::Place> LinesView::matches() const
+{
+    std::vector<Place> places;
+    for (int line = 0; line < lineCount(); ++line) {
+        for (const int start : matchesIn(lineText(line)))
+            places.emplace_back(line, start);
+    }
+    return places;
+}
+
+void LinesView::showMatch(int index)
+{
+    const std::vector<Place> places = matches();
+    m_match.reset();
+    if (index >= 0 && index < std::ssize(places)) {
+        m_match = places[size_t(index)];
+        showLine(m_match->first);
+        const int x =
+            columnsOf(lineText(m_match->first).left(m_match->second)) * fontMetrics().horizontalAdvance('0');
+        horizontalScrollBar()->setValue(x - viewport()->width() / 2);
+    }
+    viewport()->update();
+}
+
+void LinesView::showLine(int line)
+{
+    updateScrollBars();
+    verticalScrollBar()->setValue(line * lineHeight() - viewport()->height() / 3);
 }
 
 QSize LinesView::sizeHint() const
@@ -169,6 +224,10 @@ void LinesView::paintEvent(QPaintEvent *event)
             const int end = line == to.first ? to.second : int(layout.text().size());
             selection.append({start, end - start, {}});
             selection.last().format.setBackground(themeColor(Ink::Selection));
+        }
+        for (const int start : matchesIn(layout.text())) {
+            selection.append({start, int(m_highlight.size()), {}});
+            selection.last().format.setBackground(matchColor(m_match == Place(line, start)));
         }
         painter.setClipRect(rect.adjusted(m_gutterWidth, 0, 0, 0));
         painter.setPen(themeColor(Ink::Text));

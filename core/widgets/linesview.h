@@ -7,6 +7,9 @@
 
 namespace graft {
 
+/// Behind a match of a search.
+QColor matchColor(bool isCurrent);
+
 /// Selectable monospace lines, of which only the visible ones are laid out. It asks for the height of its
 /// lines, up to a limit, and scrolls beyond that.
 class LinesView : public QAbstractScrollArea
@@ -17,6 +20,14 @@ public:
     /// The most lines that it asks room for.
     void setMaximumLines(int lines);
     QString selectedText() const;
+
+    /// Marks every match of the text, in any case. Empty for none.
+    void setHighlight(const QString &text);
+    int matchCount() const { return int(matches().size()); }
+    /// Scrolls to a match, counted from 0, and makes it stand out. Out of range, none does.
+    void showMatch(int index);
+    /// Scrolls so that the line, counted from 0, is in the upper part of the view.
+    void showLine(int line);
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
@@ -50,6 +61,8 @@ protected:
 private:
     using Place = std::pair<int, int>; // line, column
 
+    std::vector<int> matchesIn(const QString &text) const;
+    std::vector<Place> matches() const;
     void updateScrollBars();
     void layOut(QTextLayout &layout) const;
     int lineHeight() const;
@@ -61,6 +74,8 @@ private:
     int m_widestLine = 0;
     Place m_selectionStart;
     Place m_selectionEnd;
+    QString m_highlight;
+    std::optional<Place> m_match;
 };
 
 } // namespace graft

@@ -1,6 +1,9 @@
 // TranscriptView's keyboard and mouse.
 
+#include "client/markdown/filelink.h"
 #include "label.h"
+#include "paint.h"
+#include "transcript/accessible.h"
 #include "transcript/arranger.h"
 #include "transcript/selection.h"
 #include "transcriptview.h"
@@ -21,6 +24,8 @@ struct Hit
     Hit(const transcript::Arranger &arranger, QPoint position)
         : point{arranger.rowAt(position.y())}
     {
+        if (point.row && point.row->widget && position.y() > point.row->widget->geometry().center().y())
+            point.offset = transcript::pastTheEnd;
         if (!point.row || !point.row->layout || !point.row->block())
             return;
         const transcript::RowLayout &layout = *point.row->layout;
@@ -37,7 +42,26 @@ struct Hit
     QString link;
 };
 
+/// A link's text can claim anything, so this says where it really goes.
+QString addressOf(const QString &link)
+{
+    return transcript::isOutsideLink(link) ? QString(QUrl(link).toEncoded()) : printable(link);
+}
+
+QString menuText(const QString &text)
+{
+    constexpr int longest = 80;
+    return text.left(longest).append(text.size() > longest ? "…" : "").replace('&', "&&");
+}
+
 } // namespace
+
+void TranscriptView::focusOutEvent(QFocusEvent *event)
+{
+    QAbstractScrollArea::focusOutEvent(event);
+    m_showsCurrent &= event->reason() == Qt::PopupFocusReason || isAncestorOf(QApplication::focusWidget());
+    scheduleFrame();
+}
 
 void TranscriptView::keyPressEvent(QKeyEvent *event)
 {
@@ -48,21 +72,136 @@ void TranscriptView::keyPressEvent(QKeyEvent *event)
     else if (event->key() == Qt::Key_Home)
         verticalScrollBar()->triggerAction(QScrollBar::SliderToMinimum);
     else if (event->key() == Qt::Key_End)
-        scrollToEnd();
-    else
+        jumpToEnd();
+    else if (!moveByKey(*event))
         QAbstractScrollArea::keyPressEvent(event);
+}
+
+void TranscriptView::jumpToEnd()
+{
+    scrollToEnd();
+    Q_EMIT endRequested();
+}
+
+/// Ctrl with Up or Down goes from item to item, and Shift with an arrow selects from there.
+bool TranscriptView::moveByKey(const QKeyEvent &event)
+{
+    const bool isVertical = event.key() == Qt::Key_Up || event.key() == Qt::Key_Down;
+    const bool isForward = event.key() == Qt::Key_Down || event.key() == Qt::Key_Right;
+    const bool isArrow = isVertical || isForward || event.key() == Qt::Key_Left;
+    const bool hasControl = event.modifiers() & Qt::ControlModifier;
+    const bool isSelecting = event.modifiers() & Qt::ShiftModifier;
+    if (!isArrow || !(isSelecting || (isVertical && hasControl)))
+        return false;
+    showFrame();
+    if (!m_arranger->topRow())
+        return true;
+    if (!isSelecting) {
+        moveToItem(isForward);
+        return true;
+    }
+
+    if (!m_selection->caret().row)
+        m_selection->start({m_arranger->topRow(), 0});
+    m_arranger->reveal(m_selection->caret());
+    showFrame();
+    transcript::Point caret = m_selection->caret();
+    if (!isVertical || !caret.row->layout) {
+        caret = transcript::stepFrom(*m_rows, caret, isForward, hasControl);
+    } else if (const auto offset = caret.row->layout->offsetBeside(caret.offset, isForward)) {
+        caret.offset = *offset;
+    } else {
+        caret.offset = isForward ? transcript::pastTheEnd : 0;
+        caret = transcript::stepFrom(*m_rows, caret, isForward, false);
+    }
+    m_selection->extend(caret);
+    m_arranger->reveal(caret);
+    showFrame();
+    return true;
+}
+
+void TranscriptView::moveToItem(bool isForward)
+{
+    const std::vector<transcript::Item *> &items = m_rows->items();
+    const transcript::Row *from = m_selection->caret().row;
+    const bool isResumed = from && from->y && m_showsCurrent;
+    if (!isResumed)
+        from = m_arranger->rowAt(isForward ? 0 : viewport()->height());
+    const ptrdiff_t step = isForward ? 1 : -1;
+    ptrdiff_t index = std::ranges::find(items, from->item) - items.begin() + (isResumed ? step : 0);
+    for (; index >= 0 && index < std::ssize(items); index += step) {
+        transcript::Item &item = *items[size_t(index)];
+        m_rows->refresh(item);
+        transcript::Row *first = item.rows.front().get();
+        if (!first->block() && first->text().isEmpty())
+            continue;
+        m_showsCurrent = true;
+        m_selection->start({first, 0});
+        m_arranger->reveal({first, 0});
+        showFrame();
+        return transcript::announceFocus(this, item);
+    }
 }
 
 void TranscriptView::contextMenuEvent(QContextMenuEvent *event)
 {
+    const bool isByKey = event->reason() == QContextMenuEvent::Keyboard;
+    const Hit hit(*m_arranger, event->pos());
+    const transcript::Row *row = isByKey ? m_selection->caret().row : hit.point.row;
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(Tr::tr("Copy"), this, &TranscriptView::copySelection)
         ->setDisabled(m_selection->isEmpty());
-    if (const QString link = Hit(*m_arranger, event->pos()).link; !link.isEmpty())
-        menu->addAction(Tr::tr("Copy link"), this, [link] { QApplication::clipboard()->setText(link); });
+    if (!isByKey && !hit.link.isEmpty())
+        menu->addAction(Tr::tr("Copy link"), this,
+                        [link = hit.link] { QApplication::clipboard()->setText(link); });
     menu->addAction(Tr::tr("Select all"), this, &TranscriptView::selectAll);
-    menu->popup(event->globalPos());
+    const QPoint corner(m_arranger->columnLeft(), row ? std::max(0, row->y.value_or(0)) : 0);
+    if (row)
+        addItemEntries(*menu, *row->item, isByKey);
+    menu->popup(isByKey ? viewport()->mapToGlobal(corner) : event->globalPos());
+}
+
+/// `listsContents` adds the item's links and code, which only the mouse could otherwise reach.
+void TranscriptView::addItemEntries(QMenu &menu, transcript::Item &item, bool listsContents)
+{
+    constexpr int mostEntries = 24;
+    menu.addSeparator();
+    for (const auto &[text, icon, run] :
+         item.actions ? item.actions() : std::vector<TranscriptItem::Action>()) {
+        if (run)
+            menu.addAction(menuText(text), this, run);
+    }
+    if (!listsContents)
+        return;
+    menu.addSeparator();
+    QSet<QString> links{QString()};
+    for (const auto &row : item.rows) {
+        const markdown::Block *block = row->block();
+        if (!block || menu.actions().size() >= mostEntries)
+            break;
+        if (block->kind == markdown::Block::Code && !block->continues) {
+            const QString code = transcript::codeFrom(*row);
+            menu.addAction(
+                menuText(Tr::tr("Copy code: %1").arg(printable(code.section('\n', 0, 0)).simplified())), this,
+                [code] { QApplication::clipboard()->setText(code); });
+        }
+        for (const markdown::Span &span : block->spans) {
+            const QString link = transcript::linkOf(span);
+            if (!links.contains(link))
+                menu.addAction(menuText(Tr::tr("Open %1").arg(addressOf(link))), this,
+                               [this, link] { openLink(link); });
+            links.insert(link);
+        }
+    }
+}
+
+void TranscriptView::openLink(const QString &link)
+{
+    if (transcript::isOutsideLink(link))
+        QDesktopServices::openUrl(QUrl(link));
+    else if (const std::optional<FileLocation> file = markdown::linkedFile(link.toStdString()))
+        Q_EMIT fileActivated(*file);
 }
 
 void TranscriptView::mousePressEvent(QMouseEvent *event)
@@ -71,6 +210,7 @@ void TranscriptView::mousePressEvent(QMouseEvent *event)
         return;
     const Hit hit(*m_arranger, event->pos());
     m_press = event->pos();
+    m_showsCurrent = false;
     if (event->modifiers() & Qt::ShiftModifier) {
         m_selection->extend(hit.point);
     } else {
@@ -99,10 +239,9 @@ void TranscriptView::mouseMoveEvent(QMouseEvent *event)
         viewport()->setCursor(isClickable  ? Qt::PointingHandCursor
                               : hit.isText ? Qt::IBeamCursor
                                            : Qt::ArrowCursor);
-        // A link's text can claim anything, so show where it really goes.
         viewport()->setToolTip(hit.isCopyButton     ? Tr::tr("Copy code")
                                : hit.link.isEmpty() ? QString()
-                                                    : plainToolTip(QUrl(hit.link).toEncoded()));
+                                                    : plainToolTip(addressOf(hit.link)));
         return;
     }
     m_dragPosition = event->pos();
@@ -123,7 +262,7 @@ void TranscriptView::mouseReleaseEvent(QMouseEvent *event)
     const bool isClick = m_press && m_selection->isEmpty() && !m_dragTimer.isActive();
     endDrag();
     if (const QString link = Hit(*m_arranger, event->pos()).link; isClick && !link.isEmpty())
-        QDesktopServices::openUrl(QUrl(link));
+        openLink(link);
     if (QClipboard *clipboard = QApplication::clipboard();
         clipboard->supportsSelection() && !m_selection->isEmpty())
         clipboard->setText(selectedText(), QClipboard::Selection);
@@ -154,10 +293,12 @@ void TranscriptView::copyCode(const transcript::Row &row)
     m_copiedTimer.start(std::chrono::milliseconds(1500));
 }
 
-void TranscriptView::copySelection() const
+void TranscriptView::copySelection()
 {
     if (!m_selection->isEmpty())
         QApplication::clipboard()->setText(selectedText());
+    else if (const transcript::Row *row = m_selection->caret().row; row && m_showsCurrent)
+        QApplication::clipboard()->setText(transcript::itemText(*m_rows, *row->item));
 }
 
 } // namespace graft

@@ -1,8 +1,13 @@
 #include "transcriptview.h"
 
+#include "announce.h"
 #include "button.h"
+#include "linesview.h"
 #include "paint.h"
+#include "transcript/accessible.h"
+#include "transcript/actionstrip.h"
 #include "transcript/arranger.h"
+#include "transcript/finder.h"
 #include "transcript/selection.h"
 
 #include <QScrollBar>
@@ -20,8 +25,11 @@ TranscriptView::TranscriptView(QWidget *parent)
     , m_rows(std::make_unique<transcript::Rows>())
     , m_arranger(std::make_unique<transcript::Arranger>(*m_rows, viewport(), [this] { showFrame(); }))
     , m_selection(std::make_unique<transcript::Selection>(*m_rows))
+    , m_finder(std::make_unique<transcript::Finder>(*m_rows))
+    , m_strip(new transcript::ActionStrip(viewport()))
     , m_jumpButton(new Button(Tr::tr("Jump to latest"), Button::Normal, this))
 {
+    transcript::makeAccessible(this, *m_rows);
     setAccessibleName(Tr::tr("Conversation"));
     setFrameShape(NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -29,10 +37,11 @@ TranscriptView::TranscriptView(QWidget *parent)
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     verticalScrollBar()->setSingleStep(32);
     viewport()->setMouseTracking(true);
+    viewport()->setAttribute(Qt::WA_Hover);
 
     m_jumpButton->setIcon(themeIcon("arrow-down"));
     m_jumpButton->hide();
-    connect(m_jumpButton, &Button::clicked, this, &TranscriptView::scrollToEnd);
+    connect(m_jumpButton, &Button::clicked, this, &TranscriptView::jumpToEnd);
 
     m_frameTimer.setSingleShot(true);
     m_frameTimer.setInterval(frameInterval);
@@ -41,9 +50,16 @@ TranscriptView::TranscriptView(QWidget *parent)
     m_dragTimer.callOnTimeout(this, &TranscriptView::dragSelection);
     m_copiedTimer.setSingleShot(true);
     m_copiedTimer.callOnTimeout(viewport(), qOverload<>(&QWidget::update));
+    m_flash.setDuration(1200);
+    m_flash.setKeyValues({{0, 0.7}, {0.5, 0.7}, {1, 0.0}});
+    connect(&m_flash, &QVariantAnimation::valueChanged, viewport(), qOverload<>(&QWidget::update));
 }
 
-TranscriptView::~TranscriptView() = default;
+TranscriptView::~TranscriptView()
+{
+    // Hiding a card can send events here, which need the other members.
+    m_rows->clear();
+}
 
 void TranscriptView::append(const std::string &id, TranscriptItem item)
 {
@@ -66,7 +82,8 @@ void TranscriptView::remove(const std::string &id)
 void TranscriptView::clear()
 {
     m_rows->clear();
-    m_wasAtTop = false;
+    m_wasAtTop = m_wasAtBottom = false;
+    m_strip->forget();
     m_arranger->follow();
     scheduleFrame();
 }
@@ -113,6 +130,58 @@ void TranscriptView::remakeCard(const std::string &id)
     }
 }
 
+void TranscriptView::setActions(const std::string &id, TranscriptItem::Actions actions)
+{
+    if (transcript::Item *item = m_rows->find(id)) {
+        item->actions = std::move(actions);
+        m_strip->forget();
+        scheduleFrame();
+    }
+}
+
+void TranscriptView::announce(const std::string &id)
+{
+    if (transcript::Item *item = m_rows->find(id))
+        graft::announce(this, transcript::itemText(*m_rows, *item));
+}
+
+void TranscriptView::setHighlight(const QString &text)
+{
+    m_finder->setText(text);
+    showFrame();
+}
+
+int TranscriptView::matchCount(const std::string &id) const
+{
+    transcript::Item *item = m_rows->find(id);
+    return item ? int(m_finder->matchesIn(*item).size()) : 0;
+}
+
+void TranscriptView::showMatch(const std::string &id, int index)
+{
+    transcript::Item *item = m_rows->find(id);
+    if (!item)
+        return;
+    showFrame();
+    const std::vector<transcript::Point> matches = m_finder->matchesIn(*item);
+    const int last = int(matches.size()) - 1;
+    index = std::max(0, std::min(index, last));
+    m_finder->current =
+        matches.empty() ? transcript::Point{item->rows.front().get(), -1} : matches[size_t(index)];
+    m_arranger->reveal({m_finder->current.row, std::max(0, m_finder->current.offset)});
+    showFrame();
+    // A card's lines are the end of its text.
+    if (const QWidget *card = cardWidget(id); auto *lines = card ? card->findChild<LinesView *>() : nullptr)
+        lines->showMatch(lines->matchCount() - 1 - (last - index));
+}
+
+void TranscriptView::flash(const std::string &id)
+{
+    m_flashedId = id;
+    m_flash.stop();
+    m_flash.start();
+}
+
 void TranscriptView::scrollTo(const std::string &id)
 {
     if (const transcript::Item *item = m_rows->find(id)) {
@@ -130,6 +199,24 @@ void TranscriptView::scrollToEnd()
 bool TranscriptView::isFollowing() const
 {
     return m_arranger->isFollowing();
+}
+
+void TranscriptView::setHasMoreBelow(bool hasMore)
+{
+    m_arranger->setHasMoreBelow(hasMore);
+    scheduleFrame();
+}
+
+std::string TranscriptView::topId() const
+{
+    const transcript::Row *row = m_arranger->topRow();
+    return row ? row->item->id : "";
+}
+
+std::string TranscriptView::currentId() const
+{
+    const transcript::Row *row = m_selection->caret().row;
+    return row ? row->item->id : "";
 }
 
 void TranscriptView::selectAll()
@@ -174,12 +261,31 @@ void TranscriptView::showFrame()
     bar->setPageStep(viewport()->height() * 9 / 10);
     bar->setValue(m_arranger->scrollValue());
     m_jumpButton->setHidden(isFollowing());
+    for (LinesView *lines : viewport()->findChildren<LinesView *>())
+        lines->setHighlight(m_finder->text());
+    showActions();
     viewport()->update();
     m_isShowingFrame = false;
 
     const bool isAtTop = m_arranger->showsFirstRow();
     if (!std::exchange(m_wasAtTop, isAtTop) && isAtTop)
         QMetaObject::invokeMethod(this, &TranscriptView::reachedTop, Qt::QueuedConnection);
+    const bool isAtBottom = m_arranger->showsLastRow();
+    if (!std::exchange(m_wasAtBottom, isAtBottom) && isAtBottom)
+        QMetaObject::invokeMethod(this, &TranscriptView::reachedBottom, Qt::QueuedConnection);
+}
+
+void TranscriptView::showActions()
+{
+    const transcript::Row *row = m_showsCurrent ? m_selection->caret().row
+                                 : m_hover      ? m_arranger->rowAt(m_hover->y())
+                                                : nullptr;
+    m_strip->showFor(row ? row->item : nullptr, columnRect());
+}
+
+QRect TranscriptView::columnRect() const
+{
+    return {m_arranger->columnLeft(), 0, m_arranger->columnWidth(), viewport()->height()};
 }
 
 bool TranscriptView::viewportEvent(QEvent *event)
@@ -187,13 +293,21 @@ bool TranscriptView::viewportEvent(QEvent *event)
     // This is how a card says that its size hint has changed.
     if (event->type() == QEvent::LayoutRequest)
         showFrame();
+    // Unlike the mouse's own events, these also come while it is over a card.
+    if (event->type() == QEvent::HoverMove || event->type() == QEvent::HoverLeave) {
+        m_hover.reset();
+        if (event->type() == QEvent::HoverMove)
+            m_hover = static_cast<QHoverEvent *>(event)->position().toPoint();
+        showActions();
+    }
     return QAbstractScrollArea::viewportEvent(event);
 }
 
 void TranscriptView::changeEvent(QEvent *event)
 {
     QAbstractScrollArea::changeEvent(event);
-    if (event->type() == QEvent::StyleChange) {
+    if (event->type() == QEvent::StyleChange || event->type() == QEvent::FontChange) {
+        m_strip->forget();
         m_arranger->dropLayouts();
         showFrame();
     }
@@ -231,11 +345,36 @@ void TranscriptView::paintEvent(QPaintEvent *event)
 {
     QPainter painter(viewport());
     for (transcript::Row *row : m_rows->live) {
-        if (!row->y || !row->layout || !event->rect().intersects({0, *row->y, width(), row->height}))
-            continue;
-        painter.setTransform(QTransform::fromTranslate(m_arranger->columnLeft(), *row->y));
-        row->layout->paint(painter, m_selection->rangeIn(*row),
-                           row == m_copiedRow && m_copiedTimer.isActive());
+        if (row->y && event->rect().intersects({0, *row->y, width(), row->height + transcript::itemGap}))
+            paintRow(painter, *row);
+    }
+}
+
+void TranscriptView::paintRow(QPainter &painter, transcript::Row &row)
+{
+    painter.setTransform(QTransform::fromTranslate(m_arranger->columnLeft(), *row.y));
+    const int width = m_arranger->columnWidth();
+    if (row.item->id == m_flashedId && m_flash.state() == QAbstractAnimation::Running) {
+        QColor tint = themeColor(Ink::Selection);
+        tint.setAlphaF(m_flash.currentValue().toFloat());
+        painter.fillRect(-10, transcript::itemGap / 2, width + 20, row.height, tint);
+    }
+    if (m_showsCurrent && hasFocus() && row.item->id == currentId())
+        painter.fillRect(-12, transcript::itemGap / 2, 2, row.height, themeColor(Ink::Accent));
+
+    const auto [from, to] = m_selection->rangeIn(row);
+    if (row.widget) {
+        const QRect halo = QRect(0, transcript::itemGap, width, row.widget->height()).adjusted(-3, -3, 3, 3);
+        if (from == 0 && to > 0 && row.item->describe)
+            paintBox(painter, halo, cardRadius + 3, Ink::Selection);
+        if (m_finder->current.row == &row)
+            paintBox(painter, halo, cardRadius + 3, {}, Ink::Warning);
+    } else if (row.layout) {
+        std::vector<transcript::Tint> tints{{from, to, themeColor(Ink::Selection)}};
+        for (const int start : m_finder->matchesIn(row))
+            tints.push_back({start, start + int(m_finder->text().size()),
+                             matchColor(m_finder->current == transcript::Point{&row, start})});
+        row.layout->paint(painter, tints, &row == m_copiedRow && m_copiedTimer.isActive());
     }
 }
 

@@ -1,10 +1,15 @@
 #pragma once
 
+#include "client/navigation.h"
+#include "transcriptitem.h"
+
 #include <QAbstractScrollArea>
 #include <QTimer>
-#include <functional>
+#include <QVariantAnimation>
 #include <memory>
 #include <optional>
+
+class QMenu;
 
 namespace graft {
 
@@ -16,31 +21,13 @@ namespace transcript {
 class Rows;
 class Arranger;
 class Selection;
+class Finder;
+class ActionStrip;
+struct Item;
 struct Row;
 } // namespace transcript
 
 class Button;
-
-/// What a TranscriptView shows under one id.
-struct TranscriptItem
-{
-    enum Kind { Markdown, Reasoning, Bubble, Widget };
-    /// Called whenever the card comes near the viewport; the view owns the widget and destroys it when it is
-    /// far away, so state belongs elsewhere. It must not change the view. If it throws, the error is shown.
-    using Factory = std::function<QWidget *()>;
-
-    static TranscriptItem markdown(std::string text = {}) { return {Markdown, std::move(text)}; }
-    /// Markdown, muted.
-    static TranscriptItem reasoning(std::string text = {}) { return {Reasoning, std::move(text)}; }
-    /// The user's words, as plain text.
-    static TranscriptItem bubble(std::string text) { return {Bubble, std::move(text)}; }
-    /// The card is as wide as the column and as tall as its size hint, which it may change at any time.
-    static TranscriptItem card(Factory factory) { return {Widget, {}, std::move(factory)}; }
-
-    Kind kind = Markdown;
-    std::string text;
-    Factory factory;
-};
 
 /// A conversation of any length. Only what is near the viewport is parsed, laid out or made into widgets,
 /// and changes show together on the next frame, so every call here is cheap. It follows the tail while
@@ -74,13 +61,35 @@ public:
     /// Drops the card's widget, so that its factory runs again. The card itself may call this.
     void remakeCard(const std::string &id);
 
+    /// Keeps room under the item for buttons, which show while it is hovered or current. Empty for none.
+    void setActions(const std::string &id, TranscriptItem::Actions actions);
+    /// Has a screen reader speak the item, as when an answer is finished or a turn has failed.
+    void announce(const std::string &id);
+
+    /// Marks every match of the text, in any case. Empty for none.
+    void setHighlight(const QString &text);
+    /// How often the highlighted text is in the item as it is shown, or in a card's plain text.
+    int matchCount(const std::string &id) const;
+    /// Brings a match into view and makes it stand out. `index` counts from 0 in the item, and one past the
+    /// end means the last. With no match there, the item itself is shown.
+    void showMatch(const std::string &id, int index);
+    /// Tints the item for a moment.
+    void flash(const std::string &id);
+
+    /// Puts the item at the top of the viewport.
     void scrollTo(const std::string &id);
     void scrollToEnd();
     bool isFollowing() const;
+    /// While there is more below than the view holds, its end is not followed and the jump button stays.
+    void setHasMoreBelow(bool hasMore);
+    /// The item at the top of the viewport; empty if there is none.
+    std::string topId() const;
+    /// The item that was last clicked or reached with the keyboard; empty if there is none.
+    std::string currentId() const;
 
     void selectAll();
     QString selectedText() const;
-    /// All of the text as it is shown, without cards. It parses every item.
+    /// All of the text as it is shown. It parses every item.
     QString plainText() const;
 
     /// How many rows have been laid out so far: the measure of the view's work.
@@ -89,6 +98,12 @@ public:
 Q_SIGNALS:
     /// The first item has come into view: the time to insert older ones.
     void reachedTop();
+    /// The last item has come into view: the time to append newer ones.
+    void reachedBottom();
+    /// The user asked for the very end, with the jump button or the End key. The view has gone to its own.
+    void endRequested();
+    /// A path in inline code, or a link to a file, was clicked. Web and mail links open by themselves.
+    void fileActivated(const graft::FileLocation &location);
 
 protected:
     bool viewportEvent(QEvent *event) override;
@@ -97,6 +112,7 @@ protected:
     void resizeEvent(QResizeEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
     void scrollContentsBy(int dx, int dy) override;
+    void focusOutEvent(QFocusEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void contextMenuEvent(QContextMenuEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
@@ -108,23 +124,39 @@ private:
     void editText(const std::string &id, const std::function<void(markdown::Document &)> &edit);
     void scheduleFrame();
     void showFrame();
+    void showActions();
+    void paintRow(QPainter &painter, transcript::Row &row);
+    QRect columnRect() const;
+
+    void jumpToEnd();
+    bool moveByKey(const QKeyEvent &event);
+    void moveToItem(bool isForward);
+    void addItemEntries(QMenu &menu, transcript::Item &item, bool listsContents);
+    void openLink(const QString &link);
     void dragSelection();
     void endDrag();
     void copyCode(const transcript::Row &row);
-    void copySelection() const;
+    void copySelection();
 
     std::unique_ptr<transcript::Rows> m_rows;
     std::unique_ptr<transcript::Arranger> m_arranger;
     std::unique_ptr<transcript::Selection> m_selection;
+    std::unique_ptr<transcript::Finder> m_finder;
+    transcript::ActionStrip *m_strip;
     Button *m_jumpButton;
     QTimer m_frameTimer;
     QTimer m_dragTimer;
     QTimer m_copiedTimer;
     const transcript::Row *m_copiedRow = nullptr; ///< Only compared, since it may have gone.
+    QVariantAnimation m_flash;
+    std::string m_flashedId;
+    std::optional<QPoint> m_hover;
     std::optional<QPoint> m_press;
     QPoint m_dragPosition;
     bool m_isShowingFrame = false;
     bool m_wasAtTop = false;
+    bool m_wasAtBottom = false;
+    bool m_showsCurrent = false; ///< Since the keyboard was last to choose it.
 };
 
 } // namespace graft

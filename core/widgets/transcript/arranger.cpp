@@ -1,5 +1,6 @@
 #include "arranger.h"
 
+#include "actionstrip.h"
 #include "widgets/label.h"
 
 #include <QApplication>
@@ -38,8 +39,14 @@ Arranger::Arranger(Rows &rows, QWidget *viewport, std::function<void()> requestF
 void Arranger::arrange()
 {
     const int width = std::clamp(m_viewport->width() - 2 * sideMargin, 100, TranscriptView::columnWidth);
-    if (std::exchange(m_width, width) != width)
-        dropLayouts();
+    const QFont font = themeFont(Face::Prose);
+    const bool hasNewFont = std::exchange(m_font, font) != font;
+    if (hasNewFont) {
+        for (Row *row : m_rows.live)
+            row->dropWidget();
+    }
+    if (std::exchange(m_width, width) != width || hasNewFont)
+        relayOut();
     if (!m_anchor.row || (m_isFollowing && !m_isHeld))
         anchorToEnd();
     // Rows can grow as they are placed, which is no reason to stop following.
@@ -49,7 +56,19 @@ void Arranger::arrange()
         anchorToEnd();
         place();
     }
+    m_isFollowing &= !m_hasMoreBelow;
     evict();
+}
+
+/// Keeps the same share of the top row above the viewport, and so about the same words at its edge.
+void Arranger::relayOut()
+{
+    const bool isInsideText = m_anchor.row && m_anchor.row->layout && m_anchor.offset > 0;
+    dropLayouts();
+    if (!isInsideText)
+        return;
+    const qreal share = qreal(m_anchor.offset) / m_anchor.row->height;
+    m_anchor.offset = qRound(share * measure(*m_anchor.row));
 }
 
 void Arranger::dropLayouts()
@@ -74,6 +93,25 @@ void Arranger::scrollTo(Row &row)
 {
     m_anchor = {&row, 0};
     m_isFollowing = false;
+}
+
+void Arranger::reveal(Point point)
+{
+    Row &row = *point.row;
+    measure(row);
+    const int room = m_viewport->height();
+    const QRect spot =
+        row.layout ? row.layout->caretRect(point.offset) : QRect(0, 0, 1, std::min(row.height, room * 2 / 3));
+    if (row.y && *row.y + spot.top() >= 0 && *row.y + spot.bottom() < room)
+        return;
+    m_anchor = {&row, spot.top() - room / 3};
+    m_isFollowing = false;
+}
+
+bool Arranger::showsLastRow() const
+{
+    const Row *last = m_rows.last();
+    return last && last->y;
 }
 
 bool Arranger::showsFirstRow() const
@@ -164,9 +202,11 @@ int Arranger::measure(Row &row)
                                                  colorsOf(row), m_width);
         ++m_layoutCount;
     }
-    m_rows.setHeight(row, row.item->kind == TranscriptItem::Widget ? measureCard(row)
-                          : row.layout                             ? row.layout->height()
-                                                                   : 0);
+    const int height = row.item->kind == TranscriptItem::Widget ? measureCard(row)
+                       : row.layout                             ? row.layout->height()
+                                                                : 0;
+    const bool hasActions = row.item->actions && row.part + 1 == row.item->rows.size();
+    m_rows.setHeight(row, height + (hasActions ? ActionStrip::roomNeeded() : 0));
     return row.height;
 }
 

@@ -1,5 +1,6 @@
 #include "blockdocument.h"
 
+#include "client/markdown/filelink.h"
 #include "widgets/paint.h"
 
 #include <QTextCursor>
@@ -38,11 +39,11 @@ QTextCharFormat formatOf(const Span &span, QTextCharFormat format)
         format.setFontItalic(true);
     if (span.styles & Span::Struck)
         format.setFontStrikeOut(true);
-    if (!span.link.empty() && isSafeLink(QUrl(qs(span.link)))) {
+    if (const QString link = linkOf(span); !link.isEmpty()) {
         format.setAnchor(true);
-        format.setAnchorHref(qs(span.link));
+        format.setAnchorHref(link);
         format.setForeground(themeColor(Ink::Accent));
-        format.setFontUnderline(true);
+        format.setFontUnderline(!(span.styles & Span::Code));
     }
     return format;
 }
@@ -188,9 +189,17 @@ void fillDocument(QTextDocument &document, const Block &block, const std::vector
     document.setTextWidth(width);
 }
 
-bool isSafeLink(const QUrl &url)
+bool isOutsideLink(const QString &link)
 {
+    const QUrl url(link);
     return url.isValid() && (url.scheme() == "https" || url.scheme() == "http" || url.scheme() == "mailto");
+}
+
+QString linkOf(const Span &span)
+{
+    if (span.link.empty())
+        return span.styles & Span::Code && markdown::looksLikeFile(span.text) ? qs(span.text) : QString();
+    return isOutsideLink(qs(span.link)) || markdown::linkedFile(span.link) ? qs(span.link) : QString();
 }
 
 } // namespace graft::transcript

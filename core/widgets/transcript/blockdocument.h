@@ -24,7 +24,10 @@ int lineHeightOf(const markdown::Block &block);
 void fillDocument(QTextDocument &document, const markdown::Block &block,
                   const std::vector<Syntax::Run> &colors, Ink ink, int width);
 
-/// Whether the transcript would open the link: only the web and mail.
-bool isSafeLink(const QUrl &url);
+/// Whether the link would open outside Graft: only the web and mail do.
+bool isOutsideLink(const QString &link);
+
+/// What a click on the span opens: an outside link or a file's address. Empty for nothing.
+QString linkOf(const markdown::Span &span);
 
 } // namespace graft::transcript

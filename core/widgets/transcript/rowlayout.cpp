@@ -69,7 +69,7 @@ RowLayout::RowLayout(const Block &block, const Block *above, TranscriptItem::Kin
     m_height = m_box.top() + m_box.height() + (m_isBubble && !block.isContinued ? 6 : 0);
 }
 
-void RowLayout::paint(QPainter &painter, std::pair<int, int> selected, bool isJustCopied)
+void RowLayout::paint(QPainter &painter, const std::vector<Tint> &tints, bool isJustCopied)
 {
     paintNesting(painter);
     paintFrame(painter, isJustCopied);
@@ -78,22 +78,26 @@ void RowLayout::paint(QPainter &painter, std::pair<int, int> selected, bool isJu
     paintInlineCode(painter);
 
     QAbstractTextDocumentLayout::PaintContext context;
-    const auto positionOf = [this](int offset) {
-        return std::min(offset, m_document.characterCount() - 1 - 2 * firstPosition(m_block))
-               + firstPosition(m_block);
-    };
-    const int from = positionOf(selected.first);
-    const int to = positionOf(selected.second);
-    // One range a paragraph, since a range across cells would be drawn as a rectangle of them.
-    for (QTextBlock line = m_document.findBlock(from); from < to && line.isValid() && line.position() < to;
-         line = line.next()) {
-        auto &[cursor, format] = context.selections.emplace_back(QTextCursor(line), QTextCharFormat());
-        cursor.setPosition(std::max(from, line.position()));
-        cursor.setPosition(std::min(to, line.position() + line.length() - 1), QTextCursor::KeepAnchor);
-        format.setBackground(themeColor(Ink::Selection));
+    for (const Tint &tint : tints) {
+        const int from = positionOf(tint.from);
+        const int to = positionOf(tint.to);
+        // One range a paragraph, since a range across cells would be drawn as a rectangle of them.
+        for (QTextBlock line = m_document.findBlock(from);
+             from < to && line.isValid() && line.position() < to; line = line.next()) {
+            auto &[cursor, format] = context.selections.emplace_back(QTextCursor(line), QTextCharFormat());
+            cursor.setPosition(std::max(from, line.position()));
+            cursor.setPosition(std::min(to, line.position() + line.length() - 1), QTextCursor::KeepAnchor);
+            format.setBackground(tint.color);
+        }
     }
     m_document.documentLayout()->draw(&painter, context);
     painter.restore();
+}
+
+int RowLayout::positionOf(int offset) const
+{
+    const int first = firstPosition(m_block);
+    return first + std::min(offset, m_document.characterCount() - 1 - 2 * first);
 }
 
 void RowLayout::paintNesting(QPainter &painter) const
@@ -205,6 +209,31 @@ int RowLayout::offsetAt(QPoint position) const
     const QPoint inside(std::clamp(inText.x(), 1, std::max(1, int(m_document.textWidth()) - 1)), inText.y());
     return std::clamp(m_document.documentLayout()->hitTest(inside, Qt::FuzzyHit) - firstPosition(m_block), 0,
                       end);
+}
+
+QRect RowLayout::caretRect(int offset) const
+{
+    const int position = positionOf(offset);
+    const QTextBlock paragraph = m_document.findBlock(position);
+    const QPointF origin = m_document.documentLayout()->blockBoundingRect(paragraph).topLeft() + m_textOrigin;
+    const QTextLine line = paragraph.layout()->lineForTextPosition(position - paragraph.position());
+    if (!line.isValid())
+        return m_box;
+    return QRectF(line.cursorToX(position - paragraph.position()), line.y(), 1, line.height())
+        .translated(origin)
+        .toRect();
+}
+
+std::optional<int> RowLayout::offsetBeside(int offset, bool isBelow) const
+{
+    const QRect caret = caretRect(offset);
+    const QPoint step(0, (isBelow ? 1 : -1) * lineHeightOf(m_block) / 2);
+    for (QPoint at = caret.center() + step; m_box.top() <= at.y() && at.y() <= m_box.bottom(); at += step) {
+        if (const int found = offsetAt(at);
+            std::abs(caretRect(found).top() - caret.top()) > std::abs(step.y()))
+            return found;
+    }
+    return {};
 }
 
 bool RowLayout::hasTextAt(QPoint position) const

@@ -10,6 +10,14 @@ namespace graft::transcript {
 /// The space above an item's first row.
 constexpr int itemGap = 8;
 
+/// Characters to paint a colour behind. `to` may be past the end.
+struct Tint
+{
+    int from;
+    int to;
+    QColor color;
+};
+
 /// One block laid out for one width and theme, with the gap above it. Positions count from the row's top
 /// left.
 class RowLayout
@@ -20,16 +28,21 @@ public:
               const std::vector<Syntax::Run> &colors, int width);
 
     int height() const { return m_height; }
-    /// Paints the offsets from `selected.first` up to `selected.second` as selected.
-    void paint(QPainter &painter, std::pair<int, int> selected, bool isJustCopied);
+    /// Without the gap above.
+    QRect box() const { return m_box; }
+    void paint(QPainter &painter, const std::vector<Tint> &tints, bool isJustCopied);
 
     int offsetAt(QPoint position) const;
+    QRect caretRect(int offset) const;
+    /// The offset in the line below or above; nothing if the row has no such line.
+    std::optional<int> offsetBeside(int offset, bool isBelow) const;
     bool hasTextAt(QPoint position) const;
     /// Empty where there is none.
     QString linkAt(QPoint position) const;
     QRect copyButton() const;
 
 private:
+    int positionOf(int offset) const;
     void paintNesting(QPainter &painter) const;
     void paintFrame(QPainter &painter, bool isJustCopied) const;
     void paintInlineCode(QPainter &painter) const;

@@ -1,5 +1,7 @@
 #include "rows.h"
 
+#include <QAccessible>
+
 namespace graft::transcript {
 namespace {
 
@@ -28,6 +30,11 @@ const markdown::Block *Row::block() const
     return part < blocks.size() ? &blocks[part] : nullptr;
 }
 
+QString Row::text() const
+{
+    return block() ? textOf(*block()) : item->describe ? item->describe() : QString();
+}
+
 void Row::dropWidget()
 {
     // Later, since the card's own handler may be what drops it.
@@ -37,6 +44,16 @@ void Row::dropWidget()
         card->hide();
         card->deleteLater();
     }
+}
+
+Item::Item(std::string id)
+    : id(std::move(id))
+{}
+
+Item::~Item()
+{
+    if (accessibleId)
+        QAccessible::deleteAccessibleInterface(accessibleId);
 }
 
 Item *Rows::find(const std::string &id) const
@@ -51,7 +68,8 @@ void Rows::put(const std::string &id, TranscriptItem content, const Item *before
     const auto format = content.kind == TranscriptItem::Bubble ? Document::PlainText : Document::Markdown;
     std::unique_ptr<Item> &item = m_items[id];
     if (!item) {
-        item = std::make_unique<Item>();
+        item = std::make_unique<Item>(id);
+        m_itemOrder.clear();
         Row &row = *item->rows.emplace_back(std::make_unique<Row>(item.get(), 0));
         row.height = estimatedHeight(content.text);
         row.index = before ? indexOf(*before->rows.front()) : m_order.size();
@@ -60,6 +78,7 @@ void Rows::put(const std::string &id, TranscriptItem content, const Item *before
     }
     item->rows.front()->dropWidget();
     item->factory = std::move(content.factory);
+    item->describe = std::move(content.describe);
     if (std::exchange(item->kind, content.kind) == content.kind) {
         item->document.setText(content.text);
         item->document.finish();
@@ -72,7 +91,8 @@ void Rows::remove(const std::string &id)
 {
     if (Item *item = find(id)) {
         resize(*item, 0);
-        m_items.erase(id);
+        m_itemOrder.clear();
+        m_items.erase(m_items.find(id));
     }
 }
 
@@ -83,7 +103,19 @@ void Rows::clear()
     live.clear();
     m_order.clear();
     m_summed = 0;
+    m_itemOrder.clear();
     m_items.clear();
+}
+
+const std::vector<Item *> &Rows::items()
+{
+    if (m_itemOrder.empty()) {
+        for (const Row *row : m_order) {
+            if (row->part == 0)
+                m_itemOrder.push_back(row->item);
+        }
+    }
+    return m_itemOrder;
 }
 
 void Rows::refresh(Item &item)

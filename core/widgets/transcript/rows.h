@@ -20,6 +20,8 @@ struct Row
 
     /// Null for a card, and for the one row of an item that is empty or not yet parsed.
     const markdown::Block *block() const;
+    /// The block's text, or the card's.
+    QString text() const;
     void dropWidget();
 
     Item *const item;
@@ -37,11 +39,21 @@ struct Row
 
 struct Item
 {
+    explicit Item(std::string id);
+    ~Item();
+    Q_DISABLE_COPY_MOVE(Item)
+
+    const std::string id;
     TranscriptItem::Kind kind = TranscriptItem::Markdown;
     markdown::Document document;
     TranscriptItem::Factory factory;
+    TranscriptItem::Describe describe;
+    TranscriptItem::Actions actions;
+    unsigned accessibleId = 0;              ///< Once a screen reader has asked for it.
     std::vector<std::unique_ptr<Row>> rows; ///< Never empty.
 };
+
+constexpr int pastTheEnd = std::numeric_limits<int>::max();
 
 /// A row and a distance into it, in characters or in pixels.
 struct Point
@@ -60,6 +72,8 @@ public:
     void put(const std::string &id, TranscriptItem content, const Item *before);
     void remove(const std::string &id);
     void clear();
+    /// In order, and without parsing them.
+    const std::vector<Item *> &items();
 
     /// Moves the point to a neighbour whenever its row goes. The point must outlive every change.
     void track(Point &point) { m_tracked.push_back(&point); }
@@ -87,6 +101,7 @@ private:
 
     std::unordered_map<std::string, std::unique_ptr<Item>> m_items;
     std::vector<Row *> m_order;
+    std::vector<Item *> m_itemOrder; ///< Empty when it is out of date.
     size_t m_summed = 0;
     std::vector<Point *> m_tracked;
 };

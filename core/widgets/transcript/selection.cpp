@@ -5,8 +5,6 @@
 namespace graft::transcript {
 namespace {
 
-constexpr int pastTheEnd = std::numeric_limits<int>::max();
-
 /// The items of both points must be up to date.
 QString textBetween(Rows &rows, Point from, Point to)
 {
@@ -15,8 +13,14 @@ QString textBetween(Rows &rows, Point from, Point to)
         const markdown::Block *block = row->block();
         const int start = row == from.row ? from.offset : 0;
         const int end = row == to.row ? to.offset : pastTheEnd;
-        if (!block || start >= end || block->kind == markdown::Block::Rule)
+        if (start >= end || (block && block->kind == markdown::Block::Rule))
             continue;
+        if (!block) {
+            // A card is selected whole or not at all.
+            if (const QString card = start == 0 ? row->text() : QString(); !card.isEmpty())
+                text += (text.isEmpty() ? "" : "\n\n") + card;
+            continue;
+        }
         if (!text.isEmpty() && !block->continues)
             text += row->part > 0 && !block->marker.empty() ? "\n" : "\n\n";
         if (!block->marker.empty() && start == 0 && (from.row != to.row || end == pastTheEnd)) {
@@ -102,6 +106,27 @@ QString Selection::text() const
 QString wholeText(Rows &rows)
 {
     return textBetween(rows, {rows.first(), 0}, {rows.last(), pastTheEnd});
+}
+
+QString itemText(Rows &rows, Item &item)
+{
+    rows.refresh(item);
+    return textBetween(rows, {item.rows.front().get(), 0}, {item.rows.back().get(), pastTheEnd});
+}
+
+Point stepFrom(Rows &rows, Point point, bool isForward, bool isByWord)
+{
+    if (point.row->block()) {
+        const QString text = point.row->text();
+        QTextBoundaryFinder steps(isByWord ? QTextBoundaryFinder::Word : QTextBoundaryFinder::Grapheme, text);
+        steps.setPosition(point.offset);
+        if (const qsizetype next = isForward ? steps.toNextBoundary() : steps.toPreviousBoundary(); next >= 0)
+            return {point.row, int(next)};
+    } else if (isForward == (point.offset == 0)) {
+        return {point.row, isForward ? pastTheEnd : 0};
+    }
+    Row *beside = isForward ? rows.next(*point.row) : rows.previous(*point.row);
+    return beside ? Point{beside, isForward ? 0 : pastTheEnd} : point;
 }
 
 QString codeFrom(const Row &row)

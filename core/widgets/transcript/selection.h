@@ -15,6 +15,8 @@ public:
     void selectWord(Point point);
     void selectAll();
 
+    /// The end that moves.
+    Point caret() const { return m_end; }
     bool isEmpty() const { return m_start == m_end; }
     /// The offsets that are selected in the row; the second may be past its end.
     std::pair<int, int> rangeIn(Row &row) const;
@@ -30,6 +32,11 @@ private:
 
 /// The text of every row.
 QString wholeText(Rows &rows);
+
+QString itemText(Rows &rows, Item &item);
+
+/// The point one character or word away, which may be in the next row.
+Point stepFrom(Rows &rows, Point point, bool isForward, bool isByWord);
 
 /// All of the code of which this row is the first piece.
 QString codeFrom(const Row &row);
