@@ -38,6 +38,9 @@ using FsObserved = Emit<"fs/observed", AgentPtr, Path, FileVersion>;
 /// Before an existing file is changed. An answer refuses, and tells the model why.
 using FsWriteIntent = Bail<"fs/write-intent", std::string, AgentPtr, Path, FileVersion>;
 
+/// Around the writing of a resolved path, once nothing is left to ask.
+using FsWrite = Waterfall<"fs/write", Nothing, AgentPtr, Path>;
+
 /// Files for the model's calls, under the session's policy. What the policy does not allow is put to the
 /// user. Failures and refusals are Errors for the model.
 class Fs

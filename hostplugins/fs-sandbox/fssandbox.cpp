@@ -1,7 +1,7 @@
-#include "diff.h"
 #include "disk.h"
 #include "host/approval.h"
 #include "host/approvalrule.h"
+#include "host/diff.h"
 #include "host/paths.h"
 #include "host/secrets.h"
 #include "host/textfile.h"
@@ -105,12 +105,15 @@ public:
             m_policies.policyOf(agent)->checkMayAskToWrite();
         }
         throwIfStopped(stop);
-        co_await offThread([&] {
+        const auto save = [&] {
             if (policy->resolve(written) != path || loadForChange(path, policy) != before)
                 throw Error("%1 changed in the meantime, so nothing was written. Read it again.",
                             draft.diff.path);
             saveFile(path, draft.bytes);
-        });
+            return Nothing();
+        };
+        co_await agent->context().waterfall<FsWrite>(
+            agent, path, [&](Stop) { return offThread(save); }, stop);
         agent->context().emit<FsObserved>(agent, path, versionOf(draft.bytes));
         co_return api::FileDiff(draft.diff);
     }

@@ -1,2 +1,1 @@
-find_package(SQLite3 REQUIRED)
-graft_add_plugin(LINK SQLite::SQLite3)
+graft_add_plugin()

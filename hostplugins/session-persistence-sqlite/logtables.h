@@ -1,6 +1,6 @@
 #pragma once
 
-#include "database.h"
+#include "host/database.h"
 #include "host/sessionstore.h"
 
 namespace graft::sqlite {

@@ -1,4 +1,4 @@
-#include "database.h"
+#include "host/database.h"
 
 #include <QScopeGuard>
 

@@ -1,4 +1,6 @@
-#include "diff.h"
+#include "host/diff.h"
+
+#include "host/textfile.h"
 
 #include <QDeadlineTimer>
 #include <dtl/dtl.hpp>
@@ -8,7 +10,6 @@ namespace graft {
 namespace {
 
 constexpr size_t contextLines = 3;
-constexpr size_t maxDiffBytes = 128 << 10;
 constexpr size_t maxDiffLineBytes = 2000;
 constexpr size_t windowLines = 600;
 constexpr int diffMilliseconds = 200;
@@ -87,27 +88,28 @@ struct HunkWriter
     void add(char mark, std::string_view line)
     {
         line.remove_suffix(line.ends_with("\r\n") ? 2 : line.ends_with('\n') ? 1 : 0);
-        diff.truncated |= bytes > maxDiffBytes || (mark != ' ' && line.size() > maxDiffLineBytes);
-        if (bytes > maxDiffBytes)
+        diff.truncated |= bytes > maxBytes || (mark != ' ' && line.size() > maxDiffLineBytes);
+        if (bytes > maxBytes)
             return;
         diff.hunks.back().lines.push_back(mark + std::string(firstBytes(line, maxDiffLineBytes)));
         bytes += diff.hunks.back().lines.back().size() + 4;
     }
 
+    size_t maxBytes = 0;
     api::FileDiff diff;
     size_t bytes = 0;
 };
 
 } // namespace
 
-api::FileDiff diffOf(std::string_view before, std::string_view after)
+api::FileDiff diffOf(std::string_view before, std::string_view after, size_t maxBytes)
 {
     Side old(before);
     Side now(after);
     findCandidates(old, now);
     matchCandidates(old, now);
 
-    HunkWriter writer;
+    HunkWriter writer{maxBytes};
     api::FileDiff &diff = writer.diff;
     const auto addContext = [&](size_t from, size_t to) {
         for (; from < to; ++from)
@@ -127,7 +129,7 @@ api::FileDiff diffOf(std::string_view before, std::string_view after)
                 addContext(runStart, runStart + context);
             if (isEnd)
                 return diff;
-            if (writer.bytes <= maxDiffBytes)
+            if (writer.bytes <= maxBytes)
                 diff.hunks.push_back({int(left - context + 1), int(right - context + 1)});
             addContext(left - context, left);
         }
@@ -136,6 +138,13 @@ api::FileDiff diffOf(std::string_view before, std::string_view after)
         for (; right < now.lines.size() && !now.isKept[right]; ++diff.added)
             writer.add('+', now.lines[right++]);
     }
+}
+
+std::optional<api::FileDiff> diffOfFiles(std::string_view before, std::string_view after, size_t maxBytes)
+{
+    const auto old = TextFile::decode(before);
+    const auto now = TextFile::decode(after);
+    return old && now ? std::optional(diffOf(old->text, now->text, maxBytes)) : std::nullopt;
 }
 
 } // namespace graft
