@@ -81,7 +81,8 @@ bool Scratch::exists(const Path &path) const
 
 Path Scratch::program(std::string_view name)
 {
-    return Path(GRAFT_BIN_DIR) / name;
+    return (Path(QCoreApplication::applicationDirPath().toStdString()) / "../../bin" / name)
+        .lexically_normal();
 }
 
 std::unique_ptr<Program> Scratch::start(const std::vector<std::string> &arguments,
