@@ -1,8 +1,9 @@
-"""A Chat Completions server that answers at once, and notes when each request came."""
+"""A Chat Completions server that answers at once or at a set pace, and notes when each request came."""
 
 import json
 import threading
 import time
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -21,6 +22,23 @@ def call(name, **arguments):
     return encode([{"tool_calls": [{"index": 0, "id": f"call_{time.monotonic_ns()}", "function": function}]}], "tool_calls")
 
 
+@dataclass
+class Paced:
+    """A reply whose events are sent one by one, at a steady rate."""
+
+    body: bytes
+    per_second: int = 1000
+
+    def __len__(self):
+        return len(self.body)
+
+    def write_to(self, stream):
+        begun = time.perf_counter()
+        for number, event in enumerate(self.body.split(b"\n\n")[:-1]):
+            time.sleep(max(0, begun + number / self.per_second - time.perf_counter()))
+            stream.write(event + b"\n\n")
+
+
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -30,7 +48,12 @@ class Handler(BaseHTTPRequestHandler):
         self.server.arrivals.append(time.perf_counter())
         body = next(self.server.replies, say("Finished"))
         head = f"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nContent-Length: {len(body)}\r\n\r\n"
-        self.wfile.write(head.encode() + body)
+        if isinstance(body, Paced):
+            self.wfile.write(head.encode())
+            body.write_to(self.wfile)
+        else:
+            self.wfile.write(head.encode() + body)
+        self.server.answered += 1
 
 
 class Provider(ThreadingHTTPServer):
@@ -38,6 +61,7 @@ class Provider(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.replies = iter(replies)
         self.arrivals = []
+        self.answered = 0
         self.last_request = b""
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 
 from provider import Provider
 
+MODEL = "deepseek/deepseek-flash"
+
 
 @dataclass
 class Run:
@@ -29,21 +31,23 @@ class User:
         self.work.mkdir()
         self.turn()
 
+    def environment(self, provider):
+        return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "HOME": str(self.home),
+                "DEEPSEEK_API_KEY": "sk-benchmark", "DEEPSEEK_BASE_URL": provider.url}
+
     def graft(self, *words, replies=()):
         with Provider(replies) as provider:
-            environment = {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "HOME": str(self.home),
-                           "DEEPSEEK_API_KEY": "sk-benchmark", "DEEPSEEK_BASE_URL": provider.url}
             peak = self.home / "peak"
             begun = time.perf_counter()
             done = subprocess.run(["time", "--format=%M", f"--output={peak}", self.program, *words], cwd=self.work,
-                                  env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+                                  env=self.environment(provider), stdin=subprocess.DEVNULL, capture_output=True, text=True)
             elapsed = time.perf_counter() - begun
         if done.returncode:
             raise RuntimeError(f"graft {words[0]} failed: {done.stderr[-500:]}")
         return Run(1000 * elapsed, int(peak.read_text()) / 1024, done.stdout, provider)
 
     def turn(self, replies=(), flags=()):
-        return self.graft("run", "--model", "deepseek/deepseek-flash", *flags, "Go", replies=replies)
+        return self.graft("run", "--model", MODEL, *flags, "Go", replies=replies)
 
     def store(self, sessions):
         """Writes sessions, each a list of (type, data, searchable text), in the format of docs/sessions.md."""
