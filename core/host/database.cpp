@@ -33,13 +33,16 @@ void Database::script(const char *sql)
     check(sqlite3_exec(m_connection.get(), sql, nullptr, nullptr, nullptr));
 }
 
-void Database::query(const char *sql, std::initializer_list<Value> values,
+void Database::query(std::string_view sql, std::initializer_list<Value> values,
                      const std::function<bool(Row)> &onRow)
 {
-    sqlite3_stmt *&statement = m_statements[sql];
-    if (!statement)
-        check(
-            sqlite3_prepare_v3(m_connection.get(), sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr));
+    const auto known = m_statements.find(sql);
+    sqlite3_stmt *statement = known == m_statements.end() ? nullptr : known->second;
+    if (!statement) {
+        check(sqlite3_prepare_v3(m_connection.get(), sql.data(), int(sql.size()), SQLITE_PREPARE_PERSISTENT,
+                                 &statement, nullptr));
+        m_statements.emplace(sql, statement);
+    }
     const auto reset = qScopeGuard([&] { sqlite3_reset(statement); });
     int place = 0;
     for (const Value &value : values) {
@@ -57,7 +60,7 @@ void Database::query(const char *sql, std::initializer_list<Value> values,
     check(status);
 }
 
-int64_t Database::number(const char *sql, std::initializer_list<Value> values)
+int64_t Database::number(std::string_view sql, std::initializer_list<Value> values)
 {
     int64_t result = 0;
     query(sql, values, [&](Row row) {
@@ -69,7 +72,17 @@ int64_t Database::number(const char *sql, std::initializer_list<Value> values)
 
 void Database::transaction(const std::function<void()> &body)
 {
-    query("BEGIN IMMEDIATE");
+    enclose("BEGIN IMMEDIATE", body);
+}
+
+void Database::snapshot(const std::function<void()> &body)
+{
+    enclose("BEGIN", body);
+}
+
+void Database::enclose(const char *begin, const std::function<void()> &body)
+{
+    query(begin);
     auto rollBack =
         qScopeGuard([this] { sqlite3_exec(m_connection.get(), "ROLLBACK", nullptr, nullptr, nullptr); });
     body();

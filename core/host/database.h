@@ -37,19 +37,22 @@ public:
     /// Runs statements that take no values.
     void script(const char *sql);
     /// Runs one statement, which is prepared once and kept. `onRow` returns whether it wants another.
-    void query(const char *sql, std::initializer_list<Value> values = {},
+    void query(std::string_view sql, std::initializer_list<Value> values = {},
                const std::function<bool(Row)> &onRow = {});
     /// The first column of the first row; 0 if there is none.
-    int64_t number(const char *sql, std::initializer_list<Value> values = {});
+    int64_t number(std::string_view sql, std::initializer_list<Value> values = {});
     /// Commits what `body` does, or nothing if it throws.
     void transaction(const std::function<void()> &body);
+    /// Runs `body` on the file as it is at one moment.
+    void snapshot(const std::function<void()> &body);
 
 private:
+    void enclose(const char *begin, const std::function<void()> &body);
     void check(int status) const;
 
     Path m_path;
     std::unique_ptr<sqlite3, decltype(&sqlite3_close_v2)> m_connection{nullptr, sqlite3_close_v2};
-    std::map<std::string_view, sqlite3_stmt *> m_statements;
+    std::map<std::string, sqlite3_stmt *, std::less<>> m_statements;
 };
 
 } // namespace graft::sqlite

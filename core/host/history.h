@@ -20,14 +20,18 @@ struct HistoryItem
 };
 using HistoryItems = std::vector<std::shared_ptr<const HistoryItem>>;
 
-/// The messages that a log's events amount to.
+/// The messages that a log's events amount to, in the order of their seqs.
 class History
 {
 public:
     void apply(const api::SessionEvent &event);
+    /// Stands in for a message that is not read, until the summary that replaces it is applied.
+    void holdPlace(int64_t seq);
     const HistoryItems &items() const { return m_items; }
 
 private:
+    void add(int64_t seq, api::Message message);
+
     HistoryItems m_items;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/log.h"
 #include "host/history.h"
 #include "kernel/events.h"
 
@@ -36,10 +37,13 @@ public:
     virtual void draftEvent(std::string type, Json data) = 0;
     virtual void dropDrafts() = 0;
 
-    /// Waits until all that is logged is saved. Throws if the store cannot write; the events stay queued.
+    /// Waits until all that is logged is saved, and then as takeRewind does. Throws if the store cannot
+    /// write; the events stay queued.
     virtual Task<> flush(Durability durability, Stop stop) = 0;
+    /// After a SessionRewound, reads the history and the latest events again. Otherwise it returns at once.
+    virtual Task<> takeRewind(Stop stop) = 0;
 
-    /// The newest event of a kind.
+    /// The newest event of a kind that no rewind hides.
     template<class E>
     std::optional<E> latest() const
     {
@@ -60,6 +64,9 @@ using SessionAppended = Emit<"session/event", Session *, api::SessionEvent>;
 /// A session is about to be deleted: whoever holds it lets go, and deletes what it keeps for it.
 using SessionRemoving = Parallel<"session/removing", std::string>;
 
+/// It has gone. What should outlast an idle session's agent, but not the session, is dropped now.
+using SessionRemoved = Emit<"session/removed", std::string>;
+
 class Sessions
 {
 public:
@@ -74,7 +81,12 @@ public:
     /// Newest first.
     virtual Task<std::vector<api::SessionInfo>> list() = 0;
 
-    /// Copies the turns that ended at or before a seq, or all that have ended, into a new session.
+    /// All the events that match, whatever the query's limits of a page, including any that this process has
+    /// yet to save. It takes no lock.
+    virtual Task<std::vector<api::SessionEvent>> read(api::EventQuery query, Stop stop) = 0;
+
+    /// Copies the turns that ended at or before a seq, or all that have ended, into a new session. What a
+    /// rewind hides is left behind.
     virtual Task<api::SessionInfo> fork(std::string id, std::optional<int64_t> through, Stop stop) = 0;
 
     /// Stops its turn and deletes it for good. Throws if it is unknown or another process has it open.

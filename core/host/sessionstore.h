@@ -26,15 +26,18 @@ public:
     /// All or nothing.
     virtual Task<> write(std::shared_ptr<const Batch> batch) = 0;
 
-    /// The events and drafts after a seq, in order, until about `maxBytes`; at least one if there is one.
-    virtual Task<api::EventPage> read(std::string id, int64_t after, size_t maxBytes) = 0;
+    /// These answer the calls of api/log.h.
+    virtual Task<api::EventPage> read(api::EventQuery query) = 0;
+    virtual Task<api::LogSummary> summarize(std::string id) = 0;
+    virtual Task<std::vector<api::OutlineEntry>> outline(std::string id) = 0;
+    virtual Task<std::vector<api::FoundEvent>> findText(api::FindParams params) = 0;
 
     virtual Task<std::optional<api::SessionInfo>> find(std::string id) = 0;
     /// Newest first. Activity is as last written, so it may be a dead process's: see isLocked.
     virtual Task<std::vector<api::SessionInfo>> list() = 0;
 
-    /// Makes the session `to` from the events of `from` up to its last turn/end at or before `through`.
-    /// Throws if there is none.
+    /// Makes the session `to` from the events of `from` up to its last turn/end at or before `through`,
+    /// without its rewinds and what they hide. Throws if there is none.
     virtual Task<> copy(std::string from, int64_t through, api::SessionInfo to) = 0;
     /// Leaves nothing of the session in the files.
     virtual Task<> remove(std::string id) = 0;

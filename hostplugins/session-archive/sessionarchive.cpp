@@ -6,7 +6,6 @@
 namespace graft {
 namespace {
 
-constexpr size_t exportPageBytes = size_t(256) << 10;
 constexpr size_t maxTitleBytes = 400;
 
 class ArchiveService final : public SessionArchive
@@ -38,10 +37,10 @@ public:
         const bool isMarkdown = params.format == api::ExportFormat::Markdown;
         co_await write(isMarkdown ? markdownHeading(*info)
                                   : dumpJson({{"type", "session"}, {"data", toJson(*info)}}) + "\n");
-        for (api::EventPage page; !page.caughtUp;) {
+        api::EventQuery query{.sessionId = info->id, .withHidden = !isMarkdown, .withDrafts = true};
+        for (api::EventPage page; !page.caughtUp; query.pass(page)) {
             throwIfStopped(stop);
-            page = co_await m_store.read(info->id, page.events.empty() ? 0 : page.events.back().seq,
-                                         exportPageBytes);
+            page = co_await m_store.read(query);
             std::string text;
             for (const api::SessionEvent &event : page.events)
                 text += isMarkdown ? markdownOf(event) : dumpJson(toJson(event)) + "\n";

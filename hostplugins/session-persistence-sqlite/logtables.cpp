@@ -5,10 +5,10 @@
 namespace graft::sqlite {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 constexpr int maxHits = 1000;
 
-constexpr const char *schema = R"(
+constexpr const char *firstFormat = R"(
 CREATE TABLE sessions (
     key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, updated INTEGER NOT NULL, info TEXT NOT NULL);
 CREATE TABLE events (
@@ -18,14 +18,13 @@ CREATE TABLE drafts (
     session INTEGER NOT NULL, seq INTEGER NOT NULL, time INTEGER NOT NULL,
     type TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (session, seq)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE search USING fts5(text, tokenize = 'trigram');
-PRAGMA user_version = 1;
 )";
 
-// One damaged record must not keep the rest from opening.
-Json parseStored(std::string_view text)
-{
-    return Json::parse(text, nullptr, false);
-}
+constexpr const char *secondFormat = R"(
+CREATE INDEX events_by_type ON events (session, type, seq);
+ALTER TABLE sessions ADD COLUMN tally TEXT;
+PRAGMA user_version = 2;
+)";
 
 api::SessionInfo infoFrom(Row row)
 {
@@ -49,10 +48,27 @@ LogTables::LogTables(const Path &path)
         throw Error(Tr::tr("%1 was written by a newer Graft (format %2); update Graft to open it"), path,
                     version);
     m_database.script("PRAGMA secure_delete = ON");
-    if (version == 0) {
+    if (version == 0)
         m_database.script("PRAGMA journal_mode = WAL");
-        m_database.transaction([this] { m_database.script(schema); });
-    }
+    if (version < formatVersion)
+        m_database.transaction([&] { upgrade(version); });
+}
+
+void LogTables::upgrade(int64_t version)
+{
+    if (version == 0)
+        m_database.script(firstFormat);
+    m_database.script(secondFormat);
+    m_database.query("SELECT key FROM sessions", {}, [this](Row row) {
+        saveTally(row.number(0));
+        return true;
+    });
+}
+
+void LogTables::saveTally(int64_t session)
+{
+    m_database.query("UPDATE sessions SET tally = ? WHERE key = ?",
+                     {dumpJson(toJson(LogReader(m_database, session).tally())), session});
 }
 
 void LogTables::setDurability(Durability durability)
@@ -86,6 +102,8 @@ void LogTables::write(const SessionStore::Batch &batch)
             if (const std::string text = searchableText(event); !text.empty())
                 m_database.query("INSERT INTO search (rowid, text) VALUES (last_insert_rowid(), ?)", {text});
         }
+        if (std::ranges::count(batch.events, api::TurnEnd::type, &api::SessionEvent::type))
+            saveTally(session);
         if (batch.dropDrafts)
             m_database.query("DELETE FROM drafts WHERE session = ?", {session});
         for (const api::SessionEvent &draft : batch.drafts) {
@@ -93,27 +111,6 @@ void LogTables::write(const SessionStore::Batch &batch)
                              {session, draft.seq, draft.time, draft.type, dumpJson(draft.data)});
         }
     });
-}
-
-api::EventPage LogTables::read(const std::string &id, int64_t after, size_t maxBytes)
-{
-    const int64_t session = keyOf(id);
-    api::EventPage page{.caughtUp = true};
-    size_t bytes = 0;
-    m_database.query("SELECT seq, time, type, data FROM events WHERE session = ?1 AND seq > ?2 UNION ALL "
-                     "SELECT seq, time, type, data FROM drafts WHERE session = ?1 AND seq > ?2 ORDER BY seq",
-                     {session, after}, [&](Row row) {
-                         bytes += row.text(3).size() + row.text(2).size();
-                         page.caughtUp = bytes <= maxBytes || page.events.empty();
-                         if (!page.caughtUp)
-                             return false;
-                         Json data = parseStored(row.text(3));
-                         std::string type(data.is_discarded() ? "session/damaged" : row.text(2));
-                         page.events.push_back({row.number(0), row.number(1), std::move(type),
-                                                data.is_discarded() ? Json() : std::move(data)});
-                         return true;
-                     });
-    return page;
 }
 
 std::optional<api::SessionInfo> LogTables::find(const std::string &id)
@@ -141,16 +138,24 @@ void LogTables::copy(const std::string &from, int64_t through, const api::Sessio
     setDurability(Durability::PowerLoss);
     m_database.transaction([&] {
         const int64_t source = keyOf(from);
-        const int64_t last =
-            m_database.number("SELECT max(seq) FROM events WHERE session = ? AND seq <= ? AND type = ?",
-                              {source, through, api::TurnEnd::type});
-        if (last == 0)
+        const LogReader log(m_database, source);
+        const api::EventPage end = log.read({.before = std::min(through, INT64_MAX - 1) + 1,
+                                             .types = {std::string(api::TurnEnd::type)},
+                                             .newestFirst = true,
+                                             .withoutData = true,
+                                             .maxEvents = 1});
+        if (end.events.empty())
             throw Error(Tr::tr("there is no finished turn to fork from"));
         const int64_t target = saveInfo(to);
-        m_database.query(
-            "INSERT INTO events (session, seq, time, type, data) SELECT ?, seq, time, type, data "
-            "FROM events WHERE session = ? AND seq <= ? ORDER BY seq",
-            {target, source, last});
+        const api::EventPage shown =
+            log.read({.before = end.events.front().seq + 1, .withoutData = true, .maxBytes = INT_MAX});
+        for (const api::SessionEvent &event : shown.events) {
+            if (event.type != api::SessionRewound::type)
+                m_database.query("INSERT INTO events (session, seq, time, type, data) "
+                                 "SELECT ?, seq, time, type, data FROM events WHERE session = ? AND seq = ?",
+                                 {target, source, event.seq});
+        }
+        saveTally(target);
         m_database.query("INSERT INTO search (rowid, text) SELECT copy.key, search.text FROM events AS copy "
                          "CROSS JOIN events AS original ON original.session = ?2 AND original.seq = copy.seq "
                          "CROSS JOIN search ON search.rowid = original.key WHERE copy.session = ?1",
@@ -178,16 +183,21 @@ std::vector<api::SearchHit> LogTables::search(const api::SearchParams &params)
 {
     const SearchQuery query(params.query);
     std::vector<api::SearchHit> hits;
+    std::map<int64_t, LogReader> logs;
+    const auto isHidden = [&](Row row) {
+        const LogReader &log = logs.try_emplace(row.number(4), m_database, row.number(4)).first->second;
+        return log.rewound().hides(row.number(2), row.text(5));
+    };
     const auto consider = [&](Row row) {
-        if (const auto excerpt = query.excerptOf(row.text(3))) {
+        if (const auto excerpt = query.excerptOf(row.text(3)); excerpt && !isHidden(row)) {
             api::SessionInfo session = infoFrom(row);
             if (params.cwd.value_or(session.cwd) == session.cwd && session.id != params.exceptSession)
                 hits.push_back({std::move(session), row.number(2), *excerpt});
         }
         return std::cmp_less(hits.size(), std::min(params.limit, maxHits));
     };
-#define GRAFT_HITS                                                                           \
-    "SELECT id, info, seq, text FROM search CROSS JOIN events ON events.key = search.rowid " \
+#define GRAFT_HITS                                                                                          \
+    "SELECT id, info, seq, text, session, type FROM search CROSS JOIN events ON events.key = search.rowid " \
     "CROSS JOIN sessions ON sessions.key = session "
     if (!query.indexed().empty())
         m_database.query(GRAFT_HITS "WHERE search MATCH ? ORDER BY search.rowid DESC", {query.indexed()},

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/database.h"
 #include "host/sessionstore.h"
+#include "logreader.h"
 
 namespace graft::sqlite {
 
@@ -9,11 +9,18 @@ namespace graft::sqlite {
 class LogTables
 {
 public:
-    /// Makes the tables if the file is new. Throws if a newer Graft wrote it.
+    /// Makes the tables if the file is new, or brings them up to date. Throws if a newer Graft wrote it.
     explicit LogTables(const Path &path);
 
     void write(const SessionStore::Batch &batch);
-    api::EventPage read(const std::string &id, int64_t after, size_t maxBytes);
+    /// What `ask` gets from a LogReader of the session.
+    template<class Ask>
+    auto read(const std::string &id, const Ask &ask)
+    {
+        std::invoke_result_t<Ask, LogReader> result;
+        m_database.snapshot([&] { result = ask(LogReader(m_database, keyOf(id))); });
+        return result;
+    }
     std::optional<api::SessionInfo> find(const std::string &id);
     std::vector<api::SessionInfo> list();
     void copy(const std::string &from, int64_t through, const api::SessionInfo &to);
@@ -24,6 +31,8 @@ public:
     int64_t dataVersion();
 
 private:
+    void upgrade(int64_t version);
+    void saveTally(int64_t session);
     void setDurability(Durability durability);
     int64_t keyOf(const std::string &id);
     int64_t saveInfo(const api::SessionInfo &info);

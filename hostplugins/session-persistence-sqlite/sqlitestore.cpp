@@ -62,9 +62,24 @@ public:
         return offThread([this, batch] { m_tables->write(*batch); }, &m_thread);
     }
 
-    Task<api::EventPage> read(std::string id, int64_t after, size_t maxBytes) override
+    Task<api::EventPage> read(api::EventQuery query) override
     {
-        return offThread([=, this] { return m_tables->read(id, after, maxBytes); }, &m_thread);
+        return ask(query.sessionId, [query](const sqlite::LogReader &log) { return log.read(query); });
+    }
+
+    Task<api::LogSummary> summarize(std::string id) override
+    {
+        return ask(id, std::mem_fn(&sqlite::LogReader::summary));
+    }
+
+    Task<std::vector<api::OutlineEntry>> outline(std::string id) override
+    {
+        return ask(id, std::mem_fn(&sqlite::LogReader::outline));
+    }
+
+    Task<std::vector<api::FoundEvent>> findText(api::FindParams params) override
+    {
+        return ask(params.sessionId, [params](const sqlite::LogReader &log) { return log.find(params); });
     }
 
     Task<std::optional<api::SessionInfo>> find(std::string id) override
@@ -130,6 +145,12 @@ public:
     }
 
 private:
+    template<class Ask>
+    Task<std::invoke_result_t<Ask, sqlite::LogReader>> ask(const std::string &id, Ask question)
+    {
+        return offThread([=, this] { return m_tables->read(id, question); }, &m_thread);
+    }
+
     Descriptor openLocks() const
     {
         Descriptor locks(::open((m_folder / "locks").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));

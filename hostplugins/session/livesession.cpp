@@ -1,11 +1,12 @@
 #include "livesession.h"
 
+#include "api/rewind.h"
+
 #include <QDateTime>
 
 namespace graft {
 namespace {
 
-constexpr size_t loadPageBytes = size_t(1) << 20;
 constexpr Milliseconds saveRetryDelay(2000);
 
 } // namespace
@@ -21,15 +22,23 @@ LiveSession::LiveSession(Context ctx, SessionStore &store, Descriptor lock, api:
 
 Task<> LiveSession::load(Stop stop)
 {
-    // The store reads the next page while this thread folds the last.
-    for (api::EventPage page = co_await m_store.read(m_info.id, 0, loadPageBytes); !page.events.empty();) {
-        throwIfStopped(stop);
-        m_lastSeq = page.events.back().seq;
-        Task<api::EventPage> next = m_store.read(m_info.id, m_lastSeq, loadPageBytes);
-        for (api::SessionEvent &event : page.events)
-            fold(std::move(event));
-        page = co_await next;
-    }
+    m_state = co_await LogState::load(&m_store, m_info.id, stop);
+    api::EventQuery query{.sessionId = m_info.id,
+                          .types = {std::string(api::TurnStart::type)},
+                          .newestFirst = true,
+                          .withHidden = true,
+                          .maxEvents = 1};
+    const api::EventPage start = co_await m_store.read(query);
+    const auto replay = [this](const api::SessionEvent &event) {
+        m_turn.apply(event);
+        m_lastSeq = event.seq;
+    };
+    query = {.sessionId = m_info.id,
+             .after = start.events.empty() ? 0 : start.events.front().seq - 1,
+             .withHidden = true,
+             .withDrafts = true};
+    co_await readEach(&m_store, query, replay, stop);
+    m_info.activity = m_turn.activity();
     m_hasDrafts = m_turn.activity() != api::Activity::Idle;
 }
 
@@ -46,7 +55,6 @@ api::SessionEvent LiveSession::stamp(std::string type, Json data)
 
 void LiveSession::fold(api::SessionEvent event)
 {
-    m_history.apply(event);
     m_turn.apply(event);
     m_info.activity = m_turn.activity();
     if (const auto title = event.as<api::SessionTitle>())
@@ -55,12 +63,16 @@ void LiveSession::fold(api::SessionEvent event)
         m_info.archived = archive->archived;
     else if (event.type == api::TurnStart::type)
         m_info.archived = false;
-    api::SessionEvent &latest = m_latest[event.type];
-    latest = std::move(event);
+    if (event.type == api::SessionRewound::type)
+        m_isRewinding = true;
+    else
+        m_state.apply(std::move(event));
 }
 
 void LiveSession::appendEvent(std::string type, Json data)
 {
+    if (type == api::SessionRewound::type && m_turn.isInTurn())
+        throw Error(Tr::tr("A session cannot be rewound while a turn runs. Stop the turn first."));
     api::SessionEvent event = stamp(std::move(type), std::move(data));
     // Only conversation moves a session up the list; renaming or repairing it does not.
     if (event.type == api::UserMessage::type || event.type == api::AssistantMessage::type)
@@ -97,8 +109,8 @@ void LiveSession::dropDrafts()
 
 const api::SessionEvent *LiveSession::latestEvent(std::string_view type) const
 {
-    const auto found = m_latest.find(type);
-    return found == m_latest.end() ? nullptr : &found->second;
+    const auto found = m_state.latest.find(type);
+    return found == m_state.latest.end() ? nullptr : &found->second;
 }
 
 void LiveSession::endTurn(api::TurnEndReason reason)
@@ -111,6 +123,25 @@ Task<> LiveSession::flush(Durability durability, Stop stop)
     const auto keepAlive = shared_from_this();
     if (durability == Durability::PowerLoss)
         openBatch().durability = durability;
+    co_await whenSaved(stop);
+    co_await takeRewind(stop);
+}
+
+Task<> LiveSession::takeRewind(Stop stop)
+{
+    const auto keepAlive = shared_from_this();
+    while (m_isRewinding) {
+        const int64_t lastSeq = m_lastSeq;
+        co_await whenSaved(stop);
+        LogState state = co_await LogState::load(&m_store, m_info.id, stop);
+        // What was logged meanwhile may be missing from it.
+        if (lastSeq == m_lastSeq && std::exchange(m_isRewinding, false))
+            m_state = std::move(state);
+    }
+}
+
+Task<> LiveSession::whenSaved(Stop stop)
+{
     if (m_queue.empty())
         co_return;
     if (m_hasGivenUp)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/sessionstore.h"
+#include "logstate.h"
 #include "openturn.h"
 
 #include <deque>
@@ -20,11 +20,12 @@ public:
     Task<> load(Stop stop);
 
     const api::SessionInfo &info() const override { return m_info; }
-    const HistoryItems &history() const override { return m_history.items(); }
+    const HistoryItems &history() const override { return m_state.history.items(); }
     void appendEvent(std::string type, Json data) override;
     void draftEvent(std::string type, Json data) override;
     void dropDrafts() override;
     Task<> flush(Durability durability, Stop stop) override;
+    Task<> takeRewind(Stop stop) override;
     const api::SessionEvent *latestEvent(std::string_view type) const override;
     void endTurn(api::TurnEndReason reason) override;
 
@@ -32,6 +33,7 @@ private:
     api::SessionEvent stamp(std::string type, Json data);
     void fold(api::SessionEvent event);
     void announce(api::SessionEvent event);
+    Task<> whenSaved(Stop stop);
     SessionStore::Batch &openBatch();
     Task<> saveQueue(std::shared_ptr<LiveSession> keepAlive);
     Task<bool> save(std::shared_ptr<SessionStore::Batch> batch);
@@ -43,9 +45,10 @@ private:
     api::SessionInfo m_info;
     OnSaved m_onSaved;
 
-    History m_history;
+    LogState m_state;
+    /// A rewind was logged that m_state does not show yet.
+    bool m_isRewinding = false;
     OpenTurn m_turn;
-    std::map<std::string, api::SessionEvent, std::less<>> m_latest;
     std::deque<api::SessionEvent> m_unannounced;
     int64_t m_lastSeq = 0;
     bool m_hasDrafts = false;

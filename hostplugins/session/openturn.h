@@ -10,6 +10,7 @@ class OpenTurn
 public:
     void apply(const api::SessionEvent &event);
     api::Activity activity() const;
+    bool isInTurn() const { return m_turn.has_value(); }
 
     /// Appends the events that finish all of it. They come back through apply, so call this on a copy.
     void close(Session &session, api::TurnEndReason reason) const;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr Milliseconds releaseLimit(15'000);
 constexpr Milliseconds elsewhereInterval(200);
-constexpr size_t followPageBytes = size_t(256) << 10;
+constexpr int maxPageBytes = 4 << 20;
 
 // What one stream has yet to send.
 struct Feed
@@ -39,8 +39,10 @@ public:
             || id.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz-") != std::string::npos)
             throw Error(Tr::tr("\"%1\" is not the id of a session"), firstBytes(id, 80));
         const Turnstile::Pass pass = co_await m_turnstile.enter(id, stop);
-        if (const SessionPtr live = findLive(id))
+        if (const SessionPtr live = findLive(id)) {
+            co_await live->takeRewind(stop);
             co_return live;
+        }
         Descriptor lock = lockOrThrow(id);
         const auto stored = co_await m_store.find(id);
         api::SessionInfo info = stored ? *stored
@@ -63,6 +65,17 @@ public:
                 info.activity = api::Activity::Idle;
         }
         co_return sessions;
+    }
+
+    Task<std::vector<api::SessionEvent>> read(api::EventQuery query, Stop stop) override
+    {
+        if (const SessionPtr live = findLive(query.sessionId))
+            co_await live->flush(Durability::Crash, stop);
+        std::vector<api::SessionEvent> events;
+        const auto keep = [&](api::SessionEvent event) { events.push_back(std::move(event)); };
+        query.maxEvents.reset();
+        co_await readEach(&m_store, std::move(query), keep, stop);
+        co_return events;
     }
 
     Task<api::SessionInfo> fork(std::string id, std::optional<int64_t> through, Stop stop) override
@@ -92,6 +105,7 @@ public:
         if (!lock)
             lock = lockOrThrow(id);
         co_await m_store.remove(id);
+        m_ctx.emit<SessionRemoved>(id);
         forEachFeed([&](Feed &feed) {
             feed.changed.erase(id);
             if (feed.sessionId.empty())
@@ -116,9 +130,13 @@ public:
         }
     }
 
-    Task<> follow(api::FollowParams params, Sink<api::EventPage> send, Stop stop)
+    Task<> follow(bool withHidden, api::FollowParams params, Sink<api::EventPage> send, Stop stop)
     {
         const auto feed = subscribe(params.sessionId);
+        api::EventQuery query{.sessionId = params.sessionId,
+                              .after = params.after,
+                              .withHidden = withHidden,
+                              .withDrafts = true};
         for (bool wasCaughtUp = false;;) {
             // Nothing announces the death of another process, so a turn that one runs is looked at now and
             // then.
@@ -128,9 +146,8 @@ public:
                 continue;
             }
             feed->isStale = false;
-            api::EventPage page = co_await m_store.read(params.sessionId, params.after, followPageBytes);
-            if (!page.events.empty())
-                params.after = page.events.back().seq;
+            api::EventPage page = co_await m_store.read(query);
+            query.pass(page);
             if (!std::exchange(wasCaughtUp, page.caughtUp) || !page.events.empty())
                 co_await send(std::move(page));
         }
@@ -236,12 +253,29 @@ private:
     bool m_watchesStore = false;
 };
 
+Task<api::LogSummary> summarize(SessionStore *store, api::SessionRef session, Stop)
+{
+    api::LogSummary summary = co_await store->summarize(session.sessionId);
+    std::erase_if(summary.latest, [](const auto &event) { return !api::LogSummary::lists(event.type); });
+    co_return summary;
+}
+
 void apply(Context ctx, SessionStore &store, Remote &remote)
 {
     auto &sessions = ctx.make<SessionService>(ctx, store);
     ctx.provide<Sessions>(sessions);
     remote.serve<api::WatchSessions>(ctx, std::bind_front(&SessionService::watch, &sessions));
-    remote.serve<api::FollowSession>(ctx, std::bind_front(&SessionService::follow, &sessions));
+    remote.serve<api::FollowSession>(ctx, std::bind_front(&SessionService::follow, &sessions, true));
+    remote.serve<api::FollowConversation>(ctx, std::bind_front(&SessionService::follow, &sessions, false));
+    remote.handle<api::SummarizeLog>(ctx, std::bind_front(summarize, &store));
+    remote.handle<api::ReadEvents>(ctx, [&store](api::EventQuery query, Stop) {
+        query.maxBytes = std::min(query.maxBytes, maxPageBytes);
+        return store.read(std::move(query));
+    });
+    remote.handle<api::OutlineSession>(
+        ctx, [&store](api::SessionRef session, Stop) { return store.outline(std::move(session.sessionId)); });
+    remote.handle<api::FindInSession>(
+        ctx, [&store](api::FindParams params, Stop) { return store.findText(std::move(params)); });
 }
 
 GRAFT_PLUGIN("session", apply)

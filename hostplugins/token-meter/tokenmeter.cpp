@@ -1,5 +1,6 @@
 #include "host/tokenmeter.h"
 
+#include "api/rewind.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
 #include "remote/remote.h"
@@ -57,6 +58,7 @@ int64_t promptTokensOf(const api::SessionEvent &reply)
 struct Tally
 {
     int64_t shortenedAt = 0;
+    int64_t rewoundAt = 0;
     size_t counted = 0;
     api::ContextParts parts;
     /// Of the reply whose request the provider counted last, and by how much that count was above the
@@ -135,8 +137,9 @@ private:
     {
         const int64_t shortenedAt = std::max(seqOfLatest(session, api::CompactionSummary::type),
                                              seqOfLatest(session, api::CompactionPrune::type));
-        if (tally.shortenedAt != shortenedAt)
-            tally = {shortenedAt};
+        const int64_t rewoundAt = seqOfLatest(session, api::SessionRewound::type);
+        if (tally.shortenedAt != shortenedAt || tally.rewoundAt != rewoundAt)
+            tally = {shortenedAt, rewoundAt};
         // A new reply answers the prefix of the last call, where there was one.
         if (tally.counted == 0)
             countPrefix(prefix, tally.parts);

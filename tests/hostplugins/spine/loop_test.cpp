@@ -420,7 +420,9 @@ private Q_SLOTS:
             wait(session.flush(Durability::PowerLoss, {}));
             std::string events;
             for (const auto &event :
-                 wait(host.tree.service<SessionStore>().read(host.agent->id(), 1, 1000)).events)
+                 wait(host.tree.service<SessionStore>().read(
+                          {.sessionId = host.agent->id(), .after = 1, .withDrafts = true}))
+                     .events)
                 events += fill("%1 %2;", event.seq, event.type);
             return events;
         };
