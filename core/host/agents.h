@@ -7,7 +7,8 @@
 namespace graft {
 
 /// A session at work: it takes messages, and runs one turn at a time. A pointer to it must not outlive the
-/// holder's activation.
+/// holder's activation. Soon after the last is dropped the agent is disposed, and its session is free for
+/// other processes until it is next opened.
 class Agent
 {
 public:

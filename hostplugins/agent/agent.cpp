@@ -6,11 +6,30 @@
 namespace graft {
 namespace {
 
+struct Config
+{
+    /// An agent that nothing has used for this long, or up to twice as long, lets go of its session.
+    int releaseAfterMs = 3000;
+};
+
+// Whatever needs an agent, such as a turn, a job or a call, holds a pointer beside the registry's own.
+Task<> releaseWhenUnused(std::weak_ptr<LiveAgent> agent, Milliseconds patience, Stop stop)
+{
+    for (int seen = 0;;) {
+        co_await sleep(patience, stop);
+        const int changes = agent.lock()->statusChanges();
+        if (std::exchange(seen, changes) == changes && agent.use_count() == 1)
+            break;
+    }
+    agent.lock()->context().fiber().dispose();
+}
+
 class AgentService final : public Agents
 {
 public:
-    AgentService(Context ctx, Sessions &sessions)
+    AgentService(Context ctx, Config config, Sessions &sessions)
         : m_ctx(std::move(ctx))
+        , m_config(config)
         , m_sessions(sessions)
     {}
 
@@ -89,15 +108,21 @@ private:
     Task<std::shared_ptr<LiveAgent>> openLive(std::string id, std::optional<std::string> cwd, Stop stop)
     {
         const SessionPtr session = co_await m_sessions.open(id, std::move(cwd), stop);
-        if (const auto found = m_agents.find(id);
-            found != m_agents.end() && found->second->context().isLive())
-            co_return auto(found->second);
+        // Plugins keep an agent's things by its id, so one that is going must be gone before the next comes.
+        while (m_agents.contains(id)) {
+            if (m_agents[id]->context().isLive())
+                co_return auto(m_agents[id]);
+            co_await m_agentLeft.wait(stop);
+        }
         const Context scope = m_ctx.openScope("agent " + id);
         const auto agent = m_agents[id] = std::make_shared<LiveAgent>(scope, session, m_loops);
-        scope.defer("agent", [this, scope, agent] {
-            scope.emit<AgentDisposed>(agent);
-            std::erase_if(m_agents, [&](const auto &entry) { return entry.second == agent; });
+        scope.defer("agent", [this, scope, id] {
+            scope.emit<AgentDisposed>(AgentPtr(m_agents.at(id)));
+            m_agents.erase(id);
+            m_agentLeft.notifyAll();
         });
+        scope.spawn("releasing", std::bind_front(releaseWhenUnused, std::weak_ptr(agent),
+                                                 Milliseconds(m_config.releaseAfterMs)));
         scope.emit<AgentCreated>(agent);
         co_return agent;
     }
@@ -115,15 +140,19 @@ private:
     }
 
     Context m_ctx;
+    Config m_config;
     Sessions &m_sessions;
     Loops m_loops{"agent"};
     Registry<std::function<Json(const Json &)>> m_settings{"session setting"};
     std::map<std::string, std::shared_ptr<LiveAgent>> m_agents;
+    Condition m_agentLeft;
 };
 
-void apply(Context ctx, Sessions &sessions, Remote &remote)
+void apply(Context ctx, Config config, Sessions &sessions, Remote &remote)
 {
-    auto &agents = ctx.make<AgentService>(ctx, sessions);
+    if (config.releaseAfterMs < 1)
+        throw Error(Tr::tr("releaseAfterMs must be at least 1, not %1"), config.releaseAfterMs);
+    auto &agents = ctx.make<AgentService>(ctx, config, sessions);
     ctx.provide<Agents>(agents);
     ctx.on<AppBusy>([&agents] {
         return std::ranges::any_of(agents.list(), &Agent::isRunning) ? std::optional<std::string>("a turn")

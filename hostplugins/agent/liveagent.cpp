@@ -115,6 +115,9 @@ Task<api::TurnEndReason> LiveAgent::runNext(Stop stop)
     const std::stop_callback holdQueue(m_turnStop.get_token(), [this] { m_isWanted = false; });
     const LinkedStop either(stop, m_turnStop.get_token());
     try {
+        co_await m_session->takeRewind(either.stop());
+        if (m_inbox.empty())
+            co_return {};
         // One of the messages that wait for a turn of their own is taken, in its place among the others.
         const auto first = std::ranges::find(m_inbox, api::Delivery::NextTurn, &api::QueuedMessage::delivery);
         if (first != m_inbox.end() && !commandIn(first->message))
@@ -177,6 +180,7 @@ Task<api::TurnEndReason> LiveAgent::runTurn(Stop stop)
 void LiveAgent::setRunning(bool running)
 {
     m_running = running;
+    ++m_statusChanges;
     m_idle.notifyAll();
     m_ctx.emit<AgentStatus>(shared_from_this());
 }

@@ -23,6 +23,8 @@ public:
     void cancel() override { m_turnStop.request_stop(); }
     Task<api::TurnEndReason> whenIdle(Stop stop) override;
 
+    /// How often it has begun or ceased to run.
+    int statusChanges() const { return m_statusChanges; }
     bool hasTaken(const std::string &messageId) const;
     void unqueue(const std::string &messageId);
 
@@ -39,6 +41,7 @@ private:
     const Loops &m_loops;
     std::vector<api::QueuedMessage> m_inbox;
     bool m_running = false;
+    int m_statusChanges = 0;
     /// A message was sent since the last Stop or failure, so another turn is wanted.
     bool m_isWanted = false;
     std::stop_source m_turnStop;

@@ -22,7 +22,7 @@ void apply(Context ctx)
                 return "The file has changed since you read it. Read it again, and keep what has changed.";
             return std::nullopt;
         });
-    ctx.on<AgentDisposed>([&seen](const AgentPtr &agent) { seen.erase(agent->id()); });
+    ctx.on<SessionRemoved>([&seen](const std::string &id) { seen.erase(id); });
 }
 
 } // namespace

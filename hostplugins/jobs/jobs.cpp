@@ -38,7 +38,9 @@ public:
         m_ctx.on<AgentDisposed>([this](const AgentPtr &agent) {
             for (const JobPtr &job : jobsOf(agent->id()))
                 job->killer.request_stop();
-            m_bySession.erase(agent->id());
+        });
+        m_ctx.on<SessionRemoved>([this](const std::string &id) {
+            m_bySession.erase(id);
             m_changed.notifyAll();
         });
         m_ctx.on<AppBusy>([this]() -> std::optional<std::string> {
@@ -148,7 +150,7 @@ private:
         job->info.state = wasKilled || !job->info.exitCode ? api::JobState::Killed : api::JobState::Exited;
         job->output.reset();
         m_changed.notifyAll();
-        if (job->readers == 0 && !unloading.stop_requested() && !jobsOf(agent->id()).empty())
+        if (job->readers == 0 && !unloading.stop_requested() && agent->context().isLive())
             agent->inject(
                 api::pluginMessage("jobs", fill("Job %1 has ended; job_output has the rest.", job->info.id)));
     }

@@ -141,12 +141,9 @@ void apply(Context ctx, const Config &config, Launch &launch, Agents &agents, Sy
 {
     auto &policies = ctx.make<SessionPolicies>(config, launch);
     ctx.defer("temporary folders", [&policies] { return policies.forgetAll(); });
-    ctx.on<AgentDisposed>(
-        [ctx, &policies](const AgentPtr &agent) {
-            ctx.spawn("temporary folder",
-                      [&policies, id = agent->id()](Stop) { return policies.forget(id); });
-        },
-        {.global = true});
+    ctx.on<SessionRemoved>([ctx, &policies](const std::string &id) {
+        ctx.spawn("temporary folder", [&policies, id](Stop) { return policies.forget(id); });
+    });
 
     agents.allowSetting<api::PermissionChoice>(ctx);
     agents.allowSetting<api::SandboxModeChoice>(ctx);
