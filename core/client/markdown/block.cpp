@@ -56,7 +56,7 @@ void appendCut(std::vector<Block> &blocks, Block block)
 {
     const std::string text = block.text();
     size_t length = nextCut(text);
-    if (block.kind == Block::Table)
+    if (block.kind == Block::Table && !block.continues)
         measureColumns(block.columns, std::string_view(text).substr(0, length));
     if (length == text.size()) {
         blocks.push_back(std::move(block));

@@ -9,7 +9,13 @@ namespace graft::markdown {
 /// A run of text in one style.
 struct Span
 {
-    enum Style { Bold = 1, Italic = 2, Struck = 4, Code = 8 };
+    enum Style {
+        Bold = 1,
+        Italic = 2,
+        Struck = 4,
+        Code = 8,
+        Displayed = 16
+    }; // The last is for a formula set apart.
 
     std::string text;
     int styles = 0;
@@ -50,7 +56,8 @@ struct Block
     bool operator==(const Block &) const = default;
 };
 
-/// Appends the block to `blocks`, cut into several if it is too long. A table's rows must each fit.
+/// Appends the block to `blocks`, cut into several if it is too long. A table's rows must each fit, and its
+/// columns are measured unless it continues one.
 void appendCut(std::vector<Block> &blocks, Block block);
 
 } // namespace graft::markdown

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "block.h"
+#include "parser.h"
 
 namespace graft::markdown {
 
 /// Text that may grow, as blocks. Changes cost nothing until update(), which parses only the tail that they
-/// can affect: the last top-level block or list item, or the last piece of an open code fence.
+/// can affect: the last top-level block or list item, or the last pieces of a long fence, table or paragraph.
 class Document
 {
 public:
@@ -33,17 +33,20 @@ private:
     {
         size_t offset = 0;
         size_t block = 0;
-        int number = 0;
-        std::string openFence;
+        Resumption resumption;
+        std::string
+            opening; ///< Parsed before it: the fence that is open, or a stand-in for a table's header.
     };
 
     std::vector<Block> parseTail();
+    void restartInParagraph(std::string_view text, const std::vector<Block> &blocks);
 
     Format m_format;
     std::string m_text;
     std::vector<Block> m_blocks;
     Tail m_tail;
     bool m_needsUpdate = true;
+    bool m_isGrowing = false;
     bool m_isParsedInPieces = false;
 };
 

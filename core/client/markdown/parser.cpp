@@ -1,5 +1,6 @@
 #include "parser.h"
 
+#include "dialect.h"
 #include "kernel/text.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -21,8 +22,9 @@ std::string_view viewOf(const char *text)
 class Flattener
 {
 public:
-    explicit Flattener(int firstNumber)
-        : m_firstNumber(firstNumber)
+    explicit Flattener(Resumption resumption)
+        : m_firstNumber(resumption.number)
+        , m_block(std::move(resumption.block))
     {}
 
     void visit(cmark_node *node, bool isEntering)
@@ -72,8 +74,11 @@ private:
     {
         const int step = isEntering ? 1 : -1;
         switch (cmark_node_get_type(node)) {
-        case CMARK_NODE_TEXT:
         case CMARK_NODE_HTML_INLINE:
+            if (const std::optional<Span> formula = formulaSpan(viewOf(cmark_node_get_literal(node))))
+                return add(formula->text, formula->styles);
+            [[fallthrough]];
+        case CMARK_NODE_TEXT:
             return add(viewOf(cmark_node_get_literal(node)));
         case CMARK_NODE_CODE:
             return add(viewOf(cmark_node_get_literal(node)), Span::Code);
@@ -91,7 +96,7 @@ private:
             const std::string_view url = viewOf(cmark_node_get_url(node));
             if (!isEntering)
                 return m_links.pop_back();
-            m_links.push_back(url.size() <= longestLink ? url : "");
+            m_links.push_back(url.size() <= longestLink ? unmarked(url) : "");
             if (!cmark_node_first_child(node))
                 add(url);
             return;
@@ -152,15 +157,30 @@ private:
             if (isEntering)
                 m_rowBytes = 0;
             m_longestRow = std::max(m_longestRow, m_rowBytes);
+            if (type == "table_header" && m_block.continues)
+                m_block.spans.clear();
         } else if (type == "table" && !isEntering) {
-            const size_t columns = cmark_gfm_extensions_get_table_columns(node);
-            // A grid that no screen could hold reads better as lines of text.
-            if (std::exchange(m_longestRow, 0) > Block::mostBytes || columns > mostColumns)
-                return end(Block::Paragraph);
-            for (size_t column = 0; column < columns; ++column)
-                m_block.columns.push_back({char(cmark_gfm_extensions_get_table_alignments(node)[column])});
-            end(Block::Table);
+            endTable(node);
         }
+    }
+
+    void endTable(cmark_node *table)
+    {
+        const size_t columns = cmark_gfm_extensions_get_table_columns(table);
+        // A grid that no screen could hold reads better as lines of text.
+        if (std::exchange(m_longestRow, 0) > Block::mostBytes || columns > mostColumns)
+            return end(Block::Paragraph);
+        for (size_t column = m_block.columns.size(); column < columns; ++column)
+            m_block.columns.push_back({char(cmark_gfm_extensions_get_table_alignments(table)[column])});
+        const size_t first = parsed.blocks.size();
+        end(Block::Table);
+        if (!m_containers.empty() || !parsed.blocks[first].isContinued)
+            return;
+        // Each row is a line. They are counted from the end, since a header's line may be reported wrongly.
+        const int nextLine = cmark_node_get_start_line(cmark_node_last_child(table)) + 1;
+        const int rows = int(std::ranges::count(parsed.blocks.back().text(), '\n'));
+        parsed.restarts.push_back(
+            {.line = nextLine - rows, .block = parsed.blocks.size() - 1, .isInTable = true});
     }
 
     void noteRestart(cmark_node *node)
@@ -198,14 +218,15 @@ private:
         if (text.empty())
             return;
         styles |= (m_bold ? Span::Bold : 0) | (m_italic ? Span::Italic : 0) | (m_struck ? Span::Struck : 0);
-        const std::string_view link = m_links.empty() ? "" : m_links.front();
+        const std::string_view link = m_links.empty() ? std::string_view() : m_links.front();
         auto &spans = m_block.spans;
         if (spans.empty() || spans.back().styles != styles || spans.back().link != link)
             spans.push_back({{}, styles, std::string(link)});
-        std::string &whole = spans.back().text.append(text);
+        const std::string shown = unmarked(text);
+        std::string &whole = spans.back().text.append(shown);
         if (m_isInCell)
             std::replace_if(
-                whole.end() - ptrdiff_t(text.size()), whole.end(),
+                whole.end() - ptrdiff_t(shown.size()), whole.end(),
                 [](char c) { return c == '\t' || c == '\n'; }, ' ');
         m_rowBytes += text.size();
     }
@@ -223,7 +244,7 @@ private:
     std::string m_containers;
     std::string m_marker;
     std::vector<int> m_numbers;
-    std::vector<std::string_view> m_links;
+    std::vector<std::string> m_links;
     int m_bold = 0;
     int m_italic = 0;
     int m_struck = 0;
@@ -234,20 +255,22 @@ private:
 
 } // namespace
 
-Parsed parse(std::string_view text, int firstNumber)
+Parsed parse(std::string_view text, Resumption resumption)
 {
     cmark_gfm_core_extensions_ensure_registered();
     const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(
         cmark_parser_new(CMARK_OPT_VALIDATE_UTF8 | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE), cmark_parser_free);
     for (const char *extension : {"table", "strikethrough", "autolink", "tasklist"})
         cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(extension));
-    cmark_parser_feed(parser.get(), text.data(), text.size());
+    cmark_parser_attach_syntax_extension(parser.get(), formulaExtension());
+    const std::string source = marked(text);
+    cmark_parser_feed(parser.get(), source.data(), source.size());
     const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> root(cmark_parser_finish(parser.get()),
                                                                        cmark_node_free);
     const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(root.get()),
                                                                        cmark_iter_free);
 
-    Flattener flattener(firstNumber);
+    Flattener flattener(std::move(resumption));
     for (cmark_event_type event; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;)
         flattener.visit(cmark_iter_get_node(walk.get()), event == CMARK_EVENT_ENTER);
     return std::move(flattener.parsed);

@@ -11,6 +11,15 @@ struct Restart
     size_t block = 0;  ///< How many blocks come before it.
     int number = 0;    ///< Of the numbered list item that starts there.
     int fenceLine = 0; ///< Of the code fence that is open there, which must be parsed first.
+    bool isInTable = false;
+};
+
+/// What a parse that starts in the middle of a text must know of the part before.
+struct Resumption
+{
+    int number = 0; ///< Replaces the number of a list that opens the text.
+    /// The first block so far. If it is a table's, the text opens with a header that is only a stand-in.
+    Block block;
 };
 
 struct Parsed
@@ -19,8 +28,7 @@ struct Parsed
     std::vector<Restart> restarts;
 };
 
-/// Parses GitHub's Markdown. Raw HTML stays text, and an image becomes a link. A `firstNumber` replaces the
-/// number of a list that opens the text.
-Parsed parse(std::string_view text, int firstNumber = 0);
+/// Parses GitHub's Markdown, with formulas. Raw HTML stays text, and an image becomes a link.
+Parsed parse(std::string_view text, Resumption resumption = {});
 
 } // namespace graft::markdown

@@ -1,4 +1,5 @@
 #include "client/markdown/document.h"
+#include "client/markdown/filelink.h"
 #include "support/wait.h"
 
 #include <random>
@@ -65,6 +66,7 @@ std::string randomMarkdown(std::mt19937 &random)
                                                 "<!--",
                                                 "-->",
                                                 "www.example.com",
+                                                "$a_1$ \\(b\\) $$",
                                                 "\ttab",
                                                 repeated("line\n", 30),
                                                 repeated("long ", 700),
@@ -167,7 +169,7 @@ private Q_SLOTS:
     void parsesOnlyTheTailWhileStreaming()
     {
         const std::pair<std::string, std::string> cases[] = {
-            {"", "para\n\n"}, {"", "1. item\n"}, {"```c\n", "int x;\n"}};
+            {"", "para\n\n"}, {"", "1. item\n"}, {"```c\n", "int x;\n"}, {"text\na|b\n-|-:\n", "1|2\n"}};
         for (const auto &[opening, piece] : cases) {
             Document document(opening);
             for (int count = 0; count < 2000; ++count) {
@@ -177,6 +179,75 @@ private Q_SLOTS:
             }
             QVERIFY(document.blocks() == blocksOf(document.text()));
         }
+    }
+
+    void parsesOnlyTheEndOfAHugeParagraphWhileStreaming()
+    {
+        for (const std::string piece :
+             {"Some **bold** words and `code`. ", "没有空格的**中文**句子，", "a line\n"}) {
+            Document document;
+            while (document.text().size() < 100'000) {
+                document.append(repeated(piece, 23));
+                document.update();
+                QVERIFY(document.tailSize() < 40'000);
+            }
+            QVERIFY(document.blocks() == blocksOf(document.text()));
+            document.append("x\n===\n");
+            document.update();
+            QVERIFY(document.blocks() == blocksOf(document.text()));
+        }
+    }
+
+    void showsFormulasAsText_data()
+    {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QString>("shown");
+        for (const auto &[source, shown] : std::initializer_list<std::pair<const char *, const char *>>{
+                 {R"(So $x^2+y_1 \le \alpha$.)", "So x² + y₁ ≤ α."},
+                 {R"($$x=\frac{-b\pm\sqrt{b^2-4ac}}{2a}$$)", "x = (−b ± √(b² − 4ac))/(2a)"},
+                 {R"(\(\sum_{i=1}^{n} a_i * b_i\))", "∑ᵢ₌₁ⁿ aᵢ*bᵢ"},
+                 {"\\[\n\\frac{1}{2}mv^2\n\\]", "(1/2)mv²"},
+                 {R"($O(n \log n)$, $e^{i\pi}$)", "O(n log n), e^(iπ)"},
+                 {R"($\{x \in \mathbb{R}\} \text{ if so}$)", "{x ∈ ℝ} if so"},
+                 {R"($$\begin{aligned}a&=1\\b&=2\end{aligned}$$)", "a = 1\nb = 2"},
+                 {R"($\unheard{a_1}{b_2}$ $x^{2$)", R"($\unheard{a_1}{b_2}$ $x^{2$)"},
+                 {"$5 or $6, $5-$10, 5$ and 6$", "$5 or $6, $5-$10, 5$ and 6$"},
+                 {"$HOME/$USER and ${A}/${B}", "$HOME/$USER and ${A}/${B}"},
+                 {R"(`$x^2$ \(a\)` \$a$ \[1\] \(b)", R"($x^2$ \(a\) $a$ [1] (b)"},
+                 {"```\n\\(a\\) \\[ ：*x\n```", "\\(a\\) \\[ ：*x\n"},
+                 {"a|b\n-|-\n$x_1$|2", "a\tb\nx₁\t2\n"},
+                 {"**注意：**这是**“引用”**的", "注意：这是“引用”的"}})
+            QTest::newRow(source) << source << shown;
+    }
+
+    void showsFormulasAsText()
+    {
+        QFETCH(QString, source);
+        QFETCH(QString, shown);
+        QCOMPARE(qs(blocksOf(source.toStdString()).front().text()), shown);
+    }
+
+    void leavesAFormulaTooDeepAsItsSource()
+    {
+        const std::string source = '$' + repeated("{", 900) + 'x' + repeated("}", 900) + '$';
+        QCOMPARE(blocksOf(source).front().text(), source);
+    }
+
+    void tellsFilesFromOtherCode()
+    {
+        for (const char *code : {"src/a.cpp:12", "README.md", "/etc/x.conf", "../文档/a.rst", "a.py:3:7"})
+            QVERIFY2(looksLikeFile(code), code);
+        for (const char *code : {"object.member", "and/or", "1.5", "a / b.c", "https://a.test/b.js", "x/2.0"})
+            QVERIFY2(!looksLikeFile(code), code);
+        const auto located = [](const char *address) {
+            const std::optional<FileLocation> file = linkedFile(address);
+            return file ? fill("%1 %2", file->path, file->line) : "none";
+        };
+        QCOMPARE(located("a.cpp:12-20"), "a.cpp 12");
+        QCOMPARE(located("file:///my%20notes#L3"), "/my notes 3");
+        QCOMPARE(located("docs/a.md#usage"), "docs/a.md 0");
+        for (const char *address : {"#top", "custom:run", "//a.test/b", "javascript:x()"})
+            QCOMPARE(located(address), "none");
     }
 
     void finishingResolvesLinksDefinedLater()
