@@ -7,12 +7,14 @@ option(GRAFT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Toolchain)
 include(Targets)
+include(Modules)
 
 graft_add_subfolders(core)
 graft_add_subfolders(hostplugins)
 graft_add_subfolders(clientplugins)
 graft_add_folder(resources)
 graft_add_folder(app)
+graft_add_folder(packaging)
 
 if(GRAFT_TESTS)
     enable_testing()

@@ -1,9 +1,13 @@
 add_executable(graft graft.cpp)
 graft_set_up_target(graft FALSE graft-loader graft-hostplugins)
+graft_offer_core(graft graft-kernel graft-loader graft-remote graft-api graft-host)
 
 add_executable(graft-desktop desktop.cpp)
 graft_set_up_target(graft-desktop TRUE graft-loader graft-clientplugins)
+graft_offer_core(graft-desktop graft-kernel graft-loader graft-remote graft-api graft-client graft-widgets)
 add_dependencies(graft-desktop graft)
 
 graft_add_converter(graft-image SOURCES image.cpp LINK Qt6::Gui)
 add_dependencies(graft graft-image)
+
+install(TARGETS graft graft-desktop DESTINATION bin)

@@ -9,6 +9,7 @@ int main(int argc, char **argv)
     return reportingErrors([&] {
         const QApplication application(argc, argv);
         QApplication::setApplicationName("Graft");
+        QApplication::setDesktopFileName("graft");
         // The window is a plugin's, and may come and go.
         QApplication::setQuitOnLastWindowClosed(false);
         return runProfile(Launch::fromCommandLine({argv + 1, argv + argc}), Side::Client);

@@ -34,7 +34,11 @@ std::optional<Module> findModule(const std::string &name, const Path &layerFolde
             path = path.parent_path();
         const Path resolved = withoutLinks(path);
         // A bundle that names a path outside itself is not shown that path.
-        return isInBundle ? Module{bundle.package, bundle.root, resolved} : Module{path, resolved, resolved};
+        Module module =
+            isInBundle ? Module{bundle.package, bundle.root, resolved} : Module{path, resolved, resolved};
+        if (std::error_code missing; module.isNative())
+            module.builtAt = last_write_time(resolved, missing);
+        return module;
     }
     if (name.starts_with('.') || name.contains("/."))
         return {};

@@ -8,6 +8,8 @@ namespace graft {
 struct Module
 {
     bool operator==(const Module &) const = default;
+    /// Otherwise it is a script.
+    bool isNative() const { return entry.starts_with('/') && entry.ends_with(".so"); }
 
     /// The name of an installed package, or the absolute path of a file or folder outside any.
     std::string package;
@@ -16,6 +18,8 @@ struct Module
     Path root;
     /// What to load: an absolute path, or the row's name, such as "@you/pack/extra".
     std::string entry;
+    /// Of a native module, so that a rebuilt one is another row.
+    std::filesystem::file_time_type builtAt;
 };
 
 /// Finds a name that begins with "/", "./" or "../", whether or not it exists; or that of a package in

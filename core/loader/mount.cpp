@@ -1,5 +1,7 @@
 #include "loader/mount.h"
 
+#include "loader/launch.h"
+#include "loader/nativemodule.h"
 #include "loader/scriptrows.h"
 
 namespace graft {
@@ -23,6 +25,8 @@ void validateRow(const Row &row)
 {
     if (row.module && !exists(row.module->root))
         throw Error(Tr::tr("%1: %2 does not exist"), row.origins.front(), row.module->root);
+    if (row.module && row.module->isNative())
+        checkModule(row.module->entry);
     if (row.group || row.module)
         return;
     const auto plugin = pluginCatalog().find(row.name);
@@ -56,9 +60,23 @@ Plugin withExpressions(Plugin plugin, const std::weak_ptr<Mount> &mount)
     return plugin;
 }
 
-Plugin pluginOf(const std::shared_ptr<Mount> &mount)
+Plugin nativePlugin(const Module &module, const Path &home)
+{
+    try {
+        return loadModule(module.entry, home);
+    } catch (const std::runtime_error &) {
+        return makePlugin(
+            {}, [error = std::current_exception()](const Json &) { std::rethrow_exception(error); });
+    }
+}
+
+Plugin pluginOf(const Context &parent, const std::shared_ptr<Mount> &mount)
 {
     const Row &row = mount->row;
+    if (row.module && row.module->isNative()) {
+        Plugin plugin = nativePlugin(*row.module, parent.get<Launch>().home);
+        return row.hasExpressions() ? withExpressions(std::move(plugin), mount) : plugin;
+    }
     if (row.module)
         return scriptPlugin(mount);
     const auto listed = pluginCatalog().find(row.name);
@@ -70,7 +88,7 @@ Plugin pluginOf(const std::shared_ptr<Mount> &mount)
 void startFiber(const Context &parent, const std::shared_ptr<Mount> &mount)
 {
     const Row &row = mount->row;
-    Plugin plugin = pluginOf(mount);
+    Plugin plugin = pluginOf(parent, mount);
     const std::weak_ptr<Mount> weak = mount;
     plugin.name = row.id;
     plugin.inject.insert(plugin.inject.end(), row.inject.begin(), row.inject.end());

@@ -1,6 +1,7 @@
 #include "loader/profile.h"
 
 #include "loader/manifest.h"
+#include "loader/safemode.h"
 #include "loader/yaml.h"
 
 #include <QDir>
@@ -11,6 +12,8 @@ namespace {
 constexpr std::string_view clientGroup = "client";
 // It has to start whatever a package does, so that it can remove that package.
 constexpr std::string_view surfaceWithoutPackages = "plugin";
+// And this whatever a profile does, so that it can choose another.
+constexpr std::string_view safeSurface = "profile";
 constexpr std::string_view patchFileName = "cordis.patch.yml";
 
 Path shippedBundle(const std::string &name)
@@ -43,10 +46,28 @@ public:
             if (!addFile(patch))
                 throw Error(Tr::tr("the patch %1 does not exist"), patch);
         }
+        watchNativeModules(m_profile.composition.rows);
+        return std::move(m_profile);
+    }
+
+    Profile readShipped()
+    {
+        for (const std::string &bundle : Manifest().dsh.profile.bundles)
+            addBundle(bundle);
+        addBundle("graft-" + m_launch.surface);
         return std::move(m_profile);
     }
 
 private:
+    void watchNativeModules(const std::vector<Row> &rows)
+    {
+        for (const Row &row : rows) {
+            if (row.module && row.module->isNative())
+                m_profile.files.emplace_back(row.module->entry);
+            watchNativeModules(row.children);
+        }
+    }
+
     void leaveOutIfBad(const std::function<void()> &step)
     {
         try {
@@ -115,13 +136,18 @@ Profile readProfile(const Launch &launch)
     if (launch.profile != Launch().profile && !is_directory(launch.profileFolder()))
         throw Error(Tr::tr("there is no profile \"%1\": %2 is not a folder"), launch.profile,
                     launch.profileFolder());
-    const bool hasPackages = launch.surface != surfaceWithoutPackages;
+    const bool isSafe = launch.isSafeMode || launch.surface == safeSurface;
+    const bool hasPackages = !isSafe && launch.surface != surfaceWithoutPackages;
     Profile profile = ProfileReader(launch).read(
         [&](const std::string &, bool isEnabled) { return hasPackages && isEnabled; });
     // They would be about the user's patches to the rows of packages.
     if (!hasPackages)
         profile.composition.warnings.clear();
-    return profile;
+    if (!isSafe)
+        return profile;
+    Profile shipped = ProfileReader(launch).readShipped();
+    keepConfigs(shipped.composition.rows, profile.composition.rows);
+    return shipped;
 }
 
 std::map<std::string, Row> rowsBeside(Launch launch, const std::string &package)

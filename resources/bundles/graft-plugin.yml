@@ -1,3 +1,4 @@
 # graft plugin: installs and looks after the packages of a profile.
 - insert:
     - { id: plugin-command, name: plugin-command, essential: true }
+    - { id: plugin-new, name: plugin-new }

@@ -1,0 +1,92 @@
+#include "loader/nativemodule.h"
+
+#include "loader/crashguard.h"
+
+#include <QCryptographicHash>
+#include <QFile>
+#include <QFileInfo>
+#include <QScopeGuard>
+#include <dlfcn.h>
+
+/// From cmake/WriteAbi.cmake, in Graft and in each module: a label, a space, and the version.
+extern "C" const char *const graftAbi;
+
+namespace graft {
+namespace {
+
+struct LoadedModule
+{
+    std::unique_ptr<CrashGuard> guard;
+    std::optional<Plugin> plugin;
+};
+
+// A module lists its plugin as a shipped one does, so it is given an empty catalog to do that in.
+Plugin openModule(const Path &file, CrashGuard &guard)
+{
+    // dlopen knows a library by the spelling of its path first, so each load spells it anew.
+    static std::string prefix;
+    prefix += "/.";
+    auto shipped = std::exchange(pluginCatalog(), {});
+    const auto restore = qScopeGuard([&] { pluginCatalog() = std::move(shipped); });
+    const void *handle = ::dlopen((prefix + file.native()).c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (!handle)
+        throw Error(
+            Tr::tr("%1 cannot be loaded; a client module belongs in the group \"client\", and a host "
+                   "module outside it: %2"),
+            file, qs(::dlerror()).remove(qs(prefix + file.native() + ": "))); // NOLINT(concurrency-mt-unsafe)
+    if (pluginCatalog().size() != 1)
+        throw Error(Tr::tr("%1 must have exactly one GRAFT_PLUGIN"), file);
+    guard.watch(handle);
+    return pluginCatalog().begin()->second;
+}
+
+Plugin guarded(Plugin plugin, const CrashGuard &guard)
+{
+    plugin.apply = [apply = plugin.apply, &guard](const Context &ctx, const Json &config) {
+        std::optional<Task<>> task;
+        guard.run([&] { task.emplace(apply(ctx, config)); });
+        return std::move(*task);
+    };
+    return plugin;
+}
+
+} // namespace
+
+void checkModule(const Path &file)
+{
+    QFile module(qs(file.native()));
+    if (!QFileInfo(module).isFile() || !module.open(QIODevice::ReadOnly))
+        throw Error(Tr::tr("the module %1 cannot be read; has it been built?"), file);
+    const auto *start = reinterpret_cast<const char *>(module.map(0, module.size()));
+    const std::string_view bytes(start, start ? size_t(module.size()) : 0);
+    const std::string_view own = graftAbi;
+    const size_t labelSize = own.find(' ') + 1;
+    const size_t place = bytes.find(own.substr(0, labelSize));
+    if (place == std::string_view::npos)
+        throw Error(Tr::tr("%1 is not a Graft module; build it with graft_add_module"), file);
+    const std::string_view theirs = bytes.substr(place, 2 * own.size());
+    if (const std::string_view abi = theirs.substr(0, theirs.find('\0')); abi != own)
+        throw Error(Tr::tr("%1 was built for Graft %2, and this is %3; rebuild it"), file,
+                    abi.substr(labelSize), own.substr(labelSize));
+}
+
+Plugin loadModule(const Path &file, const Path &home)
+{
+    // Never freed, since the signal handler reads the guards until the very end.
+    static auto &modules = *new std::map<std::string, LoadedModule>;
+    checkModule(file);
+    const Path real = canonical(file);
+    const std::string build =
+        fill("%1 %2 %3\n", last_write_time(real).time_since_epoch().count(), file_size(real), real);
+    LoadedModule &module = modules[build];
+    if (!module.guard) {
+        const QByteArray digest = QCryptographicHash::hash(real.c_str(), QCryptographicHash::Sha256).toHex();
+        create_directory(home / "crashes");
+        module.guard = std::make_unique<CrashGuard>(home / "crashes" / digest.left(16).toStdString(), build);
+    }
+    if (!module.plugin)
+        module.guard->run([&] { module.plugin = guarded(openModule(real, *module.guard), *module.guard); });
+    return *module.plugin;
+}
+
+} // namespace graft

@@ -1,0 +1,12 @@
+set(Graft_DIR ${PROJECT_BINARY_DIR}/lib/cmake/Graft)
+find_package(Graft REQUIRED)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/modules)
+graft_add_module(faulty faulty.cpp)
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/notes notes EXCLUDE_FROM_ALL)
+foreach(module faulty host client)
+    add_dependencies(${module} graft-abi)
+    target_compile_options(${module} PRIVATE -O0)
+endforeach()
+
+graft_add_tests(WIDGETS BINARIES graft graft-desktop faulty host client LINK graft-clientplugins)
+target_compile_definitions(native_test PRIVATE GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
