@@ -1,0 +1,43 @@
+# What an installation has besides the programs, and the Debian package of it.
+
+install(FILES linux/graft.desktop DESTINATION share/applications)
+install(FILES linux/graft.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES linux/dev.graft.Graft.metainfo.xml DESTINATION share/metainfo)
+install(FILES linux/graft.bash DESTINATION share/bash-completion/completions RENAME graft)
+install(FILES linux/_graft DESTINATION share/zsh/vendor-completions)
+install(FILES linux/graft.fish DESTINATION share/fish/vendor_completions.d)
+install(FILES debian/apparmor-profile DESTINATION share/graft)
+install(FILES ../LICENSE DESTINATION share/doc/graft RENAME copyright)
+install(FILES ../README.md DESTINATION share/doc/graft)
+install(DIRECTORY ../docs ../examples DESTINATION share/doc/graft PATTERN build EXCLUDE)
+
+set(manual ${CMAKE_CURRENT_BINARY_DIR}/graft.1.gz)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS linux/graft.1)
+execute_process(COMMAND gzip -9n INPUT_FILE ${CMAKE_CURRENT_SOURCE_DIR}/linux/graft.1 OUTPUT_FILE ${manual}
+    COMMAND_ERROR_IS_FATAL ANY)
+install(FILES ${manual} DESTINATION share/man/man1)
+install(FILES ${manual} DESTINATION share/man/man1 RENAME graft-desktop.1.gz)
+
+# The packages of a group in dependencies.txt, as a field of a Debian package.
+function(graft_packages_of group variable)
+    file(STRINGS dependencies.txt lines REGEX "^${group} ")
+    list(TRANSFORM lines REPLACE "^${group} +" "")
+    string(REGEX REPLACE "[ ;]+" ", " packages "${lines}")
+    set(${variable} ${packages} PARENT_SCOPE)
+endfunction()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME graft)
+set(CPACK_PACKAGE_CONTACT "Graft maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "AI agent that reads, edits and runs your code")
+set(CPACK_PACKAGE_DESCRIPTION "Graft works in a folder of yours with a hosted or a local model, runs commands\nin a sandbox, and can rewind any turn. Everything in it is a plugin.")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/package)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/debian/postinst ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+graft_packages_of(run CPACK_DEBIAN_PACKAGE_DEPENDS)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "nodejs, npm, qt6-wayland")
+include(CPack)
