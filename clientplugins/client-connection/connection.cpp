@@ -1,27 +1,22 @@
 #include "api/host.h"
 #include "client/lifetime.h"
-#include "kernel/plugin.h"
-#include "loader/launch.h"
+#include "hoststarter.h"
+#include "loader/loader.h"
 #include "remote/socket.h"
 
 #include <QDeadlineTimer>
-#include <QProcess>
+#include <QFileSystemWatcher>
 #include <fcntl.h>
-#include <poll.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace graft {
 namespace {
 
-constexpr Milliseconds connectInterval(3);
-constexpr Milliseconds startLimit(10'000);
 constexpr Milliseconds firstDelay(50);
 constexpr Milliseconds longestDelay(10'000);
+constexpr Milliseconds visitLimit(20'000);
 // A host that lived this long is not dying in a loop.
 constexpr Milliseconds healthyLife(15'000);
 constexpr int failuresBeforeTelling = 3;
-constexpr qint64 logLimit = 1 << 20;
 
 struct Config
 {
@@ -29,32 +24,76 @@ struct Config
     Path program;
 };
 
-/// Keeps the connection attached to this profile's host, and starts one whenever there is none.
+Task<> greetAndAsk(Peer *peer, std::optional<api::QuitParams> quit, LinkedStop *link)
+{
+    const auto hangUp = qScopeGuard([link] { link->cancel(); });
+    const Greeting own{remoteVersion, QCoreApplication::applicationPid()};
+    co_await peer->request(std::string(Hello::method), toJson(own), link->stop());
+    if (quit)
+        co_await peer->request(std::string(api::QuitHost::method), toJson(*quit), link->stop());
+}
+
+/// Calls on a host that is not the window's own. Throws if it does not answer.
+Task<> visit(Descriptor socket, std::optional<api::QuitParams> quit, Stop stop)
+{
+    Peer peer(std::move(socket), Descriptor(), {});
+    Timeout link(visitLimit, stop);
+    const Task<> errand = greetAndAsk(&peer, quit, &link);
+    std::vector<Task<>> running;
+    running.push_back(peer.run(link.stop()));
+    co_await allSettled(std::move(running));
+    try {
+        co_await errand;
+    } catch (const Cancelled &) {
+        throwIfStopped(stop);
+        throw Error(Tr::tr("the host does not answer"));
+    }
+}
+
+/// Keeps the connection attached to the present profile's host.
 class HostLink
 {
 public:
     HostLink(const Context &ctx, Path program, const Launch &launch, Connection &connection)
-        : m_program(std::move(program))
+        : m_ctx(ctx)
         , m_launch(launch)
-        , m_socket(hostSocketPath(launch.home, launch.layerArguments()))
-        , m_log(qs((launch.home / "host.log").native()))
         , m_connection(connection)
+        , m_starter(std::move(program), launch.home)
     {
-        ctx.connect(&m_logTimer, &QTimer::timeout, [this] { boundLog(); });
-        m_logTimer.start(std::chrono::minutes(1));
-        ctx.on<BeforeQuit>(std::bind_front(&HostLink::quitHost, this));
+        ctx.connect(&m_logWatcher, &QFileSystemWatcher::fileChanged, [this] { m_starter.boundLog(); });
+        ctx.on<BeforeQuit>(std::bind_front(&HostLink::quitHosts, this));
+        ctx.on<ProfileStarting>(std::bind_front(&HostLink::startOther, this));
+        ctx.on<ProfileChange>(std::bind_front(&HostLink::leaveHost, this));
         ctx.spawn("keeping the link", std::bind_front(&HostLink::keepLinked, this));
     }
 
 private:
     Task<> keepLinked(Stop stop)
     {
+        while (!m_isQuitting) {
+            m_socket = socketOf(m_launch);
+            m_leftSockets.erase(m_socket);
+            try {
+                co_await keepLinkedToOne(m_link.emplace(stop).stop());
+            } catch (const Cancelled &) {
+                throwIfStopped(stop);
+                // It frees its sessions for the next host at once, or else finishes its turns first.
+                m_leftSockets.insert(m_socket);
+                m_ctx.spawn("leaving a host", std::bind_front(askToQuit, m_socket, api::QuitParams{true}));
+            }
+        }
+    }
+
+    Task<> keepLinkedToOne(Stop stop)
+    {
         for (int failures = 0; !m_isQuitting;) {
             const QDeadlineTimer healthy(healthyLife);
             std::string cause = fill(Tr::tr("it ended"));
             try {
-                Descriptor input = co_await reachHost(stop);
+                Descriptor input = co_await m_starter.reach(m_launch, stop);
                 Descriptor output(::fcntl(input.number(), F_DUPFD_CLOEXEC, 0));
+                if (m_logWatcher.files().isEmpty() && QFile::exists(m_starter.logFile()))
+                    m_logWatcher.addPath(m_starter.logFile());
                 co_await m_connection.attach(std::move(input), std::move(output), stop);
             } catch (const Error &error) {
                 cause = error.what();
@@ -66,80 +105,62 @@ private:
         }
     }
 
-    Task<Descriptor> reachHost(Stop stop)
+    Task<> startOther(Launch other, Stop stop)
     {
-        Descriptor socket = connectToSocket(m_socket);
-        const Descriptor host = socket ? Descriptor() : startHost();
-        for (const QDeadlineTimer deadline(startLimit); !socket; socket = connectToSocket(m_socket)) {
-            if (pollfd ending{host.number(), POLLIN}; !host || ::poll(&ending, 1, 0) > 0)
-                throw Error(Tr::tr("it ended as it started"));
-            if (deadline.hasExpired())
-                throw Error(Tr::tr("it did not open its socket"));
-            co_await sleep(connectInterval, stop);
+        try {
+            co_await visit(co_await m_starter.reach(other, stop), {}, stop);
+        } catch (const Error &error) {
+            throw Error("%1%2", fill(Tr::tr("its host did not start: %1"), error.what()),
+                        m_starter.lastWords());
         }
-        co_return std::move(socket);
     }
 
-    /// The descriptor becomes readable when the process ends, and is empty if it already has.
-    Descriptor startHost()
+    // Any call that is made after this goes to the new host.
+    Task<> leaveHost(Stop stop)
     {
-        boundLog();
-        m_logStart = m_log.size();
-        QStringList arguments{"host"};
-        for (const std::string &word : m_launch.layerArguments())
-            arguments << qs(word);
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        environment.insert("GRAFT_HOME", qs(m_launch.home.native()));
-
-        QProcess process;
-        process.setProgram(qs(m_program.native()));
-        process.setArguments(arguments);
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory(qs(m_launch.home.native()));
-        process.setStandardInputFile(QProcess::nullDevice());
-        process.setStandardOutputFile(QProcess::nullDevice());
-        process.setStandardErrorFile(m_log.fileName(), QIODevice::Append);
-        qint64 id = 0;
-        if (!process.startDetached(&id))
-            throw Error(Tr::tr("%1 cannot be run"), m_program);
-        return Descriptor(int(::syscall(SYS_pidfd_open, pid_t(id), 0)));
-    }
-
-    // The host appends, so the file can be emptied under it.
-    void boundLog()
-    {
-        if (m_log.size() > logLimit)
-            m_log.resize(0);
+        while (!m_isQuitting && m_socket != socketOf(m_launch)) {
+            m_link->cancel();
+            co_await sleep(Milliseconds(0), stop);
+        }
     }
 
     std::string explain(const std::string &cause) const
     {
-        constexpr qint64 shownBytes = 400;
-        QFile log(m_log.fileName());
-        const bool isReadable =
-            log.open(QIODevice::ReadOnly) && log.seek(std::max(m_logStart, log.size() - shownBytes));
-        const QString lastWords = isReadable ? QString::fromUtf8(log.readAll()).trimmed() : QString();
         return fill(
                    Tr::tr(
-                       "Graft cannot reach its host: %1. It keeps trying, and holds what you send. To find the cause, read %2 or run \"graft host\" in a terminal."),
-                   cause, m_log.fileName())
-               + (lastWords.isEmpty() ? "" : "\n" + lastWords.toStdString());
+                       "Graft cannot reach its host: %1. It keeps trying, and holds what you send. To find the cause, read %2, or start Graft with --safe-mode."),
+                   cause, m_starter.logFile())
+               + m_starter.lastWords();
     }
 
-    Task<> quitHost(Stop stop)
+    static Task<> askToQuit(Path address, api::QuitParams params, Stop stop)
+    {
+        try {
+            if (Descriptor socket = connectToSocket(address))
+                co_await visit(std::move(socket), params, stop);
+        } catch (const Error &) {
+            // It has ended already.
+        }
+    }
+
+    Task<> quitHosts(Stop stop)
     {
         m_isQuitting = true;
+        for (const Path &address : std::exchange(m_leftSockets, {}))
+            co_await askToQuit(address, {}, stop);
         if (m_connection.isConnected())
             co_await m_connection.call<api::QuitHost>({}, stop);
     }
 
-    Path m_program;
+    Context m_ctx;
     const Launch &m_launch;
-    Path m_socket;
-    QFile m_log;
     Connection &m_connection;
-    QTimer m_logTimer;
-    qint64 m_logStart = 0;
+    HostStarter m_starter;
+    QFileSystemWatcher m_logWatcher;
+    Path m_socket;
+    /// Of the hosts of the profiles that this window has switched away from.
+    std::set<Path> m_leftSockets;
+    std::optional<LinkedStop> m_link;
     bool m_isQuitting = false;
 };
 

@@ -7,8 +7,13 @@ namespace graft::api {
 /// What is wrong in the host's tree, a sentence each.
 using WatchProblems = Stream<"host/problems", Nothing, std::vector<std::string>>;
 
+struct QuitParams
+{
+    /// A host with a turn or a job under way then finishes that first.
+    bool unlessBusy = false;
+};
 /// Stops every turn and ends the host, unless another client is attached.
-using QuitHost = Method<"host/quit", Nothing>;
+using QuitHost = Method<"host/quit", QuitParams>;
 
 struct WorkspaceParams
 {

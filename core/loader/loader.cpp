@@ -168,7 +168,7 @@ Task<> Loader::applySwitch(std::string name, Stop stop)
     if (const auto refusal = co_await tryLayers(false, goBack, stop))
         m_switchRefusal = *refusal;
     else
-        m_ctx.emit<ProfileChange>();
+        co_await m_ctx.parallel<ProfileChange>(stop);
 }
 
 Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<void()> beforeUndoing,

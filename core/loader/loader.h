@@ -11,8 +11,8 @@ using LoaderChange = Emit<"loader/change">;
 
 /// Awaited before the tree takes up another profile. A listener that throws keeps the present one.
 using ProfileStarting = Parallel<"loader/profile-starting", Launch>;
-/// Launch::profile has changed, and the rows have followed.
-using ProfileChange = Emit<"loader/profile-change">;
+/// Launch::profile has changed, and the rows have followed. The switch is done once the listeners are.
+using ProfileChange = Parallel<"loader/profile-change">;
 
 /// Keeps one side of a profile mounted: rows become fibers, and follow the files when those change.
 class Loader

@@ -50,9 +50,9 @@ public:
         }
     }
 
-    void quit() const
+    void quit(api::QuitParams params) const
     {
-        if (m_clients == 1)
+        if (m_clients == 1 && !(params.unlessBusy && m_ctx.bail<AppBusy>()))
             m_ctx.emit<AppExit>(0);
     }
 
@@ -88,7 +88,7 @@ void apply(Context ctx, Config config, Launch &launch, Remote &remote)
         return ctx.emit<AppExit>(0);
     }
     auto &server = ctx.make<SocketServer>(ctx, config, remote, std::move(listener));
-    remote.handle<api::QuitHost>(ctx, [&server](Nothing) { server.quit(); });
+    remote.handle<api::QuitHost>(ctx, [&server](api::QuitParams params) { server.quit(params); });
     ctx.spawn("accepting clients", std::bind_front(&SocketServer::acceptClients, &server));
     ctx.spawn("watching for idleness", std::bind_front(&SocketServer::exitWhenUnneeded, &server));
 }

@@ -47,3 +47,8 @@
         - { id: ui-onboarding, name: ui-onboarding }
         - { id: ui-provider-key, name: ui-provider-key }
         - { id: ui-provider-local, name: ui-provider-local }
+
+        # Profiles and the plugin trees
+        - { id: ui-profiles, name: ui-profiles }
+        - { id: ui-inspector, name: ui-inspector }
+        - { id: ui-safe-mode, name: ui-safe-mode }

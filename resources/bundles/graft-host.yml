@@ -2,6 +2,7 @@
 - insert:
     - { id: remote-socket, name: remote-socket, essential: true }
     - { id: hmr, name: hmr }
+    - { id: tree-remote, name: tree-remote }
     - { id: profiles-remote, name: profiles-remote }
     - { id: approval-remote, name: approval-remote }
     - { id: user-questions-remote, name: user-questions-remote }
