@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import layering
+import reference
 import tidy
 from sources import ROOT, project_files
 
@@ -57,6 +58,7 @@ def main(arguments):
         "shellcheck": complaints(["shellcheck", "--format=gcc"], [file for file in files if is_script(file)]),
         "layering": layering.check(cpp),
         "lupdate": translatable_text([file for file in cpp if not file.is_relative_to(ROOT / "tests")]),
+        "reference": [] if arguments else reference.check(),
         "clang-tidy": tidy.check(set(cpp), everything=not arguments),
     }
     failed = []
