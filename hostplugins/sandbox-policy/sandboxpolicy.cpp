@@ -91,6 +91,15 @@ public:
         return m_policies[agent->id()] = std::make_shared<const Policy>(std::move(policy));
     }
 
+    Policy readingPolicy(const Path &workspace) const override
+    {
+        Policy policy{.permissions = api::Permissions::of(api::PermissionPreset::ReadOnly),
+                      .workspace = workspace,
+                      .userHome = resolvePath(expandPath("~", "/"))};
+        policy.rules = rulesFor(policy);
+        return policy;
+    }
+
     Task<> forget(std::string sessionId)
     {
         if (const auto entry = m_policies.extract(sessionId))
@@ -122,7 +131,9 @@ private:
         if (policy.workspace == "/tmp")
             rules.push_back(rules[1]);
         add(std::array{m_graftHome.string()}, Access::None);
-        rules.push_back({rules.back().path / "skills", Access::Read});
+        const Path graftHome = rules.back().path;
+        rules.push_back({graftHome / "skills", Access::Read});
+        rules.push_back({graftHome / "attachments", Access::Read});
         rules.push_back({resolvePath(m_profile) / "skills", Access::Read});
         add(m_config.readable, Access::Read);
         add(m_config.writable, mayWrite ? Access::Write : Access::Read);

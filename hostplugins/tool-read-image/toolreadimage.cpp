@@ -1,28 +1,15 @@
-#include "host/converter.h"
 #include "host/fs.h"
 #include "host/llm.h"
 #include "host/paths.h"
+#include "host/picture.h"
 #include "kernel/plugin.h"
 
 namespace graft {
 namespace {
 
-constexpr size_t maxImageBytes = 32 << 20;
-
 const api::ToolSchema imageSchema{
     "read_image", "Look at a PNG, JPEG, GIF, WebP or BMP file. A large one is shrunk for you.",
     R"({"type":"object","properties":{"file_path":{"type":"string"}},"required":["file_path"]})"};
-
-/// What graft-image prints.
-struct Picture
-{
-    std::string mediaType;
-    std::string data;
-    int width = 0;
-    int height = 0;
-    int fullWidth = 0;
-    int fullHeight = 0;
-};
 
 struct ImageReader
 {
@@ -38,14 +25,13 @@ struct ImageReader
             co_await fs.open(call, call->arguments.at("file_path").get<std::string>(), stop);
         if (file.isFolder)
             throw Error("%1 is a folder. Use glob to see what is in it.", file.shown);
-        if (file.size > maxImageBytes)
-            throw Error("%1 is over the limit of %2 MiB for an image.", file.shown, maxImageBytes >> 20);
+        if (file.size > api::maxImageBytes)
+            throw Error("%1 is over the limit of %2 MiB for an image.", file.shown, api::maxImageBytes >> 20);
         std::string bytes = co_await offThread([&] { return readAt(file.descriptor, 0, file.size); });
 
-        Picture picture;
+        api::Picture picture;
         try {
-            picture = fromJson<Picture>(
-                parseJson(co_await runConverter(&subprocess, {"graft-image"}, std::move(bytes), stop)));
+            picture = co_await pictureOf(&subprocess, std::move(bytes), stop);
         } catch (const Error &error) {
             throw Error("%1 cannot be shown: %2.", file.shown, error.what());
         }

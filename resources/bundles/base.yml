@@ -15,6 +15,7 @@
     - { id: agent-instructions, name: agent-instructions }
     - { id: workspace, name: workspace }
     - { id: profiles, name: profiles }
+    - { id: attachments, name: attachments }
 
     # Context, commands and skills
     - { id: token-meter, name: token-meter }

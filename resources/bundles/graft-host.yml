@@ -6,3 +6,7 @@
     - { id: profiles-remote, name: profiles-remote }
     - { id: approval-remote, name: approval-remote }
     - { id: user-questions-remote, name: user-questions-remote }
+
+    # The composer and the Files tab
+    - { id: file-index, name: file-index }
+    - { id: file-view, name: file-view }

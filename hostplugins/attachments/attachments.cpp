@@ -1,0 +1,109 @@
+#include "api/attachments.h"
+
+#include "host/paths.h"
+#include "host/picture.h"
+#include "host/sessionarchive.h"
+#include "host/sessions.h"
+#include "loader/launch.h"
+
+#include <fcntl.h>
+
+// Keeps the files that a user attaches, in the one folder of Graft's home that the policy lets tools read.
+namespace graft {
+namespace {
+
+constexpr size_t maxNameBytes = 200;
+
+// Whatever a client says, one part of a path.
+std::string asName(std::string_view text)
+{
+    std::string name(lastBytes(text, maxNameBytes));
+    std::ranges::replace_if(name, [](unsigned char byte) { return byte == '/' || byte < ' '; }, '_');
+    return name.find_first_not_of('.') == std::string::npos ? "_" : name;
+}
+
+void writePiece(const Path &path, size_t offset, std::string_view bytes)
+{
+    if (offset + bytes.size() > api::maxAttachmentBytes)
+        throw Error(Tr::tr("it is over the limit of %1 MiB"), api::maxAttachmentBytes >> 20);
+    makeResolvedFolder(path.parent_path());
+    const Descriptor file = openResolved(path, O_WRONLY | O_CREAT, 0600);
+    if (!file || ::lseek(file.number(), off_t(offset), SEEK_SET) < 0 || !writeAll(file, bytes))
+        throw systemError(fill(Tr::tr("cannot write %1"), path));
+}
+
+Task<> removeFolder(Path folder)
+{
+    return offThread([folder = std::move(folder)] {
+        if (std::error_code error; remove_all(folder, error), error)
+            throw Error(Tr::tr("cannot delete %1: %2"), folder, error.message());
+    });
+}
+
+struct Uploads
+{
+    Path pathOf(const api::Upload &upload) const
+    {
+        return root / asName(upload.sessionId) / asName(upload.id) / asName(upload.name);
+    }
+
+    Task<std::string> write(api::UploadParams params, Stop) const
+    {
+        const Path path = pathOf(params.upload);
+        co_await offThread([&] {
+            writePiece(path, params.offset,
+                       QByteArray::fromBase64(QByteArray::fromStdString(params.data)).toStdString());
+        });
+        co_return path.string();
+    }
+
+    Task<std::string> writeSession(api::SessionUploadParams params, Stop stop) const
+    {
+        const Path path = pathOf(params.upload);
+        size_t offset = 0;
+        const auto append = [&](const std::string &piece) {
+            return offThread([&path, piece, at = std::exchange(offset, offset + piece.size())] {
+                writePiece(path, at, piece);
+            });
+        };
+        co_await archive.exportTo({params.sourceId}, append, stop);
+        co_return path.string();
+    }
+
+    Task<api::Picture> takePicture(api::Upload upload, Stop stop) const
+    {
+        std::string bytes = co_await offThread(
+            [&] { return readStart(pathOf(upload), api::maxImageBytes + 1).value_or(""); });
+        co_await discard(upload, stop);
+        if (bytes.size() > api::maxImageBytes)
+            throw Error(Tr::tr("it is over the limit of %1 MiB"), api::maxImageBytes >> 20);
+        co_return co_await pictureOf(&subprocess, std::move(bytes), stop);
+    }
+
+    Task<> discard(const api::Upload &upload, const Stop &) const
+    {
+        return removeFolder(pathOf(upload).parent_path());
+    }
+
+    Path root;
+    SessionArchive &archive;
+    Subprocess &subprocess;
+};
+
+void apply(Context ctx, Launch &launch, Remote &remote, SessionArchive &archive, Subprocess &subprocess)
+{
+    const auto &uploads = ctx.make<Uploads>(resolvePath(launch.home) / "attachments", archive, subprocess);
+    // A sandbox shows only the folders that exist when it starts.
+    makeResolvedFolder(uploads.root);
+    remote.handle<api::UploadPiece>(ctx, std::bind_front(&Uploads::write, &uploads));
+    remote.handle<api::UploadSession>(ctx, std::bind_front(&Uploads::writeSession, &uploads));
+    remote.handle<api::TakePicture>(ctx, std::bind_front(&Uploads::takePicture, &uploads));
+    remote.handle<api::DiscardUpload>(ctx, std::bind_front(&Uploads::discard, &uploads));
+    ctx.on<SessionRemoving>(
+        [&uploads](const std::string &id, const Stop &) { return removeFolder(uploads.root / asName(id)); });
+}
+
+GRAFT_PLUGIN("attachments", apply)
+
+} // namespace
+} // namespace graft
