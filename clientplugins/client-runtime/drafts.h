@@ -1,14 +1,37 @@
 #pragma once
 
 #include "client/currentsession.h"
+#include "kernel/files.h"
 
-// Unsent words wait in a file between one window's end and the next one's start.
 namespace graft {
 
-/// Adds the drafts, and the prompts that the host has not taken, to what other windows left in the file.
-void leaveDrafts(const Path &file, CurrentSession::Memory memory);
+/// Keeps a window's unsent words on the disk. Each window has a file of its own, which it holds by a lock
+/// that ends with its process. The next window to start adopts the files that nobody holds.
+class DraftFile
+{
+public:
+    /// `name` is where the file's name outlasts a reload.
+    DraftFile(Path home, Json &name);
 
-/// Removes them from the file, so that no two windows offer the same words.
-std::map<std::string, CurrentSession::Local> takeDrafts(const Path &file);
+    void adoptInto(CurrentSession::Memory &memory);
+    /// Saves soon after each change, and when `ctx` unloads.
+    void keep(const Context &ctx, const CurrentSession &session);
+
+private:
+    using Drafts = std::map<std::string, CurrentSession::Local>;
+
+    void adopt(const Path &file, CurrentSession::Memory &memory);
+    Task<> saveChanges(const CurrentSession *session, Stop stop);
+    /// Blocks.
+    void save(const Drafts &drafts);
+
+    Path m_home;
+    Path m_file;
+    Descriptor m_lock;
+    /// These stay, locked, until their words are in this window's file.
+    std::map<Path, Descriptor> m_adopted;
+    bool m_isStale = false;
+    Condition m_edited;
+};
 
 } // namespace graft

@@ -56,16 +56,14 @@ void apply(Context ctx, Launch &launch, Connection &connection)
     offerEnvironment(ctx, connection, arguments.folder);
     Json &handover = launch.handover["client-runtime"];
     auto memory = fromJson<CurrentSession::Memory>(handover);
-    const Path draftsFile = launch.home / "drafts.json";
-    memory.sessions.merge(takeDrafts(draftsFile));
+    auto &drafts = ctx.make<DraftFile>(launch.home, launch.handover["client-runtime/drafts"]);
+    drafts.adoptInto(memory);
     if (arguments.model)
         memory.presets[std::string(api::ModelSelection::type)] = toJson(*arguments.model);
     auto &session = ctx.make<CurrentSession>(ctx, std::move(memory), arguments.folder);
     ctx.provide<CurrentSession>(session);
-    ctx.defer("handover", [&handover, &session, draftsFile] {
-        handover = toJson(session.memory());
-        leaveDrafts(draftsFile, session.memory());
-    });
+    ctx.defer("handover", [&handover, &session] { handover = toJson(session.memory()); });
+    drafts.keep(ctx, session);
 
     auto &sessions = ctx.make<SessionList>();
     ctx.provide<SessionList>(sessions);

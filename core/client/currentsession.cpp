@@ -1,5 +1,6 @@
 #include "client/currentsession.h"
 
+#include "api/attachments.h"
 #include "client/logfollower.h"
 
 namespace graft {
@@ -24,7 +25,13 @@ Task<typename M::Result> insist(Connection *connection, typename M::Params param
 
 void CurrentSession::Local::takeBack(const api::Message &message)
 {
-    draft = api::textOf(message.content) + (draft.empty() ? "" : "\n\n") + draft;
+    auto rest = message.content.begin();
+    const auto *words = message.content.empty() ? nullptr : std::get_if<api::TextBlock>(&*rest);
+    if (words && words->text.size() <= longestPaste && !api::attachedFileIn(*rest)) {
+        draft = words->text + (draft.empty() ? "" : "\n\n") + draft;
+        ++rest;
+    }
+    attachments.insert(attachments.begin(), rest, message.content.end());
 }
 
 CurrentSession::CurrentSession(Context ctx, Memory memory, const std::string &folder)
@@ -88,19 +95,19 @@ void CurrentSession::open(const std::string &id, const std::string &folder)
         Q_EMIT changed();
     });
     describeFolder();
-    Q_EMIT draftReplaced();
+    announceDraft();
     Q_EMIT opened();
 }
 
 void CurrentSession::openNew(const std::string &folder)
 {
-    // Words that were left for this folder come back. Those for another follow only if they are on show.
+    // Words that were left for this folder come back. Those for another stay with it.
     auto unused = std::ranges::find_if(m_memory.sessions, [&](const auto &one) {
         return isUnused(one.first) && one.second.folder == folder;
     });
     if (unused == m_memory.sessions.end())
         unused = std::ranges::find_if(m_memory.sessions, [this](const auto &one) {
-            return isUnused(one.first) && (one.first == this->id() || one.second.draft.empty());
+            return isUnused(one.first) && !one.second.hasDraft();
         });
     const std::string id = unused == m_memory.sessions.end() ? api::newId() : unused->first;
     Local &session = m_memory.sessions.try_emplace(id, Local{.isNew = true}).first->second;
@@ -131,22 +138,57 @@ Task<> CurrentSession::askAboutFolder(Stop stop)
 void CurrentSession::setDraft(std::string text)
 {
     local().draft = std::move(text);
+    Q_EMIT draftEdited();
+}
+
+void CurrentSession::replaceDraft(std::string text)
+{
+    setDraft(std::move(text));
+    Q_EMIT draftReplaced();
+}
+
+void CurrentSession::attach(const std::string &sessionId, api::ContentBlock block)
+{
+    m_memory.sessions.at(sessionId).attachments.push_back(std::move(block));
+    Q_EMIT attachmentsChanged();
+    Q_EMIT draftEdited();
+}
+
+void CurrentSession::detach(size_t index)
+{
+    local().attachments.erase(local().attachments.begin() + std::ptrdiff_t(index));
+    Q_EMIT attachmentsChanged();
+    Q_EMIT draftEdited();
+}
+
+void CurrentSession::announceDraft()
+{
+    Q_EMIT draftReplaced();
+    Q_EMIT attachmentsChanged();
+    Q_EMIT draftEdited();
 }
 
 void CurrentSession::sendDraft(api::Delivery delivery)
 {
-    if (trimmed(draft()).empty())
+    if (!hasDraft())
         return;
-    api::PromptParams params{.sessionId = id(),
-                             .message = api::userMessage(std::exchange(local().draft, {})),
-                             .delivery = delivery};
+    api::Message message = api::userMessage(std::exchange(local().draft, {}));
+    if (trimmed(api::textOf(message.content)).empty())
+        message.content.clear();
+    std::ranges::move(std::exchange(local().attachments, {}), std::back_inserter(message.content));
+    announceDraft();
+    send(std::move(message), delivery);
+}
+
+void CurrentSession::send(api::Message message, api::Delivery delivery)
+{
+    api::PromptParams params{.sessionId = id(), .message = std::move(message), .delivery = delivery};
     if (isBlank()) {
         for (const auto &[type, data] : local().chosen)
             params.settings.push_back({type, data});
     }
     if (local().isNew)
         params.cwd = folder();
-    Q_EMIT draftReplaced();
     enqueue({std::move(params), !m_conversation.isRunning() && starting().empty()});
     Q_EMIT promptSent();
 }
@@ -179,6 +221,28 @@ void CurrentSession::takeBack(const api::Message &message)
     callFor<api::Unqueue>(
         m_ctx, this, {id(), message.id},
         [this, sessionId = id(), message](Nothing) { giveBack(sessionId, message); }, showRefusal());
+}
+
+void CurrentSession::discard(const api::Message &message)
+{
+    callFor<api::Unqueue>(m_ctx, this, {id(), message.id}, {}, showRefusal());
+}
+
+void CurrentSession::hurry(const api::Message &message, bool interrupts)
+{
+    const auto sendAgain = [this, sessionId = id(), message, interrupts](Stop stop) -> Task<> {
+        auto &connection = m_ctx.get<Connection>();
+        co_await connection.call<api::Unqueue>({sessionId, message.id}, stop);
+        // From here on only this window has the message, so it is sent whatever becomes of the stop.
+        const auto send = qScopeGuard([&] {
+            api::PromptParams params{.sessionId = sessionId, .message = message};
+            params.message.id = api::newId();
+            enqueue({std::move(params)});
+        });
+        if (interrupts)
+            co_await connection.call<api::CancelTurn>({sessionId}, stop);
+    };
+    spawnFor(m_ctx, this, "hurrying a message", sendAgain, showRefusal());
 }
 
 void CurrentSession::choose(const api::SessionSetting &setting)
@@ -267,6 +331,7 @@ Task<> CurrentSession::deliverOne(api::PromptParams params, Stop stop)
     Local &session = m_memory.sessions.at(params.sessionId);
     if (!refusal) {
         session.isNew = false;
+        Q_EMIT draftEdited();
         co_return;
     }
     if (isPrompt)
@@ -281,7 +346,7 @@ void CurrentSession::giveBack(const std::string &sessionId, const api::Message &
     Local &session = m_memory.sessions.at(sessionId);
     session.takeBack(message);
     if (sessionId == id())
-        Q_EMIT draftReplaced();
+        announceDraft();
     else
         open(sessionId, session.folder);
 }

@@ -15,17 +15,23 @@ class CurrentSession : public QObject
 public:
     static constexpr std::string_view serviceName = "currentSession";
 
+    /// More text than this is attached to a draft, since no field is quick with it.
+    static constexpr size_t longestPaste = 16 << 10;
+
     /// What the host does not know of a session.
     struct Local
     {
-        /// Puts the message's text before the draft.
+        /// Puts the message's words before the draft, and the rest of it before the attachments.
         void takeBack(const api::Message &message);
+        bool hasDraft() const { return !trimmed(draft).empty() || !attachments.empty(); }
 
         std::string folder;
         bool isNew = false;
         std::string draft;
         /// Settings that the log does not show yet, by their type.
         std::map<std::string, Json> chosen;
+        /// They follow the draft in its message.
+        std::vector<api::ContentBlock> attachments;
     };
     /// A prompt, or with no message a setting, on its way to the log.
     struct Outgoing
@@ -64,18 +70,33 @@ public:
     const std::string &refusal() const { return m_refusal; }
 
     void open(const std::string &id, const std::string &folder);
-    /// An earlier new session in which nothing was sent is used again, so that its draft is not stranded.
+    /// An earlier new session of that folder in which nothing was sent is used again, with its draft.
     void openNew(const std::string &folder);
 
     const std::string &draft() const { return local().draft; }
+    bool hasDraft() const { return local().hasDraft(); }
+    /// For the field that shows the draft. Anyone else calls replaceDraft.
     void setDraft(std::string text);
+    void replaceDraft(std::string text);
+    /// Puts a message, with its attachments, before the draft of a session that has been open, and opens
+    /// that.
+    void giveBack(const std::string &sessionId, const api::Message &message);
+    const std::vector<api::ContentBlock> &attachments() const { return local().attachments; }
+    /// To the draft of a session that has been open.
+    void attach(const std::string &sessionId, api::ContentBlock block);
+    void detach(size_t index);
     /// Takes the draft at once, and keeps sending it until the host answers. Refused, it is the draft again.
     void sendDraft(api::Delivery delivery = api::Delivery::NextStep);
+    /// The same for a message of its own, which leaves the draft alone.
+    void send(api::Message message, api::Delivery delivery = api::Delivery::NextStep);
     /// The messages that are about to start a turn, and those that wait for a running one.
     std::vector<api::Message> starting() const;
     std::vector<api::QueuedMessage> queued() const;
-    /// Moves a queued message back to the draft, unless the model has it by then.
+    /// These act on a queued message, unless the model has it by then. The first moves it back to the draft.
     void takeBack(const api::Message &message);
+    void discard(const api::Message &message);
+    /// Has it reach the model at the next step, or start a turn. `interrupts` stops the running turn for it.
+    void hurry(const api::Message &message, bool interrupts);
 
     template<class Setting>
     std::optional<Setting> setting() const
@@ -98,6 +119,10 @@ Q_SIGNALS:
     void changed();
     /// The draft was changed by anything but setDraft.
     void draftReplaced();
+    /// Anything unsent changed: a draft, its attachments, or which prompts the host has yet to take.
+    void draftEdited();
+    /// Also sent when another session opens.
+    void attachmentsChanged();
     void promptSent();
     void answered();
 
@@ -110,7 +135,7 @@ private:
     void enqueue(Outgoing outgoing);
     Task<> deliver(Stop stop);
     Task<> deliverOne(api::PromptParams params, Stop stop);
-    void giveBack(const std::string &sessionId, const api::Message &message);
+    void announceDraft();
     void forgetSaved();
     OnFailure showRefusal();
 
