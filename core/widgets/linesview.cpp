@@ -60,12 +60,14 @@ void LinesView::setMaximumLines(int lines)
 QString LinesView::selectedText() const
 {
     const auto [from, to] = std::minmax(m_selectionStart, m_selectionEnd);
-    QStringList lines;
+    QString selected;
     for (int line = from.first; line <= to.first && line < lineCount(); ++line) {
         const QString text = line == to.first ? lineText(line).left(to.second) : lineText(line);
-        lines.append(line == from.first ? text.mid(from.second) : text);
+        if (line > from.first && !continuesLine(line))
+            selected += '\n';
+        selected += line == from.first ? text.mid(from.second) : text;
     }
-    return lines.join('\n');
+    return selected;
 }
 
 void LinesView::setHighlight(const QString &text)

@@ -42,6 +42,8 @@ protected:
     virtual Formats lineFormats(int line) = 0;
     /// Whether to stay at the end, when already there, as lines arrive.
     virtual bool followsTail() const { return false; }
+    /// Whether it is the rest of the line above, so that no line break is copied between them.
+    virtual bool continuesLine(int /*line*/) const { return false; }
     /// Paints the line's background and gutter.
     virtual void paintBehind(QPainter &, int /*line*/, const QRect &) {}
 
