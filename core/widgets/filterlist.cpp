@@ -41,6 +41,8 @@ FilterList::FilterList(const Context &ctx, const QString &prompt)
     m_list->hide();
     m_note->setContentsMargins(10, 8, 10, 8);
     body()->addLayout(column({m_field, m_list, m_note}, 6, {8, 8, 8, 8}));
+    // At once, or keys that are typed ahead would miss it.
+    m_field->show();
     m_field->setFocus();
 
     connect(m_field, &QLineEdit::textChanged, this, &FilterList::refresh);

@@ -37,6 +37,12 @@ Overlay::Overlay(const Context &ctx, const QString &accessibleName, int cardWidt
     setFocus();
 }
 
+// Losing the focus as it dies must not call back into it.
+Overlay::~Overlay()
+{
+    disconnect(qApp, nullptr, this, nullptr);
+}
+
 void Overlay::dismiss()
 {
     disconnect(qApp, nullptr, this, nullptr);

@@ -23,6 +23,7 @@ class Overlay : public QWidget
 
 public:
     Overlay(const Context &ctx, const QString &accessibleName, int cardWidth);
+    ~Overlay() override;
 
     QVBoxLayout *body() const { return m_card->body(); }
     /// Gives the focus back, and deletes it later.
