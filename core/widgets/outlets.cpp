@@ -80,7 +80,8 @@ void TabOutlet::choose(const std::string &key)
 void TabOutlet::draw(std::vector<Contribution> tabs)
 {
     m_tabs = std::move(tabs);
-    dropUnwanted(m_pages, m_tabs);
+    // A page that was shown only while those before it were loading is not kept.
+    dropUnwanted(m_pages, m_chosen.empty() && !m_tabs.empty() ? std::vector{m_tabs.front()} : m_tabs);
     const QSignalBlocker quiet(m_strip);
     while (m_strip->count() > 0)
         m_strip->removeTab(0);
