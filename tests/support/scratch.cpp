@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include <csignal>
+
 namespace graft::test {
 namespace {
 
@@ -124,6 +126,8 @@ std::vector<std::string> Scratch::results() const
 Tree::Tree(Side side, const std::vector<std::string> &words)
     : loader(Loader::install(root, Launch::fromCommandLine(words), side))
 {
+    // As the real programs do, since the other end of a link may close at any time.
+    std::signal(SIGPIPE, SIG_IGN);
     root.on<AppExit>([this](int code) { exitCode = code; });
     try {
         createHome(root.get<Launch>());
