@@ -1,78 +1,41 @@
-#include "client/currentsession.h"
+#include "api/schema.h"
+#include "client/preferences.h"
 #include "client/wording.h"
-#include "widgets/card.h"
-#include "widgets/growingedit.h"
+#include "promptedit.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
 #include "widgets/windowslots.h"
 
 #include <QShortcut>
-#include <QTextBlock>
 
 namespace graft {
 namespace {
 
-constexpr int composerLines = 10;
-
-class PromptEdit : public GrowingEdit
+struct Habits
 {
-public:
-    explicit PromptEdit(CurrentSession &current)
-        : GrowingEdit(themeFont(Face::Prose), composerLines)
-        , m_current(current)
-    {
-        setAccessibleName(Tr::tr("Message"));
-        connect(this, &QPlainTextEdit::textChanged, this, [this] {
-            // toPlainText would turn no-break spaces into others.
-            m_current.setDraft(
-                document()->toRawText().replace(QChar::ParagraphSeparator, '\n').toStdString());
-        });
-        connect(&current, &CurrentSession::draftReplaced, this, &PromptEdit::showDraft);
-        connect(&current, &CurrentSession::answered, this, qOverload<>(&QWidget::setFocus));
-        showDraft();
-    }
-
-protected:
-    void showEvent(QShowEvent *event) override
-    {
-        GrowingEdit::showEvent(event);
-        if (!event->spontaneous())
-            setFocus();
-    }
-
-    void keyPressEvent(QKeyEvent *event) override
-    {
-        if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
-            return GrowingEdit::keyPressEvent(event);
-        // While an input method composes, Enter is its key.
-        if (!textCursor().block().layout()->preeditAreaText().isEmpty())
-            return;
-        if (event->modifiers() & Qt::ShiftModifier) {
-            insertPlainText("\n");
-            ensureCursorVisible();
-        } else {
-            m_current.sendDraft(event->modifiers() & Qt::AltModifier ? api::Delivery::NextTurn
-                                                                     : api::Delivery::NextStep);
-        }
-    }
-
-private:
-    void showDraft()
-    {
-        setPlainText(qs(m_current.draft()));
-        moveCursor(QTextCursor::End);
-        setFocus();
-    }
-
-    CurrentSession &m_current;
+    /// When a message that Enter sends during a turn reaches the model.
+    api::Delivery enter = api::Delivery::NextStep;
 };
+
+Preferences::Section habitsSection()
+{
+    const Json steers = toJson(api::Delivery::NextStep);
+    return {"composer",
+            schema::object(Tr::tr("Composer"), "",
+                           {{"enter", Tr::tr("Enter during a turn"), Tr::tr("Alt+Enter does the other."),
+                             schema::choice(steers, {{steers, Tr::tr("Steers the agent at its next step")},
+                                                     {toJson(api::Delivery::NextTurn),
+                                                      Tr::tr("Queues the message for the next turn")}})}})};
+}
 
 class Composer : public Card
 {
 public:
-    Composer(Slots &slots, CurrentSession &current)
-        : m_current(current)
-        , m_edit(new PromptEdit(current))
+    Composer(const Context &ctx, Slots &slots, CurrentSession &current, const Habits &habits)
+        : m_ctx(ctx)
+        , m_current(current)
+        , m_habits(habits)
+        , m_edit(new PromptEdit(ctx, slots, current, this, std::bind_front(&Composer::send, this)))
     {
         m_stop->setIcon(themeIcon("stop"));
         m_stop->setToolTip(Tr::tr("Stop the turn (Esc)"));
@@ -80,30 +43,42 @@ public:
         m_send->setAccessibleName(Tr::tr("Send"));
         m_send->setToolTip(Tr::tr("Send (Enter)"));
         body()->setContentsMargins(6, 12, 12, 10);
-        body()->addLayout(column({m_refusal, m_edit}, 8, {7, 0, 0, 4}));
+        body()->addLayout(
+            column({Outlet::of<slot::InputTop>(slots), column({m_refusal, m_edit})}, 0, {7, 0, 0, 4}));
         body()->addLayout(row({Outlet::of<slot::InputLeft>(slots, Qt::Horizontal, 2), stretch,
-                               Outlet::of<slot::InputRight>(slots, Qt::Horizontal, 6), m_stop, m_send},
+                               Outlet::of<slot::InputRight>(slots, Qt::Horizontal, 2), m_stop, m_send},
                               6));
         setFocusProxy(m_edit);
         setFocusPolicy(Qt::ClickFocus);
 
-        connect(m_send, &Button::clicked, this, [&current] { current.sendDraft(); });
+        connect(m_send, &Button::clicked, this, [this] { send(false); });
         connect(m_stop, &Button::clicked, &current, &CurrentSession::stopTurn);
         new QShortcut(Qt::CTRL | Qt::Key_L, this, m_edit, qOverload<>(&QWidget::setFocus));
         m_escape = new QShortcut(Qt::Key_Escape, this, &current, &CurrentSession::stopTurn);
         connect(&current, &CurrentSession::changed, this, &Composer::refresh);
-        connect(m_edit, &QPlainTextEdit::textChanged, this, &Composer::refresh);
+        connect(&current, &CurrentSession::draftEdited, this, &Composer::refresh);
+        listen<PreferencesChange>(ctx, this, [this](const std::string &) { refresh(); });
         refresh();
     }
 
 private:
+    void send(bool isAlternative)
+    {
+        using enum api::Delivery;
+        const api::Delivery delivery = (m_habits.enter == NextStep) != isAlternative ? NextStep : NextTurn;
+        if (!m_ctx.bail<ComposerSend>(delivery))
+            m_current.sendDraft(delivery);
+    }
+
     void refresh()
     {
         const bool isRunning = m_current.conversation().isRunning();
-        const bool hasDraft = !trimmed(m_current.draft()).empty();
-        m_edit->setPlaceholderText(isRunning             ? Tr::tr("Steer the agent")
-                                   : m_current.isBlank() ? Tr::tr("Describe a task or ask a question")
-                                                         : Tr::tr("Send a message"));
+        const bool hasDraft = m_current.hasDraft();
+        m_edit->setPlaceholderText(
+            m_current.isBlank() ? Tr::tr("Describe a task. Type @ for files and / for commands")
+            : !isRunning        ? Tr::tr("Send a message")
+            : m_habits.enter == api::Delivery::NextStep ? Tr::tr("Steer the agent")
+                                                        : Tr::tr("Queue a message for the next turn"));
         // Qt 6.4 does not repaint for a new placeholder.
         m_edit->viewport()->update();
         m_escape->setEnabled(isRunning);
@@ -113,7 +88,9 @@ private:
         showText(m_refusal, sentenceOf(m_current.refusal()));
     }
 
+    Context m_ctx;
     CurrentSession &m_current;
+    const Habits &m_habits;
     PromptEdit *m_edit;
     Label *m_refusal = paragraph({}, Label::Failure);
     Button *m_stop = new Button(Tr::tr("Stop"));
@@ -121,12 +98,16 @@ private:
     QShortcut *m_escape;
 };
 
-void apply(Context ctx, Slots &slots, CurrentSession &current)
+void apply(Context ctx, Slots &slots, CurrentSession &current, Preferences &preferences)
 {
-    slots.fill<slot::ComposerBar>(ctx, [&] { return new Composer(slots, current); });
+    auto &habits = ctx.make<Habits>();
+    preferences.declare(ctx, habitsSection());
+    preferences.follow<Habits>(ctx, "composer", [&habits](const Habits &now) { habits = now; });
+    slots.fill<slot::ComposerBar>(ctx, [&, ctx] { return new Composer(ctx, slots, current, habits); });
 }
+
+} // namespace
 
 GRAFT_PLUGIN("ui-composer", apply)
 
-} // namespace
 } // namespace graft

@@ -1,4 +1,7 @@
 #include "client/currentsession.h"
+#include "client/navigation.h"
+#include "widgets/filterlist.h"
+#include "widgets/layouts.h"
 #include "widgets/menus.h"
 #include "widgets/windowslots.h"
 
@@ -11,48 +14,108 @@ QString effortText(const std::optional<std::string> &effort)
     return effort ? word.left(1).toUpper() + word.mid(1) : Tr::tr("Default");
 }
 
-void fillMenu(QMenu &menu, const ModelList &models, CurrentSession &current)
+struct Picker
 {
-    const std::optional<api::ModelSelection> chosen =
-        models.orDefault(current.setting<api::ModelSelection>());
-    const auto choose = [&current](const api::ModelSelection &one) {
-        current.choose(api::SessionSetting::of(one));
-    };
-    addModelChoices(menu, models, chosen, choose);
+    std::optional<api::ModelSelection> chosen() const
+    {
+        return models.orDefault(current.setting<api::ModelSelection>());
+    }
 
-    const api::ModelInfo *info = chosen ? models.model(*chosen) : nullptr;
-    if (!info || info->efforts.empty())
-        return;
-    menu.addSeparator();
-    menu.addAction(Tr::tr("Effort"))->setEnabled(false);
-    std::vector<std::optional<std::string>> efforts{std::nullopt};
-    efforts.insert(efforts.end(), info->efforts.begin(), info->efforts.end());
-    for (const auto &effort : efforts)
-        addChoice(menu, effortText(effort), effort == chosen->effort,
-                  std::bind_front(choose, api::ModelSelection{chosen->provider, chosen->model, effort}));
-}
+    ListRow rowFor(const api::ModelSelection &selection, QString title, QString detail, bool isInUse) const
+    {
+        return {std::move(title), std::move(detail), isInUse ? Tr::tr("In use") : QString(),
+                [this, selection] { current.choose(api::SessionSetting::of(selection)); }};
+    }
+
+    /// The one in use comes first.
+    std::vector<ListRow> modelRows() const
+    {
+        std::vector<ListRow> rows;
+        const auto now = chosen();
+        for (const api::ProviderInfo &provider : models.catalog().providers) {
+            for (const api::ModelInfo &model :
+                 provider.ready ? std::span(provider.models) : std::span<const api::ModelInfo>()) {
+                const bool isInUse = now && now->provider == provider.id && now->model == model.id;
+                const api::ModelSelection one = isInUse ? *now : api::ModelSelection{provider.id, model.id};
+                rows.insert(isInUse ? rows.begin() : rows.end(),
+                            rowFor(one, qs(models.nameOf(one)), qs(provider.id + '/' + model.id), isInUse));
+            }
+        }
+        rows.push_back(
+            {Tr::tr("Add a provider…"), {}, {}, [this] { ctx.emit<OpenSettings>(std::string("models")); }});
+        return rows;
+    }
+
+    /// None if the model has no such control.
+    std::vector<ListRow> effortRows() const
+    {
+        const auto now = chosen();
+        const api::ModelInfo *info = now ? models.model(*now) : nullptr;
+        if (!info || info->efforts.empty())
+            return {};
+        std::vector<std::optional<std::string>> efforts{std::nullopt};
+        efforts.insert(efforts.end(), info->efforts.begin(), info->efforts.end());
+        std::vector<ListRow> rows;
+        for (const auto &effort : efforts)
+            rows.push_back(
+                rowFor({now->provider, now->model, effort}, effortText(effort), {}, effort == now->effort));
+        return rows;
+    }
+
+    void pickModel() const
+    {
+        auto *list = new FilterList(ctx, Tr::tr("Choose a model"));
+        list->setRows(modelRows());
+        QObject::connect(&models, &ModelList::changed, list, [this, list] { list->setRows(modelRows()); });
+    }
+
+    void pickEffort() const { (new FilterList(ctx, Tr::tr("Choose the effort")))->setRows(effortRows()); }
+
+    QWidget *makeButtons() const
+    {
+        auto *model = new Button({}, Button::Flat);
+        model->setToolTip(Tr::tr("Choose a model (Ctrl+M)"));
+        QObject::connect(model, &Button::clicked, model, [this] { pickModel(); });
+        auto *effort = new Button({}, Button::Flat);
+        effort->setToolTip(Tr::tr("How long the model reasons"));
+        effort->setDropdown([this](QMenu &menu) {
+            for (const ListRow &row : effortRows())
+                addChoice(menu, row.title, !row.hint.isEmpty(), row.choose);
+        });
+        QWidget *buttons = holding(row({model, effort}, 0));
+        const auto refresh = [this, model, effort] {
+            const auto now = chosen();
+            model->setText(now                 ? qs(models.nameOf(*now))
+                           : models.isLoaded() ? Tr::tr("No model")
+                                               : Tr::tr("Model"));
+            model->setAccessibleName(Tr::tr("Model: %1").arg(model->text()));
+            const QString level = effortText(now ? now->effort : std::nullopt);
+            effort->setText(now && now->effort ? level : Tr::tr("Effort"));
+            effort->setAccessibleName(Tr::tr("Effort: %1").arg(level));
+            effort->setHidden(effortRows().empty());
+        };
+        QObject::connect(&current, &CurrentSession::changed, buttons, refresh);
+        QObject::connect(&models, &ModelList::changed, buttons, refresh);
+        refresh();
+        return buttons;
+    }
+
+    Context ctx;
+    CurrentSession &current;
+    const ModelList &models;
+};
 
 void apply(Context ctx, Slots &slots, CurrentSession &current, ModelList &models)
 {
-    slots.fill<slot::InputRight>(
-        ctx, "model",
-        [&] {
-            auto *button = new Button({}, Button::Flat);
-            button->setDropdown([&](QMenu &menu) { fillMenu(menu, models, current); });
-            const auto refresh = [button, &models, &current] {
-                const auto chosen = models.orDefault(current.setting<api::ModelSelection>());
-                const QString name = chosen              ? qs(models.nameOf(*chosen))
-                                     : models.isLoaded() ? Tr::tr("No model")
-                                                         : Tr::tr("Model");
-                button->setText(chosen && chosen->effort ? name + " · " + effortText(chosen->effort) : name);
-                button->setAccessibleName(Tr::tr("Model: %1").arg(button->text()));
-            };
-            QObject::connect(&current, &CurrentSession::changed, button, refresh);
-            QObject::connect(&models, &ModelList::changed, button, refresh);
-            refresh();
-            return button;
-        },
-        20);
+    const auto &picker = ctx.make<Picker>(ctx, current, models);
+    slots.fill<slot::InputRight>(ctx, "model", [&] { return picker.makeButtons(); }, 20);
+    slots.fill<slot::Actions>(ctx, "model",
+                              {Tr::tr("Choose a model"), Qt::CTRL | Qt::Key_M, [&] { picker.pickModel(); }});
+    slots.fill<slot::Actions>(ctx, "effort",
+                              {Tr::tr("Choose the effort"),
+                               {},
+                               [&] { picker.pickEffort(); },
+                               [&] { return !picker.effortRows().empty(); }});
 }
 
 GRAFT_PLUGIN("ui-model-selection", apply)

@@ -1,5 +1,6 @@
 #include "api/permissions.h"
 #include "client/currentsession.h"
+#include "widgets/filterlist.h"
 #include "widgets/menus.h"
 #include "widgets/paint.h"
 #include "widgets/windowslots.h"
@@ -32,15 +33,25 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &conne
     });
     const auto preset = [&] { return current.setting<api::PermissionChoice>().value_or(usual).preset; };
 
-    slots.fill<slot::InputLeft>(ctx, "permission", [ctx, preset, &current] {
+    const auto rows = [preset, &current] {
+        std::vector<ListRow> rows;
+        for (const api::PermissionPreset one : {ReadOnly, WorkspaceWrite, DangerFullAccess}) {
+            const auto [name, meaning] = nameAndMeaningOf(one);
+            rows.push_back({name, meaning, one == preset() ? Tr::tr("In use") : QString(), [&current, one] {
+                                current.choose(api::SessionSetting::of(api::PermissionChoice{one}));
+                            }});
+        }
+        return rows;
+    };
+
+    const QString prompt = Tr::tr("Choose what the agent may do");
+    slots.fill<slot::Actions>(ctx, "permission",
+                              {prompt, {}, [=] { (new FilterList(ctx, prompt))->setRows(rows()); }});
+    slots.fill<slot::InputLeft>(ctx, "permission", [ctx, preset, rows, &current] {
         auto *button = new Button({}, Button::Flat);
-        button->setDropdown([preset, &current](QMenu &menu) {
-            for (const api::PermissionPreset one : {ReadOnly, WorkspaceWrite, DangerFullAccess}) {
-                const auto [name, meaning] = nameAndMeaningOf(one);
-                addChoice(menu, Tr::tr("%1: %2").arg(name, meaning), one == preset(), [&current, one] {
-                    current.choose(api::SessionSetting::of(api::PermissionChoice{one}));
-                });
-            }
+        button->setDropdown([rows](QMenu &menu) {
+            for (const ListRow &row : rows())
+                addChoice(menu, Tr::tr("%1: %2").arg(row.title, row.detail), !row.hint.isEmpty(), row.choose);
         });
         const auto refresh = [button, preset] {
             button->setText(nameAndMeaningOf(preset()).first);

@@ -1,4 +1,5 @@
 #include "client/currentsession.h"
+#include "widgets/boundedscroll.h"
 #include "widgets/card.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
@@ -7,8 +8,6 @@
 namespace graft {
 namespace {
 
-constexpr size_t shownMessages = 4;
-
 class Queue : public QWidget
 {
 public:
@@ -16,9 +15,8 @@ public:
         : m_current(current)
     {
         auto *card = new Card;
-        m_rows = card->body();
-        m_rows->setContentsMargins(13, 4, 6, 4);
-        m_rows->setSpacing(0);
+        card->body()->setContentsMargins(13, 4, 6, 4);
+        card->body()->addWidget(new BoundedScroll(holding(m_rows, new Panel(Ink::Background))));
         setAccessibleName(Tr::tr("Queued messages"));
         setLayout(column({card}, 0, {0, 0, 0, 8}));
         connect(&current, &CurrentSession::changed, this, &Queue::refresh);
@@ -30,36 +28,59 @@ private:
     void refresh()
     {
         const std::vector<api::QueuedMessage> queued = m_current.queued();
-        std::vector<std::string> ids;
+        const bool isRunning = m_current.conversation().isRunning();
+        std::vector<std::pair<std::string, api::Delivery>> shown;
         for (const api::QueuedMessage &one : queued)
-            ids.push_back(one.message.id);
-        if (std::exchange(m_ids, ids) == ids)
+            shown.emplace_back(one.message.id, one.delivery);
+        if (std::tuple(shown, isRunning) == std::tie(m_shown, m_isRunning))
             return;
+        m_shown = std::move(shown);
+        m_isRunning = isRunning;
         clearLayout(m_rows);
-        for (const api::QueuedMessage &one : std::span(queued).first(std::min(queued.size(), shownMessages)))
+        for (const api::QueuedMessage &one : queued)
             m_rows->addLayout(rowFor(one));
-        if (queued.size() > shownMessages)
-            m_rows->addWidget(
-                new Label(Tr::tr("…and %1 more.").arg(queued.size() - shownMessages), Label::Small));
         setHidden(queued.empty());
     }
 
     QLayout *rowFor(const api::QueuedMessage &queued)
     {
-        auto *edit = new Button(Tr::tr("Edit"), Button::Flat);
-        edit->setToolTip(Tr::tr("Take this message back to the composer"));
-        connect(edit, &Button::clicked, this,
-                [this, message = queued.message] { m_current.takeBack(message); });
-        const QString when =
-            queued.delivery == api::Delivery::NextStep ? Tr::tr("Next step") : Tr::tr("Next turn");
-        auto *text = new Label(printable(qs(api::textOf(queued.message.content))));
+        const api::Message &message = queued.message;
+        const bool isSteering = queued.delivery == api::Delivery::NextStep;
+        const std::string words = api::textOf(message.content);
+        auto *text = new Label(words.empty() ? Tr::tr("An image") : printable(qs(firstBytes(words, 1000))));
         text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        return row({new Label(when, Label::Small), {text, 1}, edit}, 10);
+        const auto action = [&](const QString &name, const QString &meaning,
+                                const std::function<void()> &run) {
+            auto *button = new Button(name, Button::Flat);
+            button->setToolTip(meaning);
+            button->setAccessibleDescription(text->text());
+            // The row is about to go, and the keyboard must not go with it.
+            connect(button, &Button::clicked, &m_current, &CurrentSession::answered);
+            connect(button, &Button::clicked, this, run);
+            return button;
+        };
+        const bool interrupts = m_isRunning && isSteering;
+        Button *hurry = action(m_isRunning && !isSteering ? Tr::tr("Steer now") : Tr::tr("Send now"),
+                               interrupts    ? Tr::tr("Stop what the agent is doing, and send this")
+                               : m_isRunning ? Tr::tr("Give this to the agent at its next step")
+                                             : Tr::tr("Start a turn with this"),
+                               [this, message, interrupts] { m_current.hurry(message, interrupts); });
+        Button *edit = action(Tr::tr("Edit"), Tr::tr("Take this message back to the composer"),
+                              [this, message] { m_current.takeBack(message); });
+        Button *remove =
+            action({}, Tr::tr("Remove from the queue"), [this, message] { m_current.discard(message); });
+        remove->setIcon(themeIcon("close"));
+        remove->setAccessibleName(remove->toolTip());
+        const QString when = !m_isRunning ? Tr::tr("Waiting")
+                             : isSteering ? Tr::tr("Next step")
+                                          : Tr::tr("Next turn");
+        return row({new Label(when, Label::Small), 8, {text, 1}, hurry, edit, remove}, 2);
     }
 
     CurrentSession &m_current;
-    QBoxLayout *m_rows;
-    std::vector<std::string> m_ids;
+    QBoxLayout *m_rows = column({}, 0);
+    std::vector<std::pair<std::string, api::Delivery>> m_shown;
+    bool m_isRunning = false;
 };
 
 void apply(Context ctx, Slots &slots, CurrentSession &current)

@@ -56,28 +56,105 @@ private:
     api::Todo m_todo;
 };
 
-QWidget *makeList(const CurrentSession &current)
+/// Calls `show` now and whenever the open session's list differs.
+void followTodos(const CurrentSession &current, QObject *view, const std::function<void(const Todos &)> &show)
 {
-    QBoxLayout *steps = column({}, 12, {20, 16, 20, 16});
-    QWidget *list = new BoundedScroll(holding(steps, new Panel(Ink::Side, Qt::TopEdge)));
-    list->setAccessibleName(Tr::tr("Plan steps"));
-    auto refresh = [list, steps, &current, shown = Todos()]() mutable {
+    auto refresh = [&current, show, shown = std::optional<Todos>()]() mutable {
         const Todos todos = todosIn(current.conversation().latest(std::string(api::TodoWrite::type)));
-        if (std::exchange(shown, todos) == todos)
-            return;
-        clearLayout(steps);
-        steps->addLayout(row(
-            {new Label(Tr::tr("Plan"), Label::Strong), stretch, new Label(progressOf(todos), Label::Small)}));
-        for (const api::Todo &todo : todos)
-            steps->addWidget(new Step(todo));
-        list->setHidden(todos.empty());
+        if (std::exchange(shown, todos) != todos)
+            show(todos);
     };
-    QWidget *holder = holding(column({list}));
-    list->hide();
     refresh();
-    QObject::connect(&current, &CurrentSession::changed, list, refresh);
-    return holder;
+    QObject::connect(&current, &CurrentSession::changed, view, refresh);
 }
+
+/// Whether the side panel has the list in view.
+struct Placement
+{
+    using Change = Emit<"ui-todo/placement">;
+    bool isInPanel = false;
+};
+
+class PanelList : public QWidget
+{
+public:
+    PanelList(Context ctx, const CurrentSession &current, Placement &placement)
+        : m_ctx(std::move(ctx))
+        , m_placement(placement)
+    {
+        QBoxLayout *steps = column({}, 12, {20, 16, 20, 16});
+        QWidget *list = new BoundedScroll(holding(steps, new Panel(Ink::Side, Qt::TopEdge)));
+        list->setAccessibleName(Tr::tr("Plan steps"));
+        setLayout(column({list}));
+        followTodos(current, list, [list, steps](const Todos &todos) {
+            clearLayout(steps);
+            steps->addLayout(row({new Label(Tr::tr("Plan"), Label::Strong), stretch,
+                                  new Label(progressOf(todos), Label::Small)}));
+            for (const api::Todo &todo : todos)
+                steps->addWidget(new Step(todo));
+            list->setHidden(todos.empty());
+        });
+    }
+
+protected:
+    bool event(QEvent *event) override
+    {
+        if ((event->type() == QEvent::Show || event->type() == QEvent::Hide) && m_ctx.isLive()) {
+            m_placement.isInPanel = event->type() == QEvent::Show;
+            m_ctx.emit<Placement::Change>();
+        }
+        return QWidget::event(event);
+    }
+
+private:
+    Context m_ctx;
+    Placement &m_placement;
+};
+
+/// An unfinished list above the composer, as one line that unfolds, while the side panel is out of view.
+class Strip : public QWidget
+{
+public:
+    Strip(const Context &ctx, const CurrentSession &current, const Placement &placement)
+        : m_placement(placement)
+    {
+        auto *toggle = new Button(Tr::tr("Plan"), Button::Flat);
+        toggle->setAccessibleName(Tr::tr("Show the plan's steps"));
+        toggle->setIcon(themeIcon("chevron-right"));
+        auto *active = new Label({}, Label::Muted);
+        active->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        auto *progress = new Label({}, Label::Small);
+        QBoxLayout *steps = column({}, 8, {7, 4, 7, 8});
+        QWidget *list = new BoundedScroll(holding(steps, new Panel(Ink::Background)));
+        auto *card = new Card;
+        card->body()->addLayout(column({row({toggle, {active, 1}, progress}), list}, 0, {6, 4, 13, 4}));
+        m_holder = holding(column({card}, 0, {0, 0, 0, 8}));
+        setLayout(column({m_holder}));
+        list->hide();
+        connect(toggle, &Button::clicked, list, [list, toggle] {
+            list->setHidden(!list->isHidden());
+            toggle->setIcon(themeIcon(list->isHidden() ? "chevron-right" : "chevron-down"));
+        });
+        listen<Placement::Change>(ctx, this, [this] { place(); });
+        followTodos(current, this, [=, this](const Todos &todos) {
+            const auto step = std::ranges::find_if(todos, &api::Todo::isActive);
+            active->setText(step == todos.end() ? QString() : printable(qs(step->content)));
+            progress->setText(progressOf(todos));
+            clearLayout(steps);
+            for (const api::Todo &todo : todos)
+                steps->addWidget(new Step(todo));
+            m_isUnfinished = !std::ranges::all_of(todos, &api::Todo::isDone);
+            place();
+        });
+    }
+
+private:
+    void place() { m_holder->setVisible(m_isUnfinished && !m_placement.isInPanel); }
+
+    const Placement &m_placement;
+    QWidget *m_holder;
+    bool m_isUnfinished = false;
+};
 
 class TodoLine : public slot::ToolCard
 {
@@ -103,7 +180,9 @@ private:
 
 void apply(Context ctx, Slots &slots, CurrentSession &current)
 {
-    slots.fill<slot::DetailsFooter>(ctx, "todo", [&] { return makeList(current); });
+    auto &placement = ctx.make<Placement>();
+    slots.fill<slot::DetailsFooter>(ctx, "todo", [&, ctx] { return new PanelList(ctx, current, placement); });
+    slots.fill<slot::ComposerDock>(ctx, "todo", [&, ctx] { return new Strip(ctx, current, placement); }, -10);
     slots.fill<slot::ToolViews>(ctx, "todo_write", {[] { return new TodoLine; }});
 }
 

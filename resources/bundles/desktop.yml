@@ -35,6 +35,14 @@
         - { id: ui-usage, name: ui-usage }
         - { id: ui-changes, name: ui-changes }
 
+        # What hangs on the composer, and the files
+        - { id: ui-mentions, name: ui-mentions }
+        - { id: ui-commands, name: ui-commands }
+        - { id: ui-attachments, name: ui-attachments }
+        - { id: ui-prompt-history, name: ui-prompt-history }
+        - { id: ui-input-method, name: ui-input-method }
+        - { id: ui-files, name: ui-files }
+
         # Questions, plans and the web
         - { id: ui-user-questions, name: ui-user-questions }
         - { id: ui-plan, name: ui-plan }

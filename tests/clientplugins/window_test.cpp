@@ -268,7 +268,8 @@ private Q_SLOTS:
 
         const ModelList &models = desktop.tree.service<ModelList>();
         const api::ModelInfo other = models.provider("deepseek")->models.at(0);
-        desktop.pick("Model: maker/scripted", qs(other.name));
+        desktop.click("Model: maker/scripted");
+        desktop.send(qs(other.id));
         desktop.send("Again");
         QVERIFY(eventually([&] { return user.model.requests.size() == 2; }));
         QCOMPARE(user.model.requests.at(1).body.at("model"), other.id);
@@ -407,7 +408,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("widget");
         QTest::newRow("single") << "ui-workspace" << "Sessions";
         QTest::newRow("list") << "ui-permission-presets" << "Permission: Workspace write";
-        QTest::newRow("list of tabs") << "ui-changes" << "Side panel";
+        QTest::newRow("list of tabs") << "ui-files" << "Go to file";
         QTest::newRow("keyed") << "ui-tool-bash" << "Ran echo hi";
         QTest::newRow("a drawer") << "ui-composer" << "Model: scripted";
     }
@@ -420,6 +421,7 @@ private Q_SLOTS:
         const Desktop desktop(user);
         desktop.send("Go");
         QVERIFY(desktop.finishes("DONE"));
+        desktop.tree.service<Slots>().choose<slot::Details>("files");
         QVERIFY(desktop.get(widget));
         disable(user, row.toStdString());
         QVERIFY(eventually([&] { return !desktop.find(widget); }));
