@@ -22,7 +22,7 @@ public:
     {
         int added = 0;
         int removed = 0;
-        /// Indexes of the conversation's entries.
+        /// The seqs of the calls.
         std::set<size_t> edits;
     };
     using FilesChange = Emit<"ui-changes/files">;
@@ -39,6 +39,7 @@ public:
         m_ctx.connect(&current, &CurrentSession::promptSent, [this] { open({}); });
         m_ctx.connect(&current, &CurrentSession::opened, [this] {
             m_files.clear();
+            m_diffs.clear();
             open({});
             m_ctx.emit<FilesChange>();
         });
@@ -48,11 +49,7 @@ public:
 
     const std::map<std::string, File> &files() const { return m_files; }
     const std::string &openPath() const { return m_openPath; }
-    std::optional<api::FileDiff> diffAt(size_t index) const
-    {
-        const auto *use = std::get_if<ToolUse>(&m_conversation.entries().at(index));
-        return use ? use->diff() : std::nullopt;
-    }
+    const api::FileDiff *diffAt(size_t seq) const { return &m_diffs.at(seq); }
 
     /// An empty path closes the diff.
     void open(std::string path)
@@ -65,7 +62,11 @@ public:
 private:
     void note(size_t index)
     {
-        if (const auto diff = diffAt(index); diff && m_files[diff->path].edits.insert(index).second) {
+        const auto *use = std::get_if<ToolUse>(&m_conversation.entries().at(index));
+        const auto seq = size_t(m_conversation.lastTurn()->seqOf(index));
+        if (const auto diff = use ? use->diff() : std::nullopt;
+            diff && m_files[diff->path].edits.insert(seq).second) {
+            m_diffs[seq] = *diff;
             m_files[diff->path].added += diff->added;
             m_files[diff->path].removed += diff->removed;
             m_soon.start();
@@ -76,6 +77,7 @@ private:
     Slots &m_slots;
     const Conversation &m_conversation;
     std::map<std::string, File> m_files;
+    std::map<size_t, api::FileDiff> m_diffs;
     std::string m_openPath;
     QTimer m_soon;
 };

@@ -1,183 +1,197 @@
 #include "chat.h"
 
-#include "client/wording.h"
 #include "statusline.h"
+#include "widgets/transcriptslots.h"
+
+#include <QScrollBar>
 
 namespace graft {
 namespace {
 
 const std::string statusId = "status";
 
-std::string idOf(size_t index)
-{
-    return std::to_string(index);
-}
-
-std::string reasoningIdOf(size_t index)
-{
-    return idOf(index) + "/reasoning";
-}
-
 } // namespace
 
-Chat::Chat(Context ctx, Slots &slots, CurrentSession &current)
+Chat::Chat(Context ctx, CurrentSession &current)
     : m_ctx(std::move(ctx))
-    , m_slots(slots)
     , m_current(current)
+    , m_window(m_ctx, current, [this] { return isFollowing(); })
 {
-    const Conversation *conversation = &current.conversation();
-    connect(conversation, &Conversation::entryChanged, this, &Chat::showEntry);
-    connect(conversation, &Conversation::truncated, this, &Chat::forget);
-    connect(&current, &CurrentSession::changed, this, &Chat::showStarting);
-    connect(&current, &CurrentSession::promptSent, this, &Chat::scrollToEnd);
-    connect(&current, &CurrentSession::opened, this, &Chat::showAll);
-    slots.declare<slot::ToolViews>(this, [this] { showAll(); });
-    slots.declare<slot::NoticeView>(this, [this] { showAll(); });
+    connect(&m_window, &TurnWindow::replaced, this, &Chat::showAll);
+    connect(&m_window, &TurnWindow::added, this, &Chat::addTurn);
+    connect(&m_window, &TurnWindow::dropped, this,
+            [this](bool wasFirst) { m_turns.erase(wasFirst ? m_turns.begin() : std::prev(m_turns.end())); });
+    connect(&m_window, &TurnWindow::settled, this, &Chat::settle);
+    connect(&current, &CurrentSession::changed, this, [this] {
+        showFooter();
+        approachTarget();
+    });
+    connect(&current, &CurrentSession::promptSent, this, &Chat::goToEnd);
+    connect(&current, &CurrentSession::opened, this, [this] { m_target.reset(); });
+    connect(&current.conversation(), &Conversation::began, this, [this] {
+        if (m_target)
+            m_target->isRequested = false;
+    });
+    connect(&current.conversation(), &Conversation::turnEnded, this, &Chat::announceEnd);
+
+    connect(this, &Chat::endRequested, this, &Chat::goToEnd);
+    connect(this, &Chat::fileActivated, this,
+            [this](const FileLocation &file) { m_ctx.emit<OpenFile>(file); });
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &Chat::loadNearby, Qt::QueuedConnection);
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, &Chat::loadNearby, Qt::QueuedConnection);
+    connect(this, &Chat::reachedTop, this, &Chat::loadNearby);
+    connect(this, &Chat::reachedBottom, this, &Chat::loadNearby);
+
+    auto &slots = m_ctx.get<Slots>();
+    slots.declare<slot::ToolViews>(this, [this] { redraw(); });
+    slots.declare<slot::NoticeView>(this, [this] { redraw(); });
+    slots.declare<slot::MessageActions>(this, [this] { redraw(); });
+}
+
+void Chat::reveal(int64_t seq, std::optional<int> match)
+{
+    if (seq == conversationEnd)
+        return goToEnd();
+    m_target = {std::max(seq, conversationStart), match};
+    approachTarget();
+}
+
+std::optional<int64_t> Chat::readingPlace() const
+{
+    if (m_target)
+        return m_target->seq;
+    const std::string id = topId();
+    for (const auto &[firstSeq, items] : m_turns) {
+        if (const auto seq = items->seqOf(id))
+            return seq;
+    }
+    return std::nullopt;
+}
+
+void Chat::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() == Qt::Key_Home && m_window.hasEarlier())
+        reveal(conversationStart);
+    else
+        TranscriptView::keyPressEvent(event);
 }
 
 void Chat::showAll()
 {
     clear();
-    m_startingIds.clear();
-    append(statusId, TranscriptItem::card([this] { return makeStatusLine(m_ctx, m_current); }));
-    for (size_t index = 0; index < entries().size(); ++index)
-        showEntry(index);
-    showStarting();
+    m_turns.clear();
+    m_footerIds.clear();
+    setHasMoreBelow(m_window.hasLater());
+    for (const ShownTurnPtr &turn : m_window.turns())
+        addTurn(turn);
+    showFooter();
 }
 
-void Chat::showEntry(size_t index)
+void Chat::redraw()
 {
-    const ConversationEntry &entry = entries()[index];
-    if (const auto *words = std::get_if<ModelWords>(&entry))
-        showWords(index, *words);
-    else if (const auto *user = std::get_if<UserWords>(&entry))
-        put(idOf(index), TranscriptItem::bubble(user->text));
-    else if (const auto *reason = std::get_if<api::TurnEndReason>(&entry))
-        put(idOf(index), TranscriptItem::card(std::bind_front(makeTurnEnd, *reason)));
-    else if (const auto *notice = std::get_if<Notice>(&entry))
-        put(idOf(index),
-            TranscriptItem::card([this, shown = *notice] { return makeNotice(m_slots, shown); }));
-    else
-        showTool(index);
+    const std::string top = isFollowing() ? "" : topId();
+    showAll();
+    scrollTo(top);
 }
 
-void Chat::showWords(size_t index, const ModelWords &words)
+void Chat::addTurn(const ShownTurnPtr &turn)
 {
-    if (!contains(idOf(index)))
-        put(idOf(index), words.isReasoning
-                             ? TranscriptItem::card([this, index] { return makeReasoningFold(index); })
-                             : TranscriptItem::markdown());
-    else if (words.isReasoning && !words.isDraft)
-        remakeCard(idOf(index));
-    const std::string id = words.isReasoning ? reasoningIdOf(index) : idOf(index);
-    if (words.isReasoning && m_unfolded.contains(index) && !contains(id))
-        put(id, TranscriptItem::reasoning());
-    setText(id, words.text);
-    if (!words.isDraft)
-        finish(id);
+    auto &items = m_turns[turn->firstSeq()];
+    items = std::make_unique<TurnItems>(m_ctx, *this, turn,
+                                        std::bind_front(&Chat::idAfter, this, turn->firstSeq()));
+    items->showAll();
 }
 
-void Chat::showTool(size_t index)
+std::string Chat::idAfter(int64_t firstSeq) const
 {
-    if (lookupAt(index) == slot::ToolView::None) {
-        const auto use = [this, index] { return std::cref(std::get<ToolUse>(entries()[index])); };
-        if (!contains(idOf(index)))
-            put(idOf(index), TranscriptItem::card([this, use] { return new ToolHolder(m_slots, use()); }));
-        else if (auto *holder = dynamic_cast<ToolHolder *>(cardWidget(idOf(index))))
-            holder->present(use());
-        return;
+    for (auto next = m_turns.upper_bound(firstSeq); next != m_turns.end(); ++next) {
+        if (std::string id = next->second->firstId(); !id.empty())
+            return id;
     }
-    size_t first = index;
-    while (first > 0 && lookupAt(first - 1) != slot::ToolView::None)
-        --first;
-    if (!contains(idOf(first)))
-        put(idOf(first), TranscriptItem::card([this, first] { return makeLookups(first); }));
-    else
-        remakeCard(idOf(first));
+    return m_footerIds.empty() ? "" : m_footerIds.front();
 }
 
-void Chat::showStarting()
+void Chat::showFooter()
 {
     const std::vector<api::Message> starting = m_current.starting();
-    if (std::ranges::equal(starting, m_startingIds, {}, &api::Message::id))
+    const bool isWanted = !m_window.hasLater();
+    if (isWanted == !m_footerIds.empty()
+        && std::ranges::equal(starting, m_startingIds, {}, &api::Message::id))
         return;
-    for (const std::string &id : std::exchange(m_startingIds, {}))
+    for (const std::string &id : std::exchange(m_footerIds, {}))
         remove(id);
-    for (const api::Message &message : starting) {
-        m_startingIds.push_back(message.id);
-        insert(message.id, TranscriptItem::bubble(api::textOf(message.content)), statusId);
-    }
-}
-
-void Chat::forget(size_t size, size_t oldSize)
-{
-    m_unfolded.erase(m_unfolded.lower_bound(size), m_unfolded.end());
-    if (size == 0)
-        return showAll();
-    for (size_t index = size; index < oldSize; ++index) {
-        remove(idOf(index));
-        remove(reasoningIdOf(index));
-    }
-}
-
-void Chat::put(const std::string &id, TranscriptItem item)
-{
-    insert(id, std::move(item), firstAfterEntries());
-}
-
-const std::string &Chat::firstAfterEntries() const
-{
-    return m_startingIds.empty() ? statusId : m_startingIds.front();
-}
-
-QWidget *Chat::makeReasoningFold(size_t index)
-{
-    const auto &words = std::get<ModelWords>(entries()[index]);
-    const int64_t seconds = words.durationMs.value_or(0) / 1000;
-    const QString text = words.isDraft ? Tr::tr("Thinking…")
-                         : seconds > 0 ? Tr::tr("Thought for %1").arg(durationText(1000 * seconds))
-                                       : Tr::tr("Thought");
-    auto *fold = new FoldButton({}, text, m_unfolded.contains(index));
-    connect(fold, &FoldButton::toggled, this, [this, index](bool isOpen) { unfoldReasoning(index, isOpen); });
-    return fold;
-}
-
-void Chat::unfoldReasoning(size_t index, bool isOpen)
-{
-    if (!isOpen) {
-        m_unfolded.erase(index);
-        return remove(reasoningIdOf(index));
-    }
-    m_unfolded.insert(index);
-    insert(reasoningIdOf(index), TranscriptItem::reasoning(std::get<ModelWords>(entries()[index]).text),
-           index + 1 < entries().size() ? idOf(index + 1) : firstAfterEntries());
-}
-
-QWidget *Chat::makeLookups(size_t first)
-{
-    const auto remember = [this, first](bool isOpen) {
-        if (isOpen)
-            m_unfolded.insert(first);
-        else
-            m_unfolded.erase(first);
+    m_startingIds.clear();
+    const auto add = [&](const std::string &id, const std::optional<TranscriptItem> &item) {
+        if (isWanted && item)
+            append(m_footerIds.emplace_back(id), *item);
     };
-    return makeExplored(
-        m_slots, [this, first] { return lookupsFrom(first); }, m_unfolded.contains(first), remember);
+    for (const api::Message &message : starting) {
+        const UserItems items(m_ctx, message);
+        add(message.id + "/attachments", items.attachments);
+        add(m_startingIds.emplace_back(message.id), items.bubble);
+    }
+    add(statusId, TranscriptItem::card([this] { return makeStatusLine(m_ctx, m_current); }));
 }
 
-slot::ToolView::Lookup Chat::lookupAt(size_t index) const
+void Chat::settle()
 {
-    const auto *use = index < entries().size() ? std::get_if<ToolUse>(&entries()[index]) : nullptr;
-    const Contribution view = use ? m_slots.find<slot::ToolViews>(use->name) : nullptr;
-    return view ? valueOf<slot::ToolViews>(view).lookup : slot::ToolView::None;
+    setHasMoreBelow(m_window.hasLater());
+    showFooter();
+    if (!m_window.problem().empty())
+        m_target.reset();
+    else if (m_target)
+        approachTarget();
+    else if (isFollowing())
+        scrollToEnd();
 }
 
-std::vector<Lookup> Chat::lookupsFrom(size_t first) const
+void Chat::loadNearby()
 {
-    std::vector<Lookup> run;
-    for (size_t index = first; lookupAt(index) != slot::ToolView::None; ++index)
-        run.push_back({&std::get<ToolUse>(entries()[index]), lookupAt(index)});
-    return run;
+    const QScrollBar &bar = *verticalScrollBar();
+    if (m_target)
+        return;
+    if (bar.maximum() - bar.value() < viewport()->height())
+        m_window.loadLater();
+    if (bar.value() < viewport()->height())
+        m_window.loadEarlier();
+}
+
+void Chat::approachTarget()
+{
+    if (!m_target || !m_current.conversation().status().isLoaded)
+        return;
+    if (!m_window.holds(m_target->seq)) {
+        if (!std::exchange(m_target->isRequested, true))
+            m_window.showTurnOf(m_target->seq);
+        return;
+    }
+    const auto [seq, match, isRequested] = *std::exchange(m_target, std::nullopt);
+    const auto &[firstSeq, items] = *std::prev(m_turns.upper_bound(seq));
+    std::string id = items->idFrom(seq);
+    if (id.empty())
+        id = idAfter(firstSeq);
+    m_window.stopJump();
+    if (match)
+        return showMatch(id, *match);
+    scrollTo(id);
+    if (seq != conversationStart)
+        flash(id);
+}
+
+void Chat::goToEnd()
+{
+    m_target.reset();
+    m_window.stopJump();
+    if (m_window.hasLater())
+        m_window.showEnd();
+    scrollToEnd();
+}
+
+void Chat::announceEnd()
+{
+    const ShownTurn &turn = *m_current.conversation().lastTurn();
+    if (const auto items = m_turns.find(turn.firstSeq()); items != m_turns.end() && !turn.entries().empty())
+        announce(items->second->idFrom(turn.seqOf(turn.entries().size() - 1)));
 }
 
 } // namespace graft

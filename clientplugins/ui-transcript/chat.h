@@ -1,45 +1,55 @@
 #pragma once
 
-#include "cards.h"
-#include "client/currentsession.h"
-#include "widgets/transcriptview.h"
-#include "widgets/windowslots.h"
-
-#include <set>
+#include "client/turnwindow.h"
+#include "turnitems.h"
 
 namespace graft {
 
-/// Keeps a TranscriptView in step with the current session. An entry's item is named after its index, and a
-/// run of lookups is the one item of its first entry. After the entries come the prompts that are about to
-/// start a turn, and last the status line.
+/// Keeps a TranscriptView in step with a window of the current session's turns, which it slides as the user
+/// scrolls. After the last turn come the prompts that are about to start one, and then the status line.
 class Chat : public TranscriptView
 {
 public:
-    /// `ctx` has injected the Connection.
-    Chat(Context ctx, Slots &slots, CurrentSession &current);
+    /// `ctx` has injected the Connection and the Slots.
+    Chat(Context ctx, CurrentSession &current);
+
+    /// Scrolls to an event once its turn is read, or with `match` to a match of the highlighted text in it.
+    void reveal(int64_t seq, std::optional<int> match = {});
+    TurnWindow &turnWindow() { return m_window; }
+    /// As ReadingPlace says.
+    std::optional<int64_t> readingPlace() const;
+
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
 
 private:
-    const std::vector<ConversationEntry> &entries() const { return m_current.conversation().entries(); }
-    void showAll();
-    void showEntry(size_t index);
-    void showWords(size_t index, const ModelWords &words);
-    void showTool(size_t index);
-    void showStarting();
-    void forget(size_t size, size_t oldSize);
-    void put(const std::string &id, TranscriptItem item);
-    const std::string &firstAfterEntries() const;
+    struct Target
+    {
+        int64_t seq = 0;
+        std::optional<int> match;
+        bool isRequested = false;
+    };
 
-    QWidget *makeReasoningFold(size_t index);
-    void unfoldReasoning(size_t index, bool isOpen);
-    QWidget *makeLookups(size_t first);
-    slot::ToolView::Lookup lookupAt(size_t index) const;
-    std::vector<Lookup> lookupsFrom(size_t first) const;
+    void showAll();
+    void redraw();
+    void addTurn(const ShownTurnPtr &turn);
+    std::string idAfter(int64_t firstSeq) const;
+    void showFooter();
+    void settle();
+    void loadNearby();
+    void approachTarget();
+    void goToEnd();
+    void announceEnd();
 
     Context m_ctx;
-    Slots &m_slots;
     CurrentSession &m_current;
-    std::set<size_t> m_unfolded;
+    TurnWindow m_window;
+    /// By their first seq.
+    std::map<int64_t, std::unique_ptr<TurnItems>> m_turns;
+    /// The items after the turns, and the messages among them.
+    std::vector<std::string> m_footerIds;
     std::vector<std::string> m_startingIds;
+    std::optional<Target> m_target;
 };
 
 } // namespace graft

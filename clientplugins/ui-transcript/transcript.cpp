@@ -1,7 +1,10 @@
 #include "chat.h"
 #include "client/wording.h"
+#include "messageactions.h"
+#include "widgets/banner.h"
 #include "widgets/layouts.h"
 #include "widgets/stateview.h"
+#include "widgets/transcriptslots.h"
 
 #include <QStackedWidget>
 
@@ -29,17 +32,18 @@ StateView::State emptyState(const CurrentSession &current)
             .detail = Tr::tr("Graft reads, edits and runs commands in %1").arg(qs(current.folder()))};
 }
 
-QWidget *makeTranscript(const Context &ctx, Slots &slots, CurrentSession &current)
+QWidget *makeTranscript(Slots &slots, Chat *chat, CurrentSession &current)
 {
     auto *stack = new QStackedWidget;
-    auto *chat = new Chat(ctx, slots, current);
     auto *empty = new StateView({});
     stack->addWidget(chat);
     stack->addWidget(empty);
     const auto refresh = [=, &current] {
         const Conversation &conversation = current.conversation();
-        const bool hasRows = !current.starting().empty()
-                             || (conversation.status().isLoaded && !conversation.entries().empty());
+        const ShownTurn &last = *conversation.lastTurn();
+        const bool hasRows =
+            !current.starting().empty()
+            || (conversation.status().isLoaded && (last.firstSeq() > 0 || !last.entries().empty()));
         if (hasRows && current.logProblem().empty())
             return stack->setCurrentWidget(chat);
         empty->setState(emptyState(current));
@@ -49,14 +53,38 @@ QWidget *makeTranscript(const Context &ctx, Slots &slots, CurrentSession &curren
                      [&current] { current.open(current.id(), current.folder()); });
     QObject::connect(&current, &CurrentSession::changed, stack, refresh);
     refresh();
-    return stack;
+
+    auto *banner = new Banner;
+    QObject::connect(&chat->turnWindow(), &TurnWindow::settled, banner, [banner, chat] {
+        const std::string &problem = chat->turnWindow().problem();
+        banner->setNews(problem.empty()
+                            ? QString()
+                            : Tr::tr("This part of the session cannot be read. %1").arg(sentenceOf(problem)));
+    });
+    return holding(column({Outlet::of<slot::TranscriptBar>(slots), banner, {stack, 1}}, 0));
 }
 
 void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &)
 {
-    slots.fill<slot::SessionView>(ctx, "chat", {Tr::tr("Chat"), [ctx, &slots, &current] {
-                                                    return makeTranscript(ctx, slots, current);
-                                                }});
+    auto &chat = ctx.make<QPointer<Chat>>();
+    const auto make = [ctx, &slots, &current, &chat] {
+        return makeTranscript(slots, chat = new Chat(ctx, current), current);
+    };
+    slots.fill<slot::SessionView>(ctx, "chat", {Tr::tr("Chat"), make});
+    offerMessageActions(ctx, slots, current);
+
+    const auto reveal = [&](int64_t seq, std::optional<int> match = {}) {
+        slots.choose<slot::SessionView>("chat");
+        if (chat)
+            chat->reveal(seq, match);
+    };
+    ctx.on<RevealEvent>(reveal);
+    ctx.on<RevealMatch>(reveal);
+    ctx.on<ReadingPlace>([&chat] { return chat ? chat->readingPlace() : std::nullopt; });
+    ctx.on<MarkText>([&chat](const QString &text) {
+        if (chat)
+            chat->setHighlight(text);
+    });
 }
 
 GRAFT_PLUGIN("ui-transcript", apply)

@@ -1,21 +1,8 @@
 #include "client/conversation.h"
 
+#include "api/rewind.h"
+
 namespace graft {
-
-std::string ToolUse::argument(std::string_view key) const
-{
-    try {
-        return fromJson<std::string>(
-            fromJson<std::map<std::string, Json>>(parseJson(arguments))[std::string(key)]);
-    } catch (const Error &) {
-        return {};
-    }
-}
-
-std::optional<api::FileDiff> ToolUse::diff() const
-{
-    return state == State::Done && meta.contains("hunks") ? report<api::FileDiff>() : std::nullopt;
-}
 
 const Json &Conversation::latest(const std::string &type) const
 {
@@ -24,30 +11,47 @@ const Json &Conversation::latest(const std::string &type) const
     return found == m_latest.end() ? none : found->second;
 }
 
-template<class... Events>
-bool Conversation::foldAs(const api::SessionEvent &event)
+void Conversation::begin(const api::LogSummary &summary)
 {
-    const auto foldIfFits = [this](const auto &typed) {
-        if (typed)
-            this->fold(*typed);
-        return typed.has_value();
-    };
-    return (foldIfFits(event.as<Events>()) || ...);
+    m_status = {.isLoaded = m_status.isLoaded,
+                .contextTokens = summary.spending.contextTokens,
+                .totalUsage = summary.spending.total};
+    m_latest.clear();
+    for (const api::SessionEvent &event : summary.latest) {
+        m_latest[event.type] = event.data;
+        if (const auto inbox = event.as<api::AgentInbox>())
+            fold(*inbox);
+    }
+    beginTurn(summary.lastTurn);
+    m_summarized = summary.lastSeq;
+    m_lastSeq = std::max<int64_t>(summary.lastTurn - 1, 0);
+    m_isStatusChanged = true;
+    m_isRewound = false;
+    Q_EMIT began();
+}
+
+void Conversation::beginTurn(int64_t firstSeq)
+{
+    m_turn = std::make_shared<ShownTurn>(firstSeq);
+    connect(m_turn.get(), &ShownTurn::entryChanged, this, &Conversation::entryChanged);
+    connect(m_turn.get(), &ShownTurn::truncated, this, &Conversation::truncated);
+    Q_EMIT truncated(0);
+}
+
+void Conversation::clear()
+{
+    m_status = {};
+    begin({});
+    Q_EMIT statusChanged();
 }
 
 void Conversation::read(const api::EventPage &page)
 {
-    using namespace api;
-    for (const SessionEvent &event : page.events) {
-        m_lastSeq = event.seq;
-        m_eventTime = event.time;
-        if (foldAs<AssistantChunk, ToolOutput>(event))
-            continue;
-        m_isStatusChanged = true;
-        if (!foldAs<TurnStart, TurnEnd, UserMessage, AssistantMessage, LlmRetry, api::ToolCall,
-                    api::ToolResult, AgentInbox, ApprovalAsked, ApprovalDecided, QuestionsAsked,
-                    QuestionsClosed, CommandRun, CommandDone, CompactionStart, CompactionEnd>(event))
-            m_latest[event.type] = event.data;
+    for (const api::SessionEvent &event : page.events) {
+        m_isRewound |= event.type == api::SessionRewound::type && event.seq > m_summarized;
+        if (m_isRewound)
+            return;
+        readEvent(event);
     }
     if (page.caughtUp && !std::exchange(m_status.isLoaded, true))
         m_isStatusChanged = true;
@@ -55,104 +59,58 @@ void Conversation::read(const api::EventPage &page)
         Q_EMIT statusChanged();
 }
 
-void Conversation::clear()
+void Conversation::readEvent(const api::SessionEvent &event)
 {
-    m_status = {};
-    m_latest.clear();
-    m_firstDraft.reset();
-    m_openCalls.clear();
-    m_command.clear();
-    m_lastSeq = 0;
-    truncate(0);
-    Q_EMIT statusChanged();
+    using namespace api;
+    m_lastSeq = event.seq;
+    m_eventTime = event.time;
+    if (event.type == AssistantChunk::type || event.type == AssistantMessage::type)
+        m_isStatusChanged |= std::exchange(m_status.retry, std::nullopt).has_value();
+    if (event.type == AssistantChunk::type || event.type == ToolOutput::type)
+        return m_turn->read(event);
+
+    m_isStatusChanged = true;
+    if (event.type == TurnStart::type) {
+        m_status.turnStartedAt = event.time;
+        if (event.seq != m_turn->firstSeq()) {
+            beginTurn(event.seq);
+            Q_EMIT turnBegan();
+        }
+    }
+    if (event.seq > m_summarized) {
+        Spending spending{m_status.totalUsage, m_status.contextTokens};
+        spending.add(event);
+        m_status.totalUsage = spending.total;
+        m_status.contextTokens = spending.contextTokens;
+        if (LogSummary::lists(event.type))
+            m_latest[event.type] = event.data;
+    }
+    foldAs<TurnEnd, UserMessage, LlmRetry, AgentInbox, ApprovalAsked, ApprovalDecided, QuestionsAsked,
+           QuestionsClosed, CommandRun, CommandDone, CompactionStart, CompactionEnd>(
+        event, [this](const auto &typed) { this->fold(typed); });
+    m_turn->read(event);
+    if (event.type == TurnEnd::type && event.seq > m_summarized)
+        Q_EMIT turnEnded();
 }
 
-void Conversation::fold(const api::TurnStart &)
+void Conversation::fold(const api::TurnEnd &)
 {
-    m_status.turnStartedAt = m_eventTime;
-}
-
-void Conversation::fold(const api::TurnEnd &end)
-{
-    endDraft();
-    m_firstDraft.reset();
-    m_openCalls.clear();
     m_status.turnStartedAt.reset();
     m_status.retry.reset();
     m_status.isCompacting = false;
     m_status.approvals.clear();
     m_status.questions.reset();
-    if (end.reason.kind != api::TurnEndKind::Completed)
-        put(m_entries.size(), end.reason);
-    Q_EMIT turnEnded();
 }
 
 void Conversation::fold(const api::UserMessage &message)
 {
     std::erase_if(m_status.inbox, [&](const auto &queued) { return queued.message.id == message.id; });
     Q_EMIT messageTaken(message.id);
-    if (message.source.kind == "user")
-        put(m_entries.size(), UserWords{api::textOf(message.content)});
-}
-
-void Conversation::fold(const api::AssistantChunk &chunk)
-{
-    m_isStatusChanged |= std::exchange(m_status.retry, std::nullopt).has_value();
-    extendDraft(true, chunk.reasoning.value_or(""));
-    extendDraft(false, chunk.text.value_or(""));
-}
-
-void Conversation::fold(const api::AssistantMessage &reply)
-{
-    m_status.retry.reset();
-    if (reply.usage)
-        count(*reply.usage);
-
-    // The drafts are replaced where they stand, so that a reader keeps their place.
-    size_t index = std::exchange(m_firstDraft, std::nullopt).value_or(m_entries.size());
-    const auto &content = reply.message.content;
-    for (const ModelWords &words :
-         {ModelWords{true, api::textOf<api::ReasoningBlock>(content), false, reply.reasoningMs},
-          ModelWords{false, api::textOf(content)}}) {
-        if (words.text.empty())
-            continue;
-        if (index < m_entries.size()
-            && std::get<ModelWords>(m_entries[index]).isReasoning != words.isReasoning)
-            truncate(index);
-        put(index++, words);
-    }
-    truncate(index);
-    for (const auto *call : api::blocksOf<api::ToolCallBlock>(content)) {
-        m_openCalls.push_back(m_entries.size());
-        put(m_entries.size(), ToolUse{call->id, call->name, call->arguments});
-    }
 }
 
 void Conversation::fold(const api::LlmRetry &retry)
 {
-    truncate(std::exchange(m_firstDraft, std::nullopt).value_or(m_entries.size()));
     m_status.retry = Retry{retry, m_eventTime + retry.delayMs};
-}
-
-void Conversation::fold(const api::ToolCall &call)
-{
-    changeCall(call.callId, [](ToolUse &use) { use.state = ToolUse::State::Running; });
-}
-
-void Conversation::fold(const api::ToolOutput &output)
-{
-    changeCall(output.callId, [&](ToolUse &use) { use.output = output.text; });
-}
-
-void Conversation::fold(const api::ToolResult &result)
-{
-    for (const auto *block : api::blocksOf<api::ToolResultBlock>(result.message.content)) {
-        changeCall(block->toolCallId, [&](ToolUse &use) {
-            use.state = block->isError ? ToolUse::State::Failed : ToolUse::State::Done;
-            use.result = api::textOf(block->content);
-            use.meta = result.meta;
-        });
-    }
 }
 
 void Conversation::fold(const api::AgentInbox &inbox)
@@ -163,19 +121,12 @@ void Conversation::fold(const api::AgentInbox &inbox)
 void Conversation::fold(const api::ApprovalAsked &asked)
 {
     m_status.approvals.push_back(asked);
-    changeCall(asked.callId, [](ToolUse &use) { use.state = ToolUse::State::Queued; });
 }
 
 void Conversation::fold(const api::ApprovalDecided &decided)
 {
-    const auto asked = std::ranges::find(m_status.approvals, decided.id, &api::ApprovalAsked::id);
-    if (asked == m_status.approvals.end())
-        return;
-    changeCall(asked->callId, [&](ToolUse &use) {
-        use.state = ToolUse::State::Running;
-        use.isDenied = decided.outcome == api::ApprovalOutcome::Rejected;
-    });
-    m_status.approvals.erase(asked);
+    std::erase_if(m_status.approvals,
+                  [&](const api::ApprovalAsked &asked) { return asked.id == decided.id; });
 }
 
 void Conversation::fold(const api::QuestionsAsked &asked)
@@ -191,18 +142,14 @@ void Conversation::fold(const api::QuestionsClosed &closed)
 
 void Conversation::fold(const api::CommandRun &run)
 {
-    m_command = trimmed(fill("/%1 %2", run.name, run.args));
     m_status.turnStartedAt = m_eventTime;
     Q_EMIT messageTaken(run.commandId);
 }
 
-void Conversation::fold(const api::CommandDone &done)
+void Conversation::fold(const api::CommandDone &)
 {
-    Notice notice{std::exchange(m_command, {}), done.text, done.kind == api::CommandOutcome::Error};
     m_status.turnStartedAt.reset();
     m_status.isCompacting = false;
-    if (!done.text.empty())
-        put(m_entries.size(), std::move(notice));
 }
 
 void Conversation::fold(const api::CompactionStart &)
@@ -211,89 +158,10 @@ void Conversation::fold(const api::CompactionStart &)
     m_status.isCompacting = true;
 }
 
-void Conversation::fold(const api::CompactionEnd &end)
+void Conversation::fold(const api::CompactionEnd &)
 {
     m_status.retry.reset();
     m_status.isCompacting = false;
-    for (const api::TokenUsage &usage : end.usage)
-        count(usage);
-    m_status.contextTokens = end.tokensAfter;
-    // A command reports what it did by itself.
-    if (m_command.empty())
-        put(m_entries.size(), Notice{{}, api::describe(end)});
-}
-
-void Conversation::put(size_t index, ConversationEntry entry)
-{
-    if (index < m_entries.size()) {
-        m_entries[index] = std::move(entry);
-    } else {
-        // Whatever follows drafts without replacing them has left them standing.
-        if (const auto *words = std::get_if<ModelWords>(&entry); m_firstDraft && !words) {
-            endDraft();
-            m_firstDraft.reset();
-        }
-        m_entries.push_back(std::move(entry));
-    }
-    Q_EMIT entryChanged(index);
-}
-
-void Conversation::truncate(size_t size)
-{
-    if (const size_t oldSize = m_entries.size(); size < oldSize) {
-        m_entries.resize(size);
-        Q_EMIT truncated(size, oldSize);
-    }
-}
-
-void Conversation::extendDraft(bool isReasoning, const std::string &text)
-{
-    if (text.empty())
-        return;
-    auto *last = m_firstDraft ? &std::get<ModelWords>(m_entries.back()) : nullptr;
-    if (last && last->isReasoning == isReasoning) {
-        last->text += text;
-        Q_EMIT entryChanged(m_entries.size() - 1);
-        return;
-    }
-    endDraft();
-    m_firstDraft = m_firstDraft.value_or(m_entries.size());
-    put(m_entries.size(), ModelWords{isReasoning, text, true});
-}
-
-void Conversation::endDraft()
-{
-    if (m_firstDraft && std::exchange(std::get<ModelWords>(m_entries.back()).isDraft, false))
-        Q_EMIT entryChanged(m_entries.size() - 1);
-}
-
-// Some servers reuse call ids, so the call that is meant is the oldest with the id that has no result.
-void Conversation::changeCall(const std::string &callId, const std::function<void(ToolUse &)> &change)
-{
-    const auto open = std::ranges::find(m_openCalls, callId, [this](size_t index) -> const std::string & {
-        return std::get<ToolUse>(m_entries[index]).callId;
-    });
-    if (open == m_openCalls.end())
-        return;
-    const size_t index = *open;
-    auto &use = std::get<ToolUse>(m_entries[index]);
-    change(use);
-    if (use.isOver())
-        m_openCalls.erase(open);
-    Q_EMIT entryChanged(index);
-}
-
-void Conversation::count(const api::TokenUsage &usage)
-{
-    m_status.contextTokens =
-        usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens + usage.outputTokens;
-    api::TokenUsage &total = m_status.totalUsage;
-    total.inputTokens += usage.inputTokens;
-    total.outputTokens += usage.outputTokens;
-    total.cacheReadTokens += usage.cacheReadTokens;
-    total.cacheWriteTokens += usage.cacheWriteTokens;
-    if (usage.cost)
-        total.cost = total.cost.value_or(0) + *usage.cost;
 }
 
 } // namespace graft

@@ -1,76 +1,13 @@
 #pragma once
 
 #include "api/agents.h"
-#include "api/approvals.h"
-#include "api/commands.h"
-#include "api/context.h"
+#include "api/log.h"
 #include "api/questions.h"
-#include "api/turns.h"
-
-#include <QObject>
+#include "client/shownturn.h"
 
 namespace graft {
 
-struct UserWords
-{
-    std::string text;
-};
-
-/// The model's answer, or its reasoning.
-struct ModelWords
-{
-    bool isReasoning = false;
-    std::string text;
-    /// More may follow.
-    bool isDraft = false;
-    std::optional<int64_t> durationMs;
-};
-
-struct ToolUse
-{
-    enum class State { Queued, Running, Done, Failed };
-
-    bool isOver() const { return state == State::Done || state == State::Failed; }
-    /// Empty unless the model gave it as a string.
-    std::string argument(std::string_view key) const;
-    /// The result's meta as one of the structs of api/tools.h; nothing if there is none or it does not fit.
-    template<class Report>
-    std::optional<Report> report() const
-    {
-        try {
-            return meta.is_object() ? std::optional(fromJson<Report>(meta)) : std::nullopt;
-        } catch (const Error &) {
-            return std::nullopt;
-        }
-    }
-    /// The change that it made to a file, if it made one.
-    std::optional<api::FileDiff> diff() const;
-
-    std::string callId;
-    std::string name;
-    std::string arguments;
-    State state = State::Queued;
-    /// Whether the user refused it.
-    bool isDenied = false;
-    /// The end of what it has printed so far.
-    std::string output;
-    /// What the model was told.
-    std::string result;
-    Json meta;
-};
-
-/// What Graft itself has to say: the output of a command, or that it compacted the conversation.
-struct Notice
-{
-    /// As the user typed it; empty if there was none.
-    std::string command;
-    std::string text;
-    bool isFailure = false;
-};
-
-using ConversationEntry = std::variant<UserWords, ModelWords, ToolUse, Notice, api::TurnEndReason>;
-
-/// A session's log, folded into what a person reads.
+/// The end of a session's log: how things stand, and the last turn. TurnWindow reads the turns before it.
 class Conversation : public QObject
 {
     Q_OBJECT
@@ -83,7 +20,7 @@ public:
     };
     struct Status
     {
-        /// Whether the whole log has been read at least once.
+        /// Whether the end of the log has been reached at least once.
         bool isLoaded = false;
         /// When the running turn or command began; nothing between them.
         std::optional<int64_t> turnStartedAt;
@@ -98,66 +35,62 @@ public:
         api::TokenUsage totalUsage;
     };
 
-    const std::vector<ConversationEntry> &entries() const { return m_entries; }
     const Status &status() const { return m_status; }
     bool isRunning() const { return m_status.turnStartedAt.has_value(); }
+    ShownTurnPtr lastTurn() const { return m_turn; }
+    /// Those of the last turn.
+    const std::vector<ConversationEntry> &entries() const { return m_turn->entries(); }
     int64_t lastSeq() const { return m_lastSeq; }
-    /// The data of the latest event of a type that is not folded here, such as a setting; null if none.
+    /// The data of the latest event of a type that LogSummary lists, such as a setting; null if none.
     const Json &latest(const std::string &type) const;
 
+    /// Takes all but the last turn from the summary. The events after lastSeq are to follow.
+    void begin(const api::LogSummary &summary);
     void read(const api::EventPage &page);
+    /// It has met a rewind, and reads no further until it begins again.
+    bool isRewound() const { return m_isRewound; }
     void clear();
 
 Q_SIGNALS:
-    /// The entry is new, and then it is the last, or it has changed.
+    /// No turn that was read before holds any longer: another session opened, or this one was rewound.
+    void began();
+    /// lastTurn is a new one, which follows the one before.
+    void turnBegan();
+    /// Of the entries: one is new or has changed, or those from `size` on have gone.
     void entryChanged(size_t index);
-    /// The entries from `size` to `oldSize` have gone.
-    void truncated(size_t size, size_t oldSize);
+    void truncated(size_t size);
     /// The model was given the message with this id. Its entry follows.
     void messageTaken(const std::string &id);
+    /// Not for a turn that had ended before the log was opened.
     void turnEnded();
     /// After each page that held more than drafts.
     void statusChanged();
 
 private:
-    template<class... Events>
-    bool foldAs(const api::SessionEvent &event);
-    void fold(const api::TurnStart &);
-    void fold(const api::TurnEnd &end);
+    void beginTurn(int64_t firstSeq);
+    void readEvent(const api::SessionEvent &event);
+    void fold(const api::TurnEnd &);
     void fold(const api::UserMessage &message);
-    void fold(const api::AssistantChunk &chunk);
-    void fold(const api::AssistantMessage &reply);
     void fold(const api::LlmRetry &retry);
-    void fold(const api::ToolCall &call);
-    void fold(const api::ToolOutput &output);
-    void fold(const api::ToolResult &result);
     void fold(const api::AgentInbox &inbox);
     void fold(const api::ApprovalAsked &asked);
     void fold(const api::ApprovalDecided &decided);
     void fold(const api::QuestionsAsked &asked);
     void fold(const api::QuestionsClosed &closed);
     void fold(const api::CommandRun &run);
-    void fold(const api::CommandDone &done);
+    void fold(const api::CommandDone &);
     void fold(const api::CompactionStart &);
-    void fold(const api::CompactionEnd &end);
+    void fold(const api::CompactionEnd &);
 
-    void put(size_t index, ConversationEntry entry);
-    void truncate(size_t size);
-    void extendDraft(bool isReasoning, const std::string &text);
-    void endDraft();
-    void changeCall(const std::string &callId, const std::function<void(ToolUse &)> &change);
-    void count(const api::TokenUsage &usage);
-
-    std::vector<ConversationEntry> m_entries;
+    std::shared_ptr<ShownTurn> m_turn = std::make_shared<ShownTurn>(0);
     Status m_status;
     std::map<std::string, Json> m_latest;
-    std::optional<size_t> m_firstDraft;
-    std::vector<size_t> m_openCalls;
-    /// The line of the running command.
-    std::string m_command;
+    /// The summary has counted the events up to this one.
+    int64_t m_summarized = 0;
     int64_t m_lastSeq = 0;
     int64_t m_eventTime = 0;
     bool m_isStatusChanged = false;
+    bool m_isRewound = false;
 };
 
 } // namespace graft

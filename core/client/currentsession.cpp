@@ -1,27 +1,10 @@
 #include "client/currentsession.h"
 
 #include "api/attachments.h"
+#include "client/insist.h"
 #include "client/logfollower.h"
 
 namespace graft {
-namespace {
-
-constexpr Milliseconds resendDelay(100);
-
-// Only for methods that the host takes twice without harm.
-template<class M>
-Task<typename M::Result> insist(Connection *connection, typename M::Params params, Stop stop)
-{
-    while (true) {
-        try {
-            co_return co_await connection->call<M>(params, stop);
-        } catch (const Unavailable &) {
-        }
-        co_await sleep(resendDelay, stop);
-    }
-}
-
-} // namespace
 
 void CurrentSession::Local::takeBack(const api::Message &message)
 {

@@ -13,6 +13,8 @@ struct ShownMessage
     /// The seq of the turn/start of its turn.
     int64_t turnSeq = 0;
     api::Message message;
+    /// The seq of its turn/end; 0 while the turn runs.
+    int64_t turnEndSeq = 0;
 };
 
 struct MessageAction

@@ -160,7 +160,9 @@ private Q_SLOTS:
         QVERIFY(desktop.shows("host ended during this turn"));
         const QString said = desktop.get<TranscriptView>("Conversation")->plainText();
         QCOMPARE(said.split('\n', Qt::SkipEmptyParts),
-                 QStringList({"One", "First answer.", "Two", "Half of the second", "Three", "DONE"}));
+                 QStringList({"One", "First answer.", "Two", "Half of the second",
+                              qs(api::describe(api::TurnEndReason{api::TurnEndKind::Interrupted})), "Three",
+                              "DONE"}));
     }
 
     void aReloadInMidTurnKeepsTheTurnTheSessionAndTheDraft()
@@ -333,12 +335,7 @@ private Q_SLOTS:
         for (const QLabel *label : desktop.window()->findChildren<QLabel *>())
             QCOMPARE(label->textFormat(), Qt::PlainText);
         QVERIFY(!desktop.text().contains("Let me ponder."));
-        const auto folds = desktop.get("Conversation")->findChildren<QAbstractButton *>();
-        const auto fold = std::ranges::find_if(folds, [](const QWidget *one) {
-            return one->isVisible() && one->accessibleName().startsWith("Thought");
-        });
-        QVERIFY(fold != folds.end());
-        QTest::mouseClick(*fold, Qt::LeftButton);
+        desktop.click("Thought");
         QVERIFY(desktop.shows("Let me ponder."));
     }
 

@@ -26,7 +26,9 @@ struct Log
         std::vector<std::string> words;
         for (const ConversationEntry &entry : conversation.entries()) {
             if (const auto *user = std::get_if<UserWords>(&entry))
-                words.push_back("user:" + user->text);
+                words.push_back("user:" + textOf(user->message.content));
+            else if (const auto *plugin = std::get_if<PluginWords>(&entry))
+                words.push_back("plugin:" + plugin->text);
             else if (const auto *model = std::get_if<ModelWords>(&entry))
                 words.push_back((model->isReasoning ? "thought:" : "said:") + model->text
                                 + (model->isDraft ? "~" : ""));
@@ -101,12 +103,12 @@ private Q_SLOTS:
         QCOMPARE(log.summary(), "read:first bash:second");
     }
 
-    void pluginsMessagesAndMisshapenEventsAreSkipped()
+    void aPluginsMessageIsToldApartAndMisshapenEventsAreSkipped()
     {
         Log log;
         log.add(UserMessage{.content = {TextBlock{"rules"}}, .source = {.kind = "plugin"}});
         log.conversation.read({{{7, 0, "assistant/message", 3}, {9, 0, "from/later", "kept"}}});
-        QCOMPARE(log.summary(), "");
+        QCOMPARE(log.summary(), "plugin:rules");
         QCOMPARE(log.conversation.lastSeq(), 9);
         QCOMPARE(log.conversation.latest("from/later"), "kept");
         QCOMPARE((ToolUse{.arguments = "{\"command\": 3"}.argument("command")), "");

@@ -1,0 +1,228 @@
+#include "client/shownturn.h"
+
+namespace graft {
+
+std::string ToolUse::argument(std::string_view key) const
+{
+    try {
+        return fromJson<std::string>(
+            fromJson<std::map<std::string, Json>>(parseJson(arguments))[std::string(key)]);
+    } catch (const Error &) {
+        return {};
+    }
+}
+
+std::optional<api::FileDiff> ToolUse::diff() const
+{
+    return state == State::Done && meta.contains("hunks") ? report<api::FileDiff>() : std::nullopt;
+}
+
+ShownTurn::ShownTurn(int64_t firstSeq)
+    : m_firstSeq(firstSeq)
+{}
+
+void ShownTurn::read(const api::SessionEvent &event)
+{
+    using namespace api;
+    m_eventSeq = event.seq;
+    m_eventTime = event.time;
+    foldAs<AssistantChunk, ToolOutput, TurnStart, TurnEnd, StepStart, UserMessage, AssistantMessage, LlmRetry,
+           api::ToolCall, api::ToolResult, ApprovalAsked, ApprovalDecided, CommandRun, CommandDone,
+           CompactionEnd>(event, [this](const auto &typed) { this->fold(typed); });
+}
+
+void ShownTurn::fold(const api::TurnStart &)
+{
+    m_startedAt = m_askedAt = m_eventTime;
+}
+
+void ShownTurn::fold(const api::TurnEnd &end)
+{
+    endDraft();
+    m_firstDraft.reset();
+    m_openCalls.clear();
+    if (end.reason.kind != api::TurnEndKind::Completed)
+        put(m_entries.size(), end.reason);
+    m_end = {m_eventSeq, m_eventTime - m_startedAt};
+    if (m_outputTokens > 0 && m_modelMs > 0)
+        m_end->tokensPerSecond = 1000.0 * double(m_outputTokens) / double(m_modelMs);
+    Q_EMIT ended();
+}
+
+void ShownTurn::fold(const api::StepStart &)
+{
+    m_askedAt = m_eventTime;
+}
+
+void ShownTurn::fold(const api::UserMessage &message)
+{
+    if (message.source.kind == "user")
+        put(m_entries.size(), UserWords{{message.id, message.role, message.content, message.source}});
+    else if (message.source.kind == "plugin")
+        put(m_entries.size(), PluginWords{message.source.plugin.value_or(""), api::textOf(message.content)});
+}
+
+void ShownTurn::fold(const api::AssistantChunk &chunk)
+{
+    extendDraft(true, chunk.reasoning.value_or(""));
+    extendDraft(false, chunk.text.value_or(""));
+}
+
+void ShownTurn::fold(const api::AssistantMessage &reply)
+{
+    if (reply.usage) {
+        m_outputTokens += reply.usage->outputTokens;
+        m_modelMs += m_eventTime - m_askedAt;
+    }
+
+    // The drafts are replaced where they stand, so that a reader keeps their place.
+    size_t index = std::exchange(m_firstDraft, std::nullopt).value_or(m_entries.size());
+    const auto &content = reply.message.content;
+    for (const ModelWords &words :
+         {ModelWords{true, api::textOf<api::ReasoningBlock>(content), false, reply.reasoningMs},
+          ModelWords{false, api::textOf(content)}}) {
+        if (words.text.empty())
+            continue;
+        if (index < m_entries.size()
+            && std::get<ModelWords>(m_entries[index]).isReasoning != words.isReasoning)
+            truncate(index);
+        if (!words.isReasoning)
+            m_answer = {index, reply.message};
+        put(index++, words);
+    }
+    truncate(index);
+    for (const auto *call : api::blocksOf<api::ToolCallBlock>(content)) {
+        m_openCalls.push_back(m_entries.size());
+        put(m_entries.size(), ToolUse{call->id, call->name, call->arguments});
+    }
+}
+
+void ShownTurn::fold(const api::LlmRetry &retry)
+{
+    truncate(std::exchange(m_firstDraft, std::nullopt).value_or(m_entries.size()));
+    m_askedAt = m_eventTime + retry.delayMs;
+}
+
+void ShownTurn::fold(const api::ToolCall &call)
+{
+    if (const auto index = changeCall(call.callId, [](ToolUse &use) { use.state = ToolUse::State::Running; }))
+        m_seqs[*index] = m_eventSeq;
+}
+
+void ShownTurn::fold(const api::ToolOutput &output)
+{
+    changeCall(output.callId, [&](ToolUse &use) { use.output = output.text; });
+}
+
+void ShownTurn::fold(const api::ToolResult &result)
+{
+    for (const auto *block : api::blocksOf<api::ToolResultBlock>(result.message.content)) {
+        changeCall(block->toolCallId, [&](ToolUse &use) {
+            use.state = block->isError ? ToolUse::State::Failed : ToolUse::State::Done;
+            use.result = api::textOf(block->content);
+            use.meta = result.meta;
+        });
+    }
+}
+
+void ShownTurn::fold(const api::ApprovalAsked &asked)
+{
+    m_approvals[asked.id] = asked.callId;
+    changeCall(asked.callId, [](ToolUse &use) { use.state = ToolUse::State::Queued; });
+}
+
+void ShownTurn::fold(const api::ApprovalDecided &decided)
+{
+    if (const auto asked = m_approvals.extract(decided.id)) {
+        changeCall(asked.mapped(), [&](ToolUse &use) {
+            use.state = ToolUse::State::Running;
+            use.isDenied = decided.outcome == api::ApprovalOutcome::Rejected;
+        });
+    }
+}
+
+void ShownTurn::fold(const api::CommandRun &run)
+{
+    m_command = trimmed(fill("/%1 %2", run.name, run.args));
+}
+
+void ShownTurn::fold(const api::CommandDone &done)
+{
+    Notice notice{std::exchange(m_command, {}), done.text, done.kind == api::CommandOutcome::Error};
+    if (!done.text.empty())
+        put(m_entries.size(), std::move(notice));
+}
+
+void ShownTurn::fold(const api::CompactionEnd &end)
+{
+    // A command reports what it did by itself.
+    if (m_command.empty())
+        put(m_entries.size(), Notice{{}, api::describe(end)});
+}
+
+void ShownTurn::put(size_t index, ConversationEntry entry)
+{
+    if (index < m_entries.size()) {
+        m_entries[index] = std::move(entry);
+        m_seqs[index] = m_eventSeq;
+    } else {
+        // Whatever follows drafts without replacing them has left them standing.
+        if (const auto *words = std::get_if<ModelWords>(&entry); m_firstDraft && !words) {
+            endDraft();
+            m_firstDraft.reset();
+        }
+        m_entries.push_back(std::move(entry));
+        m_seqs.push_back(m_eventSeq);
+    }
+    Q_EMIT entryChanged(index);
+}
+
+void ShownTurn::truncate(size_t size)
+{
+    if (size < m_entries.size()) {
+        m_entries.resize(size);
+        m_seqs.resize(size);
+        Q_EMIT truncated(size);
+    }
+}
+
+void ShownTurn::extendDraft(bool isReasoning, const std::string &text)
+{
+    if (text.empty())
+        return;
+    auto *last = m_firstDraft ? &std::get<ModelWords>(m_entries.back()) : nullptr;
+    if (last && last->isReasoning == isReasoning) {
+        last->text += text;
+        Q_EMIT entryChanged(m_entries.size() - 1);
+        return;
+    }
+    endDraft();
+    m_firstDraft = m_firstDraft.value_or(m_entries.size());
+    put(m_entries.size(), ModelWords{isReasoning, text, true});
+}
+
+void ShownTurn::endDraft()
+{
+    if (m_firstDraft && std::exchange(std::get<ModelWords>(m_entries.back()).isDraft, false))
+        Q_EMIT entryChanged(m_entries.size() - 1);
+}
+
+// Some servers reuse call ids, so the call that is meant is the oldest with the id that has no result.
+std::optional<size_t> ShownTurn::changeCall(const std::string &callId,
+                                            const std::function<void(ToolUse &)> &change)
+{
+    const auto open = std::ranges::find(m_openCalls, callId, [this](size_t index) -> const std::string & {
+        return std::get<ToolUse>(m_entries[index]).callId;
+    });
+    if (open == m_openCalls.end())
+        return std::nullopt;
+    const size_t index = *open;
+    auto &use = std::get<ToolUse>(m_entries[index]);
+    change(use);
+    if (use.isOver())
+        m_openCalls.erase(open);
+    Q_EMIT entryChanged(index);
+    return index;
+}
+
+} // namespace graft
