@@ -43,6 +43,10 @@
         - { id: ui-input-method, name: ui-input-method }
         - { id: ui-files, name: ui-files }
 
+        # Moving through a long conversation
+        - { id: ui-find, name: ui-find }
+        - { id: ui-outline, name: ui-outline }
+
         # Questions, plans and the web
         - { id: ui-user-questions, name: ui-user-questions }
         - { id: ui-plan, name: ui-plan }

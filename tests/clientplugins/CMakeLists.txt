@@ -1,1 +1,1 @@
-graft_add_tests(WIDGETS BINARIES graft graft-desktop LINK graft-clientplugins)
+graft_add_tests(WIDGETS BINARIES graft graft-desktop LINK graft-clientplugins SQLite::SQLite3)
