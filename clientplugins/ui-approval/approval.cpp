@@ -1,13 +1,19 @@
 #include "client/currentsession.h"
-#include "widgets/card.h"
+#include "widgets/announce.h"
 #include "widgets/diffparts.h"
 #include "widgets/growingedit.h"
 #include "widgets/layouts.h"
+#include "widgets/linesview.h"
+#include "widgets/overlay.h"
 #include "widgets/paint.h"
+#include "widgets/revealed.h"
 #include "widgets/windowslots.h"
 
 #include <QLineEdit>
+#include <QScrollArea>
+#include <QScrollBar>
 #include <QShortcut>
+#include <ranges>
 
 namespace graft {
 namespace {
@@ -17,13 +23,97 @@ constexpr size_t reasonBytes = 300;
 // The second half of a double click must not answer the question that follows.
 constexpr Milliseconds pauseBetweenQuestions(400);
 
+QPlainTextEdit *exactText(QPlainTextEdit *edit, const QString &name, const std::string &text)
+{
+    edit->setAccessibleName(name);
+    edit->setFont(themeFont(Face::Mono));
+    edit->setFrameShape(QFrame::NoFrame);
+    edit->setReadOnly(true);
+    edit->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    edit->setPlainText(revealed(qs(text)));
+    return edit;
+}
+
+/// What a call to write or edit would put in the file, for when its diff is cut short.
+std::string writtenText(const Conversation &conversation, const std::string &callId)
+{
+    for (const ConversationEntry &entry : conversation.entries() | std::views::reverse) {
+        if (const auto *use = std::get_if<ToolUse>(&entry); use && use->callId == callId)
+            return use->name == "write" ? use->argument("content") : use->arguments;
+    }
+    return {};
+}
+
+/// All of the command or the change, over the whole window.
+Overlay *showInFull(const Context &ctx, const api::ApprovalAsked &asked, const std::string &written)
+{
+    const QString question = printable(qs(api::questionOf(asked)));
+    auto *overlay = new Overlay(ctx, question, 1100);
+    auto *close = new Button(Tr::tr("Close"), Button::Flat);
+    close->setHint("Esc");
+    QObject::connect(close, &Button::clicked, overlay, &Overlay::dismiss);
+    overlay->body()->setContentsMargins(13, 7, 13, 12);
+    const QString title =
+        written.empty() ? question
+                        : Tr::tr("The change is too large for a diff. This is all that the agent sent.");
+    overlay->body()->addLayout(row({new Label(title, Label::Title), stretch, close}));
+    QWidget *content = asked.diff && written.empty()
+                           ? diffBody(*asked.diff, 1000)
+                           : exactText(new QPlainTextEdit, Tr::tr("All that is asked"),
+                                       written.empty() ? asked.subject : written);
+    content->setFixedHeight(std::max(100, overlay->height() - 170));
+    overlay->body()->addWidget(content);
+    auto *lines = content->findChild<LinesView *>();
+    (lines ? lines : content)->setFocus();
+    return overlay;
+}
+
+/// As tall as its content where there is room, so that a small window still shows the answers.
+class YieldingArea : public QScrollArea
+{
+public:
+    explicit YieldingArea(QWidget *content)
+    {
+        setWidget(content);
+        setWidgetResizable(true);
+        setFrameShape(NoFrame);
+        setFocusPolicy(Qt::NoFocus);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    }
+
+    QSize sizeHint() const override
+    {
+        return {0, widget()->hasHeightForWidth() ? widget()->heightForWidth(width())
+                                                 : widget()->sizeHint().height()};
+    }
+
+protected:
+    bool event(QEvent *event) override
+    {
+        if (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize)
+            updateGeometry();
+        return QScrollArea::event(event);
+    }
+};
+
+/// The rules that a lasting answer would save, each once.
+QString ruleText(const api::ApprovalAsked &asked)
+{
+    if (!asked.rule)
+        return {};
+    QStringList rules = revealed(qs(*asked.rule)).split('\n');
+    rules.removeDuplicates();
+    return Tr::tr("Rule for this session, or always in this workspace: %1").arg(rules.join(" · "));
+}
+
 /// It never takes the focus, and no plain key allows, so nothing typed for the composer can answer it.
 class ApprovalCard : public Card
 {
 public:
     using Answer = std::function<void(api::ApprovalAnswer)>;
 
-    ApprovalCard(const api::ApprovalAsked &asked, Answer answer)
+    ApprovalCard(const api::ApprovalAsked &asked, Answer answer, const std::function<void()> &showAll)
         : m_answer(std::move(answer))
     {
         const QString question = printable(qs(api::questionOf(asked)));
@@ -39,21 +129,19 @@ public:
             row({new Label(question, Label::Title), stretch,
                  keyedButton({Tr::tr("Deny with a message"), Qt::ALT | Qt::Key_M, explain}, Button::Flat)}));
 
-        auto *subject = new GrowingEdit(themeFont(Face::Mono), subjectLines);
-        subject->setAccessibleName(Tr::tr("What is asked"));
-        subject->setReadOnly(true);
-        subject->setPlainText(printable(qs(asked.subject)));
-        body()->addWidget(subject);
+        auto *subject = exactText(new GrowingEdit(themeFont(Face::Mono), subjectLines),
+                                  Tr::tr("What is asked"), asked.subject);
+        QBoxLayout *details = column({subject}, 6);
         if (asked.diff)
-            body()->addWidget(diffBody(*asked.diff, subjectLines));
+            details->addWidget(diffBody(*asked.diff, subjectLines));
         Label *reason = paragraph();
         Label *note = paragraph({}, Label::Small);
-        body()->addLayout(column({reason, note}, 4));
+        details->addLayout(column({reason, note}, 4));
+        body()->addWidget(new YieldingArea(holding(details)));
+        body()->addWidget(makeCutWarning(asked.diff && asked.diff->truncated, showAll));
         showText(reason, qs(firstBytes(asked.reason, reasonBytes)).simplified());
-        const QString rule =
-            asked.rule ? Tr::tr("Rule for this session, or always in this workspace: %1").arg(qs(*asked.rule))
-                       : QString();
-        showText(note, (qs(asked.note) + '\n' + rule).trimmed());
+        note->setText((printable(qs(asked.note)) + '\n' + ruleText(asked)).trimmed());
+        note->setHidden(note->text().isEmpty());
 
         using enum api::ApprovalOutcome;
         m_message->setPlaceholderText(Tr::tr("Tell the agent what to do instead; Enter denies"));
@@ -85,6 +173,29 @@ private:
         return button;
     }
 
+    /// Shown whenever some of what is asked is out of sight.
+    QWidget *makeCutWarning(bool isCut, const std::function<void()> &showAll)
+    {
+        auto *text = new Label(Tr::tr("There is more than fits here."));
+        text->setInk(Ink::Warning);
+        QWidget *warning = holding(
+            row({text, keyedButton({Tr::tr("Read it all"), Qt::ALT | Qt::Key_R, showAll}, Button::Flat),
+                 stretch}));
+        warning->hide();
+        const QList<QAbstractScrollArea *> areas = findChildren<QAbstractScrollArea *>();
+        const auto refresh = [=] {
+            warning->setVisible(isCut || std::ranges::any_of(areas, [](const QAbstractScrollArea *area) {
+                                    return area->verticalScrollBar()->maximum() > 0;
+                                }));
+        };
+        // Queued, since a range changes in the middle of a layout.
+        for (const QAbstractScrollArea *area : areas)
+            connect(area->verticalScrollBar(), &QScrollBar::rangeChanged, warning, refresh,
+                    Qt::QueuedConnection);
+        QMetaObject::invokeMethod(warning, refresh, Qt::QueuedConnection);
+        return warning;
+    }
+
     void give(api::ApprovalOutcome outcome)
     {
         m_answer({outcome, outcome == api::ApprovalOutcome::Rejected
@@ -99,8 +210,9 @@ private:
 class ApprovalDock : public QWidget
 {
 public:
-    explicit ApprovalDock(CurrentSession &current)
-        : m_current(current)
+    ApprovalDock(Context ctx, CurrentSession &current)
+        : m_ctx(std::move(ctx))
+        , m_current(current)
     {
         setLayout(column({}, 0, {0, 0, 0, 8}));
         m_pause.setSingleShot(true);
@@ -119,10 +231,23 @@ private:
         if (std::exchange(m_shownId, id) == id)
             return;
         clearLayout(layout());
-        if (!id.empty())
-            layout()->addWidget(
-                new ApprovalCard(status.approvals.front(), std::bind_front(&ApprovalDock::answer, this)));
+        if (m_inFull)
+            m_inFull->dismiss();
         setHidden(id.empty());
+        if (id.empty())
+            return;
+        const api::ApprovalAsked &asked = status.approvals.front();
+        layout()->addWidget(new ApprovalCard(asked, std::bind_front(&ApprovalDock::answer, this),
+                                             [this, asked] { showAll(asked); }));
+        announce(this, qs(api::questionOf(asked) + '\n' + asked.subject));
+    }
+
+    void showAll(const api::ApprovalAsked &asked)
+    {
+        const bool isCut = asked.diff && asked.diff->truncated;
+        if (!m_inFull)
+            m_inFull =
+                showInFull(m_ctx, asked, isCut ? writtenText(m_current.conversation(), asked.callId) : "");
     }
 
     void answer(api::ApprovalAnswer answer)
@@ -132,14 +257,17 @@ private:
         m_pause.start(pauseBetweenQuestions);
     }
 
+    Context m_ctx;
     CurrentSession &m_current;
+    QPointer<Overlay> m_inFull;
     std::string m_shownId;
     QTimer m_pause;
 };
 
 void apply(Context ctx, Slots &slots, CurrentSession &current)
 {
-    slots.fill<slot::ComposerDock>(ctx, "approval", [&] { return new ApprovalDock(current); }, 10);
+    slots.fill<slot::ComposerDock>(
+        ctx, "approval", [ctx, &current] { return new ApprovalDock(ctx, current); }, 10);
 }
 
 GRAFT_PLUGIN("ui-approval", apply)

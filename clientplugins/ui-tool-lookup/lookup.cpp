@@ -1,31 +1,56 @@
+#include "client/navigation.h"
 #include "widgets/layouts.h"
+#include "widgets/linkbutton.h"
 #include "widgets/windowslots.h"
 
+// One quiet line for each call that only looks something up.
 namespace graft {
 namespace {
+
+struct Wording
+{
+    QString verb;
+    std::string subjectKey;
+    std::function<QString(int)> count;
+};
 
 class LookupLine : public slot::ToolCard
 {
 public:
-    LookupLine(const QString &verb, std::string subjectKey, QString countPattern)
-        : m_subjectKey(std::move(subjectKey))
-        , m_countPattern(std::move(countPattern))
+    LookupLine(Context ctx, Wording wording)
+        : m_ctx(std::move(ctx))
+        , m_wording(std::move(wording))
     {
-        setLayout(column({row({new Label(verb, Label::Muted), m_subject, m_count, stretch}), m_failure}, 2));
+        auto *verb = new Label(m_wording.verb, Label::Muted);
+        for (Label *label : {verb, m_count})
+            label->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+        setLayout(column({row({verb, m_subject, m_count, stretch}), m_failure}, 2));
     }
 
     void present(const ToolUse &use) override
     {
         const auto report = use.report<api::LookupReport>();
-        showText(m_subject, qs(use.argument(m_subjectKey)));
-        showText(m_count, report ? m_countPattern.arg(report->count) : QString());
+        const std::string subject = use.argument(m_wording.subjectKey);
+        m_subject->setLabel(qs(subject));
+        if (m_wording.subjectKey == "file_path")
+            m_subject->setOpener(
+                [this, file = FileLocation{subject, firstLineOf(use)}] { m_ctx.emit<OpenFile>(file); });
+        showText(m_count, report && m_wording.count ? m_wording.count(int(report->count)) : QString());
         showText(m_failure, use.state == ToolUse::State::Failed ? qs(use.result) : QString());
     }
 
 private:
-    std::string m_subjectKey;
-    QString m_countPattern;
-    Label *m_subject = new Label({}, Label::Mono);
+    static int firstLineOf(const ToolUse &use)
+    {
+        const Json arguments = Json::parse(use.arguments, nullptr, false);
+        return arguments.contains("offset") && arguments["offset"].is_number_unsigned()
+                   ? arguments["offset"].get<int>()
+                   : 0;
+    }
+
+    Context m_ctx;
+    Wording m_wording;
+    LinkButton *m_subject = new LinkButton(Label::Mono);
     Label *m_count = new Label({}, Label::Small);
     Label *m_failure = paragraph({}, Label::Failure);
 };
@@ -33,14 +58,17 @@ private:
 void apply(Context ctx, Slots &slots)
 {
     using enum slot::ToolView::Lookup;
-    slots.fill<slot::ToolViews>(
-        ctx, "read", {[] { return new LookupLine(Tr::tr("Read"), "file_path", Tr::tr("lines: %1")); }, Read});
-    slots.fill<slot::ToolViews>(
-        ctx, "glob",
-        {[] { return new LookupLine(Tr::tr("Listed"), "pattern", Tr::tr("files: %1")); }, Search});
-    slots.fill<slot::ToolViews>(
-        ctx, "grep",
-        {[] { return new LookupLine(Tr::tr("Searched"), "pattern", Tr::tr("matches: %1")); }, Search});
+    const auto add = [&](const char *tool, slot::ToolView::Lookup kind, const Wording &wording) {
+        slots.fill<slot::ToolViews>(ctx, tool,
+                                    {[ctx, wording] { return new LookupLine(ctx, wording); }, kind});
+    };
+    add("read", Read,
+        {Tr::tr("Read"), "file_path", [](int count) { return Tr::tr("%n line(s)", nullptr, count); }});
+    add("glob", Search,
+        {Tr::tr("Listed"), "pattern", [](int count) { return Tr::tr("%n file(s)", nullptr, count); }});
+    add("grep", Search,
+        {Tr::tr("Searched"), "pattern", [](int count) { return Tr::tr("%n match(es)", nullptr, count); }});
+    add("skill", None, {Tr::tr("Skill"), "name", {}});
 }
 
 GRAFT_PLUGIN("ui-tool-lookup", apply)

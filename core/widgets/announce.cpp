@@ -6,13 +6,18 @@
 namespace graft {
 namespace {
 
-constexpr auto announcementName = "announcement";
+class Announcement : public QWidget
+{
+    Q_OBJECT
+
+public:
+    using QWidget::QWidget;
+};
 
 QAccessibleInterface *accessibleAnnouncement(const QString &, QObject *object)
 {
-    if (!object || !object->isWidgetType() || object->objectName() != announcementName)
-        return nullptr;
-    return new QAccessibleWidget(static_cast<QWidget *>(object), QAccessible::Notification);
+    auto *widget = qobject_cast<Announcement *>(object);
+    return widget ? new QAccessibleWidget(widget, QAccessible::Notification) : nullptr;
 }
 
 } // namespace
@@ -21,13 +26,14 @@ void announce(QWidget *source, const QString &text)
 {
     constexpr int longest = 4000;
     QAccessible::installFactory(accessibleAnnouncement);
-    delete source->findChild<QWidget *>(announcementName, Qt::FindDirectChildrenOnly);
+    delete source->findChild<Announcement *>({}, Qt::FindDirectChildrenOnly);
     // Screen readers speak a notification when it is shown. Qt has no event for the purpose before 6.8.
-    auto *notification = new QWidget(source);
-    notification->setObjectName(announcementName);
+    auto *notification = new Announcement(source);
     notification->setAccessibleName(text.left(longest));
     notification->resize(0, 0);
     notification->show();
 }
 
 } // namespace graft
+
+#include "announce.moc"

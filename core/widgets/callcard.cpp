@@ -1,5 +1,7 @@
 #include "callcard.h"
 
+#include "callslots.h"
+#include "expander.h"
 #include "layouts.h"
 #include "outputview.h"
 #include "paint.h"
@@ -28,7 +30,9 @@ QString plainTextOf(const ToolUse &use)
     return printable(qs(heading + '\n' + output).remove(terminalCode).trimmed());
 }
 
-CallCard::CallCard()
+CallCard::CallCard(Slots *slots)
+    : m_slots(slots)
+    , m_actions(row({}, 0))
 {
     setLayout(column({m_card}));
     m_card->header()->addWidget(m_verb);
@@ -36,17 +40,20 @@ CallCard::CallCard()
     m_card->header()->addStretch();
     m_card->header()->addWidget(m_failure);
     m_card->header()->addWidget(m_detail);
+    m_card->header()->addLayout(m_actions);
     // Only the subject gives way to a narrow column.
     for (Label *label : {m_verb, m_failure, m_detail})
         label->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    if (slots)
+        slots->declare<slot::CallActions>(this, [this] { drawActions(); });
 }
 
 void CallCard::setHeading(const QString &verb, const std::string &subject)
 {
     constexpr int longestVerb = 48;
     m_verb->setText(printable(verb.left(longestVerb)));
-    showText(m_subject, qs(subject));
-    setAccessibleName(m_verb->text() + ' ' + m_subject->text());
+    m_subject->setLabel(qs(subject));
+    setAccessibleName(m_verb->text() + ' ' + m_subject->label());
 }
 
 void CallCard::setOutcome(const ToolUse &use, const QString &detail)
@@ -57,6 +64,30 @@ void CallCard::setOutcome(const ToolUse &use, const QString &detail)
     showText(m_detail, use.state == ToolUse::State::Queued ? Tr::tr("waiting")
                        : use.isOver()                      ? detail
                                                            : Tr::tr("running"));
+    if (m_slots && use.isOver()) {
+        m_finished = use;
+        drawActions();
+    }
+}
+
+void CallCard::drawActions()
+{
+    clearLayout(m_actions);
+    if (!m_finished)
+        return;
+    for (const Contribution &entry : m_slots->list<slot::CallActions>()) {
+        const slot::CallAction &action = valueOf<slot::CallActions>(entry);
+        bool isOffered = false;
+        attempt(entry, [&] { isOffered = action.isOffered(*m_finished); });
+        if (!isOffered)
+            continue;
+        auto *button = new Button(action.text, Button::Flat);
+        connect(button, &Button::clicked, this, [this, entry] {
+            attempt(entry, [&] { valueOf<slot::CallActions>(entry).run(*m_finished); });
+        });
+        entry->value.made->add(button);
+        m_actions->addWidget(button);
+    }
 }
 
 void CallCard::setFailure(const QString &failure)
@@ -64,23 +95,32 @@ void CallCard::setFailure(const QString &failure)
     showText(m_failure, failure);
 }
 
-void CallCard::setOutput(const std::string &output)
+void CallCard::setOutput(const std::string &output, const std::string &whole)
 {
     constexpr int shownLines = 10;
-    if (output == m_shownOutput)
+    if (!m_view && output.empty())
         return;
-    if (!m_output) {
-        m_output = new OutputView;
-        m_output->setAccessibleName(Tr::tr("Output"));
-        m_output->setMaximumLines(shownLines);
-        addToBody(m_output);
+    if (!m_view) {
+        m_view = new OutputView;
+        m_view->setAccessibleName(Tr::tr("Output"));
+        addToBody(m_expander = new Expander(m_view, shownLines));
+        connect(m_expander, &Expander::toggled, this, &CallCard::showOutput);
     }
-    if (output.starts_with(m_shownOutput))
-        m_output->append(std::string_view(output).substr(m_shownOutput.size()));
-    else
-        m_output->setOutput(output);
+    m_output = output;
+    m_wholeOutput = whole;
+    m_expander->setHasMore(!whole.empty());
+    m_expander->setHidden(output.empty());
+    showOutput();
+}
+
+void CallCard::showOutput()
+{
+    const std::string &output = m_expander->isExpanded() && !m_wholeOutput.empty() ? m_wholeOutput : m_output;
+    if (!output.starts_with(m_shownOutput))
+        m_view->setOutput(output);
+    else if (output != m_shownOutput)
+        m_view->append(std::string_view(output).substr(m_shownOutput.size()));
     m_shownOutput = output;
-    m_output->setHidden(output.empty());
 }
 
 void CallCard::addToHeader(QWidget *widget)

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "card.h"
-#include "label.h"
+#include "linkbutton.h"
 #include "windowslots.h"
 
 namespace graft {
 
+class Expander;
 class OutputView;
 
 /// A call as plain text, whatever its card: the tool and its subject, then its diff or output.
@@ -15,26 +16,38 @@ QString plainTextOf(const ToolUse &use);
 class CallCard : public slot::ToolCard
 {
 protected:
-    CallCard();
+    /// With `slots`, the header also has the buttons of slot::CallActions.
+    explicit CallCard(Slots *slots = nullptr);
 
     void setHeading(const QString &verb, const std::string &subject);
+    /// To make it a link.
+    LinkButton *subject() const { return m_subject; }
     /// Says that the call waits, runs or failed. `detail` follows, muted.
     void setOutcome(const ToolUse &use, const QString &detail = {});
     /// Replaces the word for a failure, such as with an exit status.
     void setFailure(const QString &failure);
-    /// There is no body while this is empty.
-    void setOutput(const std::string &output);
+    /// There is no body while this is empty. If it is only the end, `whole` takes its place when expanded.
+    void setOutput(const std::string &output, const std::string &whole = {});
     /// Places a widget after the subject, or in the body.
     void addToHeader(QWidget *widget);
     void addToBody(QWidget *widget);
 
 private:
+    void showOutput();
+    void drawActions();
+
+    Slots *m_slots;
+    std::optional<ToolUse> m_finished;
+    QBoxLayout *m_actions;
     Card *m_card = new Card;
     Label *m_verb = new Label({}, Label::Strong);
-    Label *m_subject = new Label({}, Label::MutedMono);
+    LinkButton *m_subject = new LinkButton(Label::MutedMono);
     Label *m_failure = new Label({}, Label::Failure);
     Label *m_detail = new Label({}, Label::Muted);
-    OutputView *m_output = nullptr;
+    OutputView *m_view = nullptr;
+    Expander *m_expander = nullptr;
+    std::string m_output;
+    std::string m_wholeOutput;
     std::string m_shownOutput;
 };
 

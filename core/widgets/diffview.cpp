@@ -1,63 +1,23 @@
 #include "diffview.h"
 
-#include "paint.h"
+#include "revealed.h"
+#include "wordmarks.h"
 
-#include <QRegularExpression>
+#include <QEvent>
+#include <QPainter>
 
 namespace graft {
 namespace {
 
 constexpr int shownDiffLines = 20;
-constexpr size_t longestDiffLine = 20'000;
-constexpr int longestMarkedLine = 300;
-/// How far above a line colouring starts, when the lines between were never on screen.
-constexpr int diffLookBack = 100;
+constexpr int fewestColumns = 20;
+/// How many characters above a line colouring starts, when the lines between were never on screen.
+constexpr int diffLookBack = 3000;
 
-std::vector<QString> wordsOf(const QString &text)
+QString shownLine(std::string_view text)
 {
-    static const QRegularExpression word(R"(\w+|\s+|.)", QRegularExpression::UseUnicodePropertiesOption);
-    std::vector<QString> words;
-    for (const auto &match : word.globalMatch(text))
-        words.push_back(match.captured());
-    return words;
-}
-
-/// The (start, length) of what `before` loses, or of what `after` gains. None if little is left in common.
-std::vector<std::pair<int, int>> changedWords(const QString &before, const QString &after, bool ofAfter)
-{
-    const qsizetype longer = std::max(before.size(), after.size());
-    if (longer > longestMarkedLine)
-        return {};
-    const std::vector<QString> old = wordsOf(before), now = wordsOf(after);
-    // kept[i][j] is the most characters that the words from old[i] and now[j] on can have in common.
-    std::vector kept(old.size() + 1, std::vector<int>(now.size() + 1));
-    for (size_t i = old.size(); i-- > 0;) {
-        for (size_t j = now.size(); j-- > 0;)
-            kept[i][j] = old[i] == now[j] ? kept[i + 1][j + 1] + int(old[i].size())
-                                          : std::max(kept[i + 1][j], kept[i][j + 1]);
-    }
-
-    std::vector<std::pair<int, int>> ranges;
-    int column = 0;
-    qsizetype common = 0;
-    for (size_t i = 0, j = 0; i < old.size() || j < now.size();) {
-        if (i < old.size() && j < now.size() && old[i] == now[j]) {
-            common += old[i++].trimmed().size();
-            column += int(now[j++].size());
-            continue;
-        }
-        const bool isGained = i == old.size() || (j < now.size() && kept[i][j + 1] >= kept[i + 1][j]);
-        const int length = int((isGained ? now[j++] : old[i++]).size());
-        if (isGained != ofAfter)
-            continue;
-        if (ranges.empty() || ranges.back().first + ranges.back().second != column)
-            ranges.emplace_back(column, 0);
-        ranges.back().second += length;
-        column += length;
-    }
-    if (4 * common < std::min(before.trimmed().size(), after.trimmed().size()))
-        ranges.clear();
-    return ranges;
+    text.remove_suffix(text.ends_with('\r'));
+    return revealed(qs(text)).replace('\n', QChar::ReplacementCharacter);
 }
 
 } // namespace
@@ -71,7 +31,8 @@ void DiffView::setDiff(const std::string &fileName, const std::vector<Hunk> &hun
     setAccessibleName(qs(fill(Tr::tr("Changes to %1"), fileName)));
     m_syntax = Syntax::forFile(qs(fileName));
     m_lines.clear();
-    qint64 highestNumber = 1;
+    m_rows.clear();
+    m_highestNumber = 1;
     for (const Hunk &hunk : hunks) {
         if (!m_lines.empty())
             m_lines.push_back({.text = "…"});
@@ -80,43 +41,100 @@ void DiffView::setDiff(const std::string &fileName, const std::vector<Hunk> &hun
         for (const std::string &text : hunk.lines) {
             const char sign = text.empty() ? ' ' : text.front();
             if (sign != ' ' && sign != '+' && sign != '-')
-                m_lines.push_back({.text = text});
+                m_lines.push_back({.text = shownLine(text)});
             else
-                m_lines.push_back({sign, text.substr(!text.empty()), sign == '+' ? 0 : oldNumber++,
+                m_lines.push_back({sign, shownLine(text.substr(!text.empty())), sign == '+' ? 0 : oldNumber++,
                                    sign == '-' ? 0 : newNumber++});
         }
-        highestNumber = std::max({highestNumber, oldNumber - 1, newNumber - 1});
+        m_highestNumber = std::max({m_highestNumber, oldNumber - 1, newNumber - 1});
     }
     pairChangedLines();
-    m_numberWidth = fontMetrics().horizontalAdvance(QString::number(highestNumber)) + 8;
-    linesReplaced(2 * m_numberWidth + 18);
+    m_columns = 0;
+    wrap();
+}
+
+void DiffView::wrap()
+{
+    const int numberWidth = fontMetrics().horizontalAdvance(QString::number(m_highestNumber)) + 8;
+    const int gutterWidth = 2 * numberWidth + 2 * fontMetrics().horizontalAdvance('+');
+    const int columns = std::max(fewestColumns, columnsBeside(gutterWidth));
+    const bool keepsGutter = std::exchange(m_numberWidth, numberWidth) == numberWidth && m_columns > 0;
+    if (std::exchange(m_columns, columns) == columns && keepsGutter)
+        return;
+
+    std::vector<Row> rows;
+    for (int line = 0; line < std::ssize(m_lines); ++line) {
+        const QStringView text = m_lines[size_t(line)].text;
+        int start = 0;
+        for (int at = 0, used = 0; at < text.size(); ++at) {
+            if ((used += columnsOf(text[at])) <= columns || text[at].isLowSurrogate())
+                continue;
+            const int afterSpace = int(text.sliced(start, at - start).lastIndexOf(' ')) + 1;
+            const int length = afterSpace > (at - start) * 2 / 3 ? afterSpace : at - start;
+            rows.push_back({line, start, length});
+            start += length;
+            at = start - 1;
+            used = 0;
+        }
+        rows.push_back({line, start, int(text.size()) - start});
+    }
+    // Unless something moves, the selection stays.
+    if (rows == m_rows && keepsGutter)
+        return;
+    const int top = m_rows.empty() ? 0 : m_rows[size_t(topLine())].line;
+    m_rows = std::move(rows);
+    linesReplaced(gutterWidth);
+    setTopLine(int(std::ranges::lower_bound(m_rows, top, {}, &Row::line) - m_rows.begin()));
+}
+
+void DiffView::changeEvent(QEvent *event)
+{
+    LinesView::changeEvent(event);
+    if (event->type() == QEvent::FontChange)
+        wrap();
+}
+
+void DiffView::resizeEvent(QResizeEvent *event)
+{
+    wrap();
+    LinesView::resizeEvent(event);
 }
 
 void DiffView::pairChangedLines()
 {
-    const auto signAt = [this](int line) { return line < lineCount() ? m_lines[size_t(line)].sign : '\0'; };
-    for (int line = 0; line < lineCount();) {
+    const int count = int(m_lines.size());
+    const auto signAt = [&](int line) { return line < count ? m_lines[size_t(line)].sign : '\0'; };
+    for (int line = 0; line < count;) {
         const int firstRemoved = line;
         while (signAt(line) == '-')
             ++line;
-        for (int removed = firstRemoved, end = line; removed < end && signAt(line) == '+';
-             ++removed, ++line) {
-            m_lines[size_t(removed)].counterpart = line;
-            m_lines[size_t(line)].counterpart = removed;
+        const int firstAdded = line;
+        while (signAt(line) == '+')
+            ++line;
+        // Lines pair off in order, but one is passed over if its neighbour is the better match.
+        const auto score = [&](int removed, int added) {
+            return removed < firstAdded && added < line
+                       ? likeness(m_lines[size_t(removed)].text, m_lines[size_t(added)].text)
+                       : -1;
+        };
+        for (int removed = firstRemoved, added = firstAdded; removed < firstAdded && added < line;) {
+            const int here = score(removed, added);
+            const int withNextAdded = score(removed, added + 1), withNextRemoved = score(removed + 1, added);
+            if (std::max(withNextAdded, withNextRemoved) > here) {
+                ++(withNextAdded > withNextRemoved ? added : removed);
+            } else {
+                m_lines[size_t(removed)].counterpart = added;
+                m_lines[size_t(added++)].counterpart = removed++;
+            }
         }
         line += line == firstRemoved;
     }
 }
 
-QString DiffView::lineText(int line) const
+QString DiffView::lineText(int row) const
 {
-    std::string_view text = m_lines[size_t(line)].text;
-    if (text.ends_with('\r'))
-        text.remove_suffix(1);
-    const std::string_view shown = firstBytes(text, longestDiffLine);
-    const QString rest =
-        shown == text ? QString() : qs(fill(Tr::tr("… and %1 more bytes"), text.size() - shown.size()));
-    return printable(qs(shown)).replace('\n', QChar::ReplacementCharacter) + rest;
+    const auto [line, start, length] = m_rows[size_t(row)];
+    return m_lines[size_t(line)].text.mid(start, length);
 }
 
 const Syntax::Line &DiffView::colored(int line)
@@ -125,9 +143,10 @@ const Syntax::Line &DiffView::colored(int line)
     const char otherSide = m_lines[size_t(line)].sign == '-' ? '+' : '-';
     std::vector<int> uncolored;
     Syntax::State state;
-    for (int above = line; above >= std::max(0, line - diffLookBack) && m_lines[size_t(above)].sign;
-         --above) {
+    qsizetype passed = 0;
+    for (int above = line; above >= 0 && passed < diffLookBack && m_lines[size_t(above)].sign; --above) {
         const Line &candidate = m_lines[size_t(above)];
+        passed += candidate.text.size() + 10;
         if (candidate.sign == otherSide)
             continue;
         if (candidate.colored) {
@@ -137,41 +156,53 @@ const Syntax::Line &DiffView::colored(int line)
         uncolored.push_back(above);
     }
     for (; !uncolored.empty(); uncolored.pop_back()) {
-        auto &result = m_lines[size_t(uncolored.back())].colored;
-        result = m_syntax->color(lineText(uncolored.back()), state);
-        state = result->state;
+        Line &next = m_lines[size_t(uncolored.back())];
+        next.colored = m_syntax->color(next.text, state);
+        state = next.colored->state;
     }
     return *m_lines[size_t(line)].colored;
 }
 
-LinesView::Formats DiffView::lineFormats(int line)
+LinesView::Formats DiffView::lineFormats(int index)
 {
-    const Line &entry = m_lines[size_t(line)];
+    const Row row = m_rows[size_t(index)];
+    Line &entry = m_lines[size_t(row.line)];
     if (!entry.sign)
-        return {inked(0, int(lineText(line).size()), Ink::Muted)};
+        return {inked(0, row.length, Ink::Muted)};
     Formats formats;
+    const auto add = [&](int start, int length, Ink ink) {
+        const int from = std::max(0, start - row.start),
+                  to = std::min(row.length, start + length - row.start);
+        if (from < to)
+            formats.append(inked(from, to - from, ink));
+        return from < to;
+    };
     if (entry.colored || m_syntax->prepare(this, [this] { viewport()->update(); })) {
-        for (const auto &[start, length, ink] : colored(line).runs)
-            formats.append(inked(start, length, ink));
+        for (const auto &[start, length, ink] : colored(row.line).runs)
+            add(start, length, ink);
     }
     if (entry.counterpart < 0)
         return formats;
     const bool isAdded = entry.sign == '+';
-    const auto [removed, added] = std::minmax(line, entry.counterpart);
-    for (const auto &[start, length] : changedWords(lineText(removed), lineText(added), isAdded)) {
-        formats.append(inked(start, length, Ink::Text));
-        formats.last().format.setBackground(themeColor(isAdded ? Ink::AddedWord : Ink::RemovedWord));
+    const auto [removed, added] = std::minmax(row.line, entry.counterpart);
+    if (!entry.marks)
+        entry.marks = changedWords(m_lines[size_t(removed)].text, m_lines[size_t(added)].text, isAdded);
+    for (const auto &[start, length] : *entry.marks) {
+        if (add(start, length, Ink::Text))
+            formats.last().format.setBackground(themeColor(isAdded ? Ink::AddedWord : Ink::RemovedWord));
     }
     return formats;
 }
 
-void DiffView::paintBehind(QPainter &painter, int line, const QRect &rect)
+void DiffView::paintBehind(QPainter &painter, int row, const QRect &rect)
 {
-    const Line &entry = m_lines[size_t(line)];
+    const Line &entry = m_lines[size_t(m_rows[size_t(row)].line)];
     if (entry.sign != ' ')
         painter.fillRect(rect, themeColor(entry.sign == '+'   ? Ink::AddedLine
                                           : entry.sign == '-' ? Ink::RemovedLine
                                                               : Ink::Raised));
+    if (continuesLine(row))
+        return;
     painter.setFont(font());
     painter.setPen(themeColor(Ink::Muted));
     QRect cell(4, rect.top(), m_numberWidth, rect.height());
@@ -182,8 +213,9 @@ void DiffView::paintBehind(QPainter &painter, int line, const QRect &rect)
     }
     painter.setPen(themeColor(Ink::Text));
     if (entry.sign)
-        painter.drawText(QRect(cell.topLeft(), QSize(14, rect.height())), Qt::AlignRight | Qt::AlignVCenter,
-                         QChar(entry.sign));
+        painter.drawText(
+            QRect(cell.topLeft(), QSize(2 * fontMetrics().horizontalAdvance('+'), rect.height())),
+            Qt::AlignRight | Qt::AlignVCenter, QChar(entry.sign));
 }
 
 } // namespace graft

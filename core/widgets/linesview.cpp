@@ -1,8 +1,12 @@
 #include "linesview.h"
 
+#include "wordmarks.h"
+
+#include <QAccessibleWidget>
 #include <QApplication>
 #include <QClipboard>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QPainter>
 #include <QScrollBar>
 
@@ -14,14 +18,24 @@ constexpr int linesPadding = 6;
 constexpr int linesMargin = 12;
 constexpr int tabColumns = 4;
 
-/// No fewer than it takes on screen, without laying it out.
-int columnsOf(const QString &text)
+class AccessibleLines final : public QAccessibleWidget
 {
-    constexpr char16_t firstWide = 0x1100;
-    int columns = 0;
-    for (const QChar character : text)
-        columns += character == '\t' ? tabColumns : character.unicode() >= firstWide ? 2 : 1;
-    return columns;
+public:
+    explicit AccessibleLines(QWidget *view)
+        : QAccessibleWidget(view, QAccessible::StaticText)
+    {}
+
+    QString text(QAccessible::Text kind) const override
+    {
+        const auto *view = qobject_cast<LinesView *>(object());
+        return view && kind == QAccessible::Description ? view->text() : QAccessibleWidget::text(kind);
+    }
+};
+
+QAccessibleInterface *accessibleLines(const QString &, QObject *object)
+{
+    auto *view = qobject_cast<LinesView *>(object);
+    return view ? new AccessibleLines(view) : nullptr;
 }
 
 } // namespace
@@ -37,6 +51,7 @@ LinesView::LinesView(int maximumLines, QWidget *parent)
     : QAbstractScrollArea(parent)
     , m_maximumLines(maximumLines)
 {
+    QAccessible::installFactory(accessibleLines);
     setFont(themeFont(Face::Mono));
     setFrameShape(NoFrame);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -53,13 +68,23 @@ QTextLayout::FormatRange LinesView::inked(int start, int length, Ink ink)
 
 void LinesView::setMaximumLines(int lines)
 {
-    m_maximumLines = lines;
-    updateGeometry();
+    if (std::exchange(m_maximumLines, lines) != lines)
+        updateGeometry();
 }
 
 QString LinesView::selectedText() const
 {
-    const auto [from, to] = std::minmax(m_selectionStart, m_selectionEnd);
+    return textBetween(std::min(m_selectionStart, m_selectionEnd),
+                       std::max(m_selectionStart, m_selectionEnd));
+}
+
+QString LinesView::text() const
+{
+    return textBetween({}, {lineCount(), 0});
+}
+
+QString LinesView::textBetween(Place from, Place to) const
+{
     QString selected;
     for (int line = from.first; line <= to.first && line < lineCount(); ++line) {
         const QString text = line == to.first ? lineText(line).left(to.second) : lineText(line);
@@ -105,8 +130,7 @@ void LinesView::showMatch(int index)
     if (index >= 0 && index < std::ssize(places)) {
         m_match = places[size_t(index)];
         showLine(m_match->first);
-        const int x =
-            columnsOf(lineText(m_match->first).left(m_match->second)) * fontMetrics().horizontalAdvance('0');
+        const int x = qRound(m_match->second * columnWidth());
         horizontalScrollBar()->setValue(x - viewport()->width() / 2);
     }
     viewport()->update();
@@ -116,6 +140,33 @@ void LinesView::showLine(int line)
 {
     updateScrollBars();
     verticalScrollBar()->setValue(line * lineHeight() - viewport()->height() / 3);
+}
+
+int LinesView::topLine() const
+{
+    return std::min(verticalScrollBar()->value() / verticalScrollBar()->singleStep(), lineCount() - 1);
+}
+
+void LinesView::setTopLine(int line)
+{
+    verticalScrollBar()->setValue(line * lineHeight());
+}
+
+int LinesView::columnsOf(QChar character)
+{
+    constexpr char16_t firstWide = 0x1100;
+    return character == '\t' ? tabColumns : character.unicode() >= firstWide ? 2 : 1;
+}
+
+int LinesView::columnsBeside(int gutterWidth) const
+{
+    const int room = width() - gutterWidth - 2 * linesMargin - verticalScrollBar()->sizeHint().width();
+    return int(room / columnWidth());
+}
+
+qreal LinesView::columnWidth() const
+{
+    return QFontMetricsF(font()).horizontalAdvance('0');
 }
 
 QSize LinesView::sizeHint() const
@@ -141,9 +192,11 @@ void LinesView::linesReplaced(int gutterWidth)
 
 void LinesView::linesAppended(int dropped, int firstChanged)
 {
-    const qreal columnWidth = QFontMetricsF(font()).horizontalAdvance('0');
-    for (int line = firstChanged; line < lineCount(); ++line)
-        m_widestLine = std::max(m_widestLine, qCeil(columnsOf(lineText(line)) * columnWidth));
+    for (int line = firstChanged; line < lineCount(); ++line) {
+        const QString text = lineText(line);
+        m_widestLine = std::max(m_widestLine,
+                                std::transform_reduce(text.begin(), text.end(), 0, std::plus(), columnsOf));
+    }
     for (Place *place : {&m_selectionStart, &m_selectionEnd})
         *place = place->first < dropped ? Place() : Place(place->first - dropped, place->second);
     if (QScrollBar *bar = verticalScrollBar(); bar->value() < bar->maximum())
@@ -152,6 +205,7 @@ void LinesView::linesAppended(int dropped, int firstChanged)
     if (firstChanged <= m_maximumLines)
         updateGeometry();
     viewport()->update();
+    Q_EMIT linesChanged();
 }
 
 void LinesView::updateScrollBars()
@@ -164,7 +218,8 @@ void LinesView::updateScrollBars()
         return wasAtEnd;
     };
     const int height = sizeHint().height();
-    fit(horizontalScrollBar(), m_gutterWidth + m_widestLine + 2 * linesMargin, viewport()->width());
+    fit(horizontalScrollBar(), m_gutterWidth + qCeil(m_widestLine * columnWidth()) + 2 * linesMargin,
+        viewport()->width());
     if (fit(verticalScrollBar(), lineCount() * lineHeight() + 2 * linesPadding, viewport()->height())
         && followsTail())
         verticalScrollBar()->triggerAction(QScrollBar::SliderToMaximum);
@@ -187,7 +242,7 @@ void LinesView::layOut(QTextLayout &layout) const
     QTextOption option(Qt::AlignLeft | Qt::AlignAbsolute);
     option.setTextDirection(Qt::LeftToRight);
     option.setWrapMode(QTextOption::NoWrap);
-    option.setTabStopDistance(tabColumns * QFontMetricsF(font()).horizontalAdvance('0'));
+    option.setTabStopDistance(tabColumns * columnWidth());
     layout.setTextOption(option);
     layout.setCacheEnabled(true);
     layout.beginLayout();
@@ -206,6 +261,19 @@ LinesView::Place LinesView::placeAt(QPoint position) const
     return {line, layout.lineAt(0).xToCursor(position.x() - textLeft())};
 }
 
+void LinesView::changeEvent(QEvent *event)
+{
+    QAbstractScrollArea::changeEvent(event);
+    // The constructor's own change of font comes before there are any lines to ask for.
+    if (event->type() != QEvent::FontChange || !testAttribute(Qt::WA_WState_Polished))
+        return;
+    const int top = topLine();
+    const bool isAtEnd = verticalScrollBar()->value() == verticalScrollBar()->maximum();
+    updateScrollBars();
+    if (!isAtEnd)
+        setTopLine(top);
+}
+
 void LinesView::paintEvent(QPaintEvent *event)
 {
     QPainter painter(viewport());
@@ -214,6 +282,9 @@ void LinesView::paintEvent(QPaintEvent *event)
     const auto [from, to] = std::minmax(m_selectionStart, m_selectionEnd);
     for (int line = std::max(0, (event->rect().top() - top) / lineHeight()); line <= last; ++line) {
         const QRect rect(0, top + line * lineHeight(), viewport()->width(), lineHeight());
+        // With no bar to scroll by, a part of a line would only look broken.
+        if (verticalScrollBarPolicy() == Qt::ScrollBarAlwaysOff && !viewport()->rect().contains(rect))
+            continue;
         painter.setClipRect(rect);
         paintBehind(painter, line, rect);
 
@@ -251,6 +322,8 @@ void LinesView::keyPressEvent(QKeyEvent *event)
         m_selectionStart = {};
         m_selectionEnd = {lineCount(), 0};
         viewport()->update();
+    } else if (event->key() == Qt::Key_Home || event->key() == Qt::Key_End) {
+        setTopLine(event->key() == Qt::Key_Home ? 0 : lineCount());
     } else {
         QAbstractScrollArea::keyPressEvent(event);
     }
@@ -262,6 +335,27 @@ void LinesView::mousePressEvent(QMouseEvent *event)
         return;
     m_selectionStart = m_selectionEnd = placeAt(event->pos());
     viewport()->update();
+}
+
+void LinesView::mouseDoubleClickEvent(QMouseEvent *event)
+{
+    if (lineCount() == 0)
+        return;
+    const auto [line, column] = placeAt(event->pos());
+    const auto [start, end] = wordAround(lineText(line), column);
+    m_selectionStart = {line, start};
+    m_selectionEnd = {line, end};
+    viewport()->update();
+}
+
+void LinesView::contextMenuEvent(QContextMenuEvent *event)
+{
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(Tr::tr("Copy"), this, [this] { QApplication::clipboard()->setText(selectedText()); })
+        ->setDisabled(m_selectionStart == m_selectionEnd);
+    menu->addAction(Tr::tr("Copy all"), this, [this] { QApplication::clipboard()->setText(text()); });
+    menu->popup(event->globalPos());
 }
 
 void LinesView::mouseMoveEvent(QMouseEvent *event)

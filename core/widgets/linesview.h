@@ -19,7 +19,9 @@ class LinesView : public QAbstractScrollArea
 public:
     /// The most lines that it asks room for.
     void setMaximumLines(int lines);
+    int rowCount() const { return lineCount(); }
     QString selectedText() const;
+    QString text() const;
 
     /// Marks every match of the text, in any case. Empty for none.
     void setHighlight(const QString &text);
@@ -31,6 +33,9 @@ public:
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
+
+Q_SIGNALS:
+    void linesChanged();
 
 protected:
     using Formats = QList<QTextLayout::FormatRange>;
@@ -49,20 +54,32 @@ protected:
 
     static QTextLayout::FormatRange inked(int start, int length, Ink ink);
 
+    /// No fewer columns than the character takes on screen.
+    static int columnsOf(QChar character);
+    /// How many fit beside a gutter and a scroll bar.
+    int columnsBeside(int gutterWidth) const;
+    int topLine() const;
+    void setTopLine(int line);
+
     /// Call one of these after any change.
     void linesReplaced(int gutterWidth = 0);
     /// `dropped` lines have gone from the start, and those from `firstChanged` on are new.
     void linesAppended(int dropped, int firstChanged);
 
+    void changeEvent(QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
+    void mouseDoubleClickEvent(QMouseEvent *event) override;
+    void contextMenuEvent(QContextMenuEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
 
 private:
     using Place = std::pair<int, int>; // line, column
 
+    QString textBetween(Place from, Place to) const;
+    qreal columnWidth() const;
     std::vector<int> matchesIn(const QString &text) const;
     std::vector<Place> matches() const;
     void updateScrollBars();
@@ -73,7 +90,7 @@ private:
 
     int m_maximumLines;
     int m_gutterWidth = 0;
-    int m_widestLine = 0;
+    int m_widestLine = 0; ///< In columns.
     Place m_selectionStart;
     Place m_selectionEnd;
     QString m_highlight;

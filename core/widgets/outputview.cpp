@@ -70,14 +70,6 @@ void OutputView::setOutput(std::string_view bytes)
     append(bytes);
 }
 
-QString OutputView::text() const
-{
-    QStringList lines;
-    for (int line = 0; line < lineCount(); ++line)
-        lines.append(lineText(line));
-    return lines.join('\n');
-}
-
 int OutputView::lineCount() const
 {
     return int(m_lines.size()) - m_lines.back().text.isEmpty();
@@ -90,7 +82,7 @@ QString OutputView::lineText(int line) const
 
 LinesView::Formats OutputView::lineFormats(int line)
 {
-    const auto &[text, inks] = m_lines[size_t(line)];
+    const auto &[text, inks, continues] = m_lines[size_t(line)];
     Formats formats;
     for (size_t index = 0; index < inks.size(); ++index) {
         const auto [start, ink] = inks[index];
@@ -139,8 +131,8 @@ void OutputView::print(QChar character)
     if (std::exchange(m_isAtLineStart, false))
         m_lines.back() = {};
     if (m_lines.back().text.size() >= longestOutputLine && !character.isLowSurrogate())
-        m_lines.emplace_back();
-    auto &[text, inks] = m_lines.back();
+        m_lines.push_back({.continues = true});
+    auto &[text, inks, continues] = m_lines.back();
     if (m_ink != (inks.empty() ? Ink::Text : inks.back().second))
         inks.emplace_back(text.size(), m_ink);
     text += character;

@@ -21,12 +21,12 @@ public:
     /// The bytes may be cut anywhere, even inside a character or an escape sequence.
     void append(std::string_view bytes);
     void setOutput(std::string_view bytes);
-    QString text() const;
 
 protected:
     int lineCount() const override;
     QString lineText(int line) const override;
     Formats lineFormats(int line) override;
+    bool continuesLine(int line) const override { return m_lines[size_t(line)].continues; }
     bool followsTail() const override { return true; }
 
 private:
@@ -35,6 +35,7 @@ private:
     {
         QString text;
         std::vector<std::pair<int, Ink>> inks; ///< Each holds from its column on.
+        bool continues = false;
     };
 
     void read(QChar character);

@@ -18,6 +18,8 @@
 namespace graft {
 namespace {
 
+constexpr int sidewaysStep = 60;
+
 /// What is under a position in the viewport.
 struct Hit
 {
@@ -33,12 +35,14 @@ struct Hit
         point.offset = layout.offsetAt(position);
         isText = layout.hasTextAt(position);
         isCopyButton = layout.copyButton().contains(position);
+        isScrollTrack = layout.scrollTrack().contains(position);
         link = isText ? layout.linkAt(position) : QString();
     }
 
     transcript::Point point;
     bool isText = false;
     bool isCopyButton = false;
+    bool isScrollTrack = false;
     QString link;
 };
 
@@ -91,6 +95,14 @@ bool TranscriptView::moveByKey(const QKeyEvent &event)
     const bool isArrow = isVertical || isForward || event.key() == Qt::Key_Left;
     const bool hasControl = event.modifiers() & Qt::ControlModifier;
     const bool isSelecting = event.modifiers() & Qt::ShiftModifier;
+    if (isArrow && !isVertical && !isSelecting) {
+        bool hasMoved = false;
+        for (transcript::Row *row : std::vector(m_rows->live)) {
+            if (row->y && (row == m_arranger->topRow() || row == &row->firstPiece()))
+                hasMoved |= shiftTable(row, isForward ? sidewaysStep : -sidewaysStep);
+        }
+        return hasMoved;
+    }
     if (!isArrow || !(isSelecting || (isVertical && hasControl)))
         return false;
     showFrame();
@@ -204,6 +216,27 @@ void TranscriptView::openLink(const QString &link)
         Q_EMIT fileActivated(*file);
 }
 
+/// Returns whether the row is part of a table that is wider than the column.
+bool TranscriptView::shiftTable(transcript::Row *row, int distance)
+{
+    if (!row || !row->layout || row->layout->overflow() == 0)
+        return false;
+    row->firstPiece().shift += distance;
+    scheduleFrame();
+    return true;
+}
+
+void TranscriptView::wheelEvent(QWheelEvent *event)
+{
+    const QPoint turn =
+        event->modifiers() & Qt::ShiftModifier ? event->angleDelta().transposed() : event->angleDelta();
+    if (std::abs(turn.x()) > std::abs(turn.y())
+        && shiftTable(m_arranger->rowAt(int(event->position().y())), -turn.x() / 2))
+        showFrame();
+    else
+        QAbstractScrollArea::wheelEvent(event);
+}
+
 void TranscriptView::mousePressEvent(QMouseEvent *event)
 {
     if (event->button() != Qt::LeftButton)
@@ -211,6 +244,8 @@ void TranscriptView::mousePressEvent(QMouseEvent *event)
     const Hit hit(*m_arranger, event->pos());
     m_press = event->pos();
     m_showsCurrent = false;
+    m_isDraggingTable = hit.isScrollTrack;
+    m_dragPosition = event->pos();
     if (event->modifiers() & Qt::ShiftModifier) {
         m_selection->extend(hit.point);
     } else {
@@ -244,7 +279,14 @@ void TranscriptView::mouseMoveEvent(QMouseEvent *event)
                                                     : plainToolTip(addressOf(hit.link)));
         return;
     }
-    m_dragPosition = event->pos();
+    const int moved = event->pos().x() - std::exchange(m_dragPosition, event->pos()).x();
+    if (m_isDraggingTable) {
+        transcript::Row *row = m_selection->caret().row;
+        const int width = m_arranger->columnWidth();
+        if (row && row->layout && shiftTable(row, moved * (width + row->layout->overflow()) / width))
+            showFrame();
+        return;
+    }
     if (!m_dragTimer.isActive()) {
         if ((m_dragPosition - *m_press).manhattanLength() < 3)
             return;

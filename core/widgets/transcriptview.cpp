@@ -196,6 +196,11 @@ void TranscriptView::scrollToEnd()
     showFrame();
 }
 
+void TranscriptView::holdPlace()
+{
+    m_arranger->scrollBy(0);
+}
+
 bool TranscriptView::isFollowing() const
 {
     return m_arranger->isFollowing();

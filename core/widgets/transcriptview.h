@@ -79,6 +79,8 @@ public:
     /// Puts the item at the top of the viewport.
     void scrollTo(const std::string &id);
     void scrollToEnd();
+    /// Stops following the tail, as when a card is about to grow under the reader's eyes.
+    void holdPlace();
     bool isFollowing() const;
     /// While there is more below than the view holds, its end is not followed and the jump button stays.
     void setHasMoreBelow(bool hasMore);
@@ -115,6 +117,7 @@ protected:
     void focusOutEvent(QFocusEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void contextMenuEvent(QContextMenuEvent *event) override;
+    void wheelEvent(QWheelEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
     void mouseDoubleClickEvent(QMouseEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
@@ -133,6 +136,7 @@ private:
     void moveToItem(bool isForward);
     void addItemEntries(QMenu &menu, transcript::Item &item, bool listsContents);
     void openLink(const QString &link);
+    bool shiftTable(transcript::Row *row, int distance);
     void dragSelection();
     void endDrag();
     void copyCode(const transcript::Row &row);
@@ -153,6 +157,7 @@ private:
     std::optional<QPoint> m_hover;
     std::optional<QPoint> m_press;
     QPoint m_dragPosition;
+    bool m_isDraggingTable = false;
     bool m_isShowingFrame = false;
     bool m_wasAtTop = false;
     bool m_wasAtBottom = false;

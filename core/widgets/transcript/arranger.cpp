@@ -41,12 +41,9 @@ void Arranger::arrange()
     const int width = std::clamp(m_viewport->width() - 2 * sideMargin, 100, TranscriptView::columnWidth);
     const QFont font = themeFont(Face::Prose);
     const bool hasNewFont = std::exchange(m_font, font) != font;
-    if (hasNewFont) {
-        for (Row *row : m_rows.live)
-            row->dropWidget();
-    }
     if (std::exchange(m_width, width) != width || hasNewFont)
         relayOut();
+    keepEndOfShrunkCard();
     if (!m_anchor.row || (m_isFollowing && !m_isHeld))
         anchorToEnd();
     // Rows can grow as they are placed, which is no reason to stop following.
@@ -69,6 +66,16 @@ void Arranger::relayOut()
         return;
     const qreal share = qreal(m_anchor.offset) / m_anchor.row->height;
     m_anchor.offset = qRound(share * measure(*m_anchor.row));
+}
+
+/// When a tall card folds with only its end in view, that end stays where it is.
+void Arranger::keepEndOfShrunkCard()
+{
+    if (!m_anchor.row || !m_anchor.row->widget)
+        return;
+    const int before = m_anchor.row->height;
+    if (const int now = measure(*m_anchor.row); now <= m_anchor.offset && m_anchor.offset < before)
+        m_anchor.offset -= before - now;
 }
 
 void Arranger::dropLayouts()
@@ -99,6 +106,12 @@ void Arranger::reveal(Point point)
 {
     Row &row = *point.row;
     measure(row);
+    if (row.layout && row.layout->overflow() > 0) {
+        const QRect box = row.layout->box();
+        if (const int x = row.layout->caretRect(point.offset).x(); x < box.left() || x > box.right() - 40)
+            row.firstPiece().shift = row.layout->shift() + x - box.center().x();
+        measure(row);
+    }
     const int room = m_viewport->height();
     const QRect spot =
         row.layout ? row.layout->caretRect(point.offset) : QRect(0, 0, 1, std::min(row.height, room * 2 / 3));
@@ -201,6 +214,10 @@ int Arranger::measure(Row &row)
         row.layout = std::make_unique<RowLayout>(*block, row.part > 0 ? block - 1 : nullptr, row.item->kind,
                                                  colorsOf(row), m_width);
         ++m_layoutCount;
+    }
+    if (row.layout && row.layout->overflow() > 0) {
+        int &shift = row.firstPiece().shift;
+        row.layout->setShift(shift = std::clamp(shift, 0, row.layout->overflow()));
     }
     const int height = row.item->kind == TranscriptItem::Widget ? measureCard(row)
                        : row.layout                             ? row.layout->height()

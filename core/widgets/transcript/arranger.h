@@ -42,6 +42,7 @@ public:
 
 private:
     void relayOut();
+    void keepEndOfShrunkCard();
     void anchorToEnd();
     void settleAnchor();
     int place();

@@ -68,15 +68,18 @@ void insertSpan(QTextCursor &cursor, const Span &span, std::string_view text, co
     padLastCharacter();
 }
 
-/// Narrow columns get what they need and wide ones share the rest.
+/// Narrow columns get what they need and wide ones share the rest. Rather than squeeze them past reading, the
+/// table grows wider than its room.
 QList<QTextLength> columnWidths(const std::vector<markdown::Column> &columns, qreal byteWidth, qreal room)
 {
+    const qreal narrowest = 12 * byteWidth + 2 * cellSidePadding;
     std::multimap<qreal, qsizetype> needs;
     for (const markdown::Column &column : columns)
-        needs.emplace((column.width + 2) * byteWidth + 2 * cellSidePadding, needs.size());
+        needs.emplace((column.width + 1) * byteWidth + 2 * cellSidePadding, needs.size());
     std::vector<qreal> widths(columns.size());
     for (size_t left = columns.size(); const auto &[need, column] : needs)
-        room -= widths[size_t(column)] = std::min(need, room / qreal(left--));
+        room -= widths[size_t(column)] = std::min(need, std::max(narrowest, room / qreal(left--)));
+    room = std::max(0.0, room);
     QList<QTextLength> lengths;
     for (const qreal width : widths)
         lengths.emplace_back(QTextLength::FixedLength, std::floor(width + room / qreal(widths.size())));
@@ -170,6 +173,8 @@ void fillDocument(QTextDocument &document, const Block &block, const std::vector
     cursor.beginEditBlock();
     QTextBlockFormat line;
     line.setLineHeight(lineHeightOf(block), QTextBlockFormat::FixedHeight);
+    if (block.spans.size() == 1 && block.spans.front().styles & Span::Displayed)
+        line.setAlignment(Qt::AlignHCenter);
     cursor.setBlockFormat(line);
     QTextCharFormat plain;
     plain.setForeground(themeColor(ink));

@@ -11,9 +11,18 @@ namespace {
 
 using markdown::Block;
 
-constexpr int codeHeader = 30;
-constexpr int listIndent = 26;
 constexpr int quoteIndent = 14;
+constexpr int trackHeight = 12;
+
+int codeHeader()
+{
+    return themeFont(Face::Small).pixelSize() + 18;
+}
+
+int listIndent()
+{
+    return themeFont(Face::Prose).pixelSize() * 2 - 2;
+}
 
 int gapAbove(const Block &block, const Block *above, bool isBubble)
 {
@@ -30,7 +39,7 @@ int gapAbove(const Block &block, const Block *above, bool isBubble)
 QMargins paddingOf(const Block &block, bool isBubble)
 {
     QMargins padding = isBubble                    ? QMargins(14, 7, 14, 9)
-                       : block.kind == Block::Code ? QMargins(13, codeHeader + 7, 13, 9)
+                       : block.kind == Block::Code ? QMargins(13, codeHeader() + 7, 13, 9)
                                                    : QMargins(0, 0, 0, block.kind == Block::Table ? 2 : 0);
     if (block.continues)
         padding.setTop(0);
@@ -49,7 +58,7 @@ RowLayout::RowLayout(const Block &block, const Block *above, TranscriptItem::Kin
     , m_indents{0}
 {
     for (const char container : block.nesting)
-        m_indents.push_back(m_indents.back() + (container == '>' ? quoteIndent : listIndent));
+        m_indents.push_back(m_indents.back() + (container == '>' ? quoteIndent : listIndent()));
     if (above)
         m_sharedNesting =
             size_t(std::ranges::mismatch(block.nesting, above->nesting).in1 - block.nesting.begin());
@@ -62,18 +71,45 @@ RowLayout::RowLayout(const Block &block, const Block *above, TranscriptItem::Kin
         boxWidth = qCeil(m_document.idealWidth()) + sides;
         m_document.setTextWidth(boxWidth - sides);
     }
+    if (block.kind == Block::Table)
+        m_overflow = std::max(0, int(m_document.size().width()) - boxWidth);
     const int textHeight = qCeil(m_document.size().height());
     m_box = {m_isBubble ? width - boxWidth : m_indents.back(), gapAbove(block, above, m_isBubble), boxWidth,
              padding.top() + textHeight + padding.bottom()};
     m_textOrigin = m_box.topLeft() + QPoint(padding.left(), padding.top());
-    m_height = m_box.top() + m_box.height() + (m_isBubble && !block.isContinued ? 6 : 0);
+    m_height =
+        m_box.top() + m_box.height() + (m_isBubble && !block.isContinued ? 6 : 0) + scrollTrack().height();
+}
+
+void RowLayout::setShift(int shift)
+{
+    m_textOrigin.rx() -= shift - std::exchange(m_shift, shift);
+}
+
+QRect RowLayout::scrollTrack() const
+{
+    return m_overflow > 0 && !m_block.isContinued
+               ? QRect(m_box.left(), m_box.bottom() + 1, m_box.width(), trackHeight)
+               : QRect();
+}
+
+void RowLayout::paintScrollThumb(QPainter &painter) const
+{
+    const QRectF track = scrollTrack();
+    const qreal scale = track.width() / (track.width() + m_overflow);
+    if (!track.isNull())
+        paintBox(painter, {track.left() + m_shift * scale, track.top() + 4, track.width() * scale, 6}, 3,
+                 Ink::Line);
 }
 
 void RowLayout::paint(QPainter &painter, const std::vector<Tint> &tints, bool isJustCopied)
 {
     paintNesting(painter);
     paintFrame(painter, isJustCopied);
+    paintScrollThumb(painter);
     painter.save();
+    if (m_overflow > 0)
+        painter.setClipRect(m_box.adjusted(1, 0, -1, 0));
     painter.translate(m_textOrigin);
     paintInlineCode(painter);
 
@@ -111,9 +147,10 @@ void RowLayout::paintNesting(QPainter &painter) const
     if (m_block.marker.empty() || level == std::string::npos)
         return;
     const int right = m_indents[level + 1] - 6;
-    const int baseline = m_box.top() + lineHeightOf(m_block) * 4 / 5;
+    const int baseline = m_box.top() + qRound(lineHeightOf(m_block) * 0.8);
     if (m_block.marker == "☐" || m_block.marker == "☑") {
-        const QRect box(right - 15, baseline - 11, 13, 13);
+        const int side = themeFont(Face::Prose).pixelSize() - 1;
+        const QRect box(right - side - 2, baseline - side + 2, side, side);
         paintBox(painter, box, 3, {}, Ink::Muted);
         if (m_block.marker == "☑")
             themeIcon("check", Ink::Accent).paint(&painter, box.adjusted(1, 1, -1, -1));
@@ -152,7 +189,7 @@ void RowLayout::paintFrame(QPainter &painter, bool isJustCopied) const
                 rules.push_back(m_box.top() + std::max(0, int(top) - cellPadding + 1));
             }
         } else if (!m_block.continues) {
-            rules.push_back(m_box.top() + codeHeader);
+            rules.push_back(m_box.top() + codeHeader());
         }
         if (!m_block.continues) {
             painter.setClipRect(QRect(m_box.topLeft(),
@@ -166,7 +203,7 @@ void RowLayout::paintFrame(QPainter &painter, bool isJustCopied) const
     if (const QRect button = copyButton(); !button.isNull()) {
         painter.setFont(themeFont(Face::Small));
         painter.setPen(themeColor(Ink::Muted));
-        painter.drawText(QRect(m_textOrigin.x(), m_box.top() + 1, m_box.width() / 2, codeHeader),
+        painter.drawText(QRect(m_textOrigin.x(), m_box.top() + 1, m_box.width() / 2, codeHeader()),
                          Qt::AlignVCenter | Qt::TextSingleLine, printable(qs(m_block.language)));
         (isJustCopied ? themeIcon("check", Ink::Accent) : themeIcon("copy"))
             .paint(&painter, button.adjusted(7, 8, -8, -7));
@@ -176,6 +213,7 @@ void RowLayout::paintFrame(QPainter &painter, bool isJustCopied) const
 
 void RowLayout::paintInlineCode(QPainter &painter) const
 {
+    const int size = themeFont(Face::Mono).pixelSize();
     int end = firstPosition(m_block);
     for (const markdown::Span &span : m_block.spans) {
         const int start = std::exchange(end, end + int(qs(span.text).size()));
@@ -190,8 +228,8 @@ void RowLayout::paintInlineCode(QPainter &painter) const
             if (from >= to)
                 continue;
             const qreal baseline = std::round(line.y() + line.ascent());
-            const QRectF box(QPointF(line.cursorToX(from), baseline - 13),
-                             QPointF(line.cursorToX(to), baseline + 4));
+            const QRectF box(QPointF(line.cursorToX(from), baseline - size - 1),
+                             QPointF(line.cursorToX(to), baseline + qRound(size / 3.0)));
             paintBox(painter, box.normalized().adjusted(-inlineCodePadding, 0, 0, 0).translated(origin), 4,
                      Ink::Selected);
         }
@@ -206,7 +244,8 @@ int RowLayout::offsetAt(QPoint position) const
         return 0;
     if (inText.y() >= m_document.size().height())
         return end;
-    const QPoint inside(std::clamp(inText.x(), 1, std::max(1, int(m_document.textWidth()) - 1)), inText.y());
+    const QPoint inside(std::clamp(inText.x(), 1, std::max(1, int(m_document.size().width()) - 1)),
+                        inText.y());
     return std::clamp(m_document.documentLayout()->hitTest(inside, Qt::FuzzyHit) - firstPosition(m_block), 0,
                       end);
 }
@@ -238,7 +277,7 @@ std::optional<int> RowLayout::offsetBeside(int offset, bool isBelow) const
 
 bool RowLayout::hasTextAt(QPoint position) const
 {
-    return QRectF(m_textOrigin, m_document.size()).contains(position);
+    return m_box.contains(position) && QRectF(m_textOrigin, m_document.size()).contains(position);
 }
 
 QString RowLayout::linkAt(QPoint position) const
@@ -250,7 +289,8 @@ QRect RowLayout::copyButton() const
 {
     if (m_block.kind != Block::Code || m_block.continues)
         return {};
-    return {m_box.right() - codeHeader - 3, m_box.top(), codeHeader, codeHeader};
+    const int side = codeHeader();
+    return {m_box.right() - side - 3, m_box.top(), side, side};
 }
 
 } // namespace graft::transcript

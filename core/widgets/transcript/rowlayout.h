@@ -32,6 +32,13 @@ public:
     QRect box() const { return m_box; }
     void paint(QPainter &painter, const std::vector<Tint> &tints, bool isJustCopied);
 
+    /// How much wider than its box a table is, and how far it is scrolled sideways.
+    int overflow() const { return m_overflow; }
+    int shift() const { return m_shift; }
+    void setShift(int shift);
+    /// Under each wide table's last row; null elsewhere.
+    QRect scrollTrack() const;
+
     int offsetAt(QPoint position) const;
     QRect caretRect(int offset) const;
     /// The offset in the line below or above; nothing if the row has no such line.
@@ -45,6 +52,7 @@ private:
     int positionOf(int offset) const;
     void paintNesting(QPainter &painter) const;
     void paintFrame(QPainter &painter, bool isJustCopied) const;
+    void paintScrollThumb(QPainter &painter) const;
     void paintInlineCode(QPainter &painter) const;
 
     markdown::Block m_block;
@@ -56,6 +64,8 @@ private:
     QRect m_box;
     QPoint m_textOrigin;
     int m_height;
+    int m_overflow = 0;
+    int m_shift = 0;
 };
 
 } // namespace graft::transcript

@@ -35,6 +35,14 @@ QString Row::text() const
     return block() ? textOf(*block()) : item->describe ? item->describe() : QString();
 }
 
+Row &Row::firstPiece()
+{
+    Row *row = this;
+    while (row->block() && row->block()->continues)
+        row = item->rows[row->part - 1].get();
+    return *row;
+}
+
 void Row::dropWidget()
 {
     // Later, since the card's own handler may be what drops it.

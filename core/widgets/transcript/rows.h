@@ -22,11 +22,14 @@ struct Row
     const markdown::Block *block() const;
     /// The block's text, or the card's.
     QString text() const;
+    /// The row at which its block began, before it was cut.
+    Row &firstPiece();
     void dropWidget();
 
     Item *const item;
     const size_t part;
     int height = 0; ///< An estimate until the row has been near the viewport.
+    int shift = 0;  ///< How far the wide table that starts here is scrolled sideways.
     std::optional<Syntax::State> endState;
     std::unique_ptr<RowLayout> layout;
     QPointer<QWidget> widget;

@@ -1,5 +1,7 @@
 #include "selection.h"
 
+#include "widgets/wordmarks.h"
+
 #include <QTextBoundaryFinder>
 
 namespace graft::transcript {
@@ -54,17 +56,7 @@ void Selection::selectWord(Point point)
     start(point);
     if (!point.row || !point.row->block())
         return;
-    const QString text = textOf(*point.row->block());
-    if (text.isEmpty())
-        return;
-    QTextBoundaryFinder words(QTextBoundaryFinder::Word, text);
-    words.setPosition(std::min<qsizetype>(point.offset, text.size() - 1));
-    // A click on the right half of a word's last letter lands just after the word.
-    if (words.boundaryReasons() & QTextBoundaryFinder::EndOfItem
-        && !(words.boundaryReasons() & QTextBoundaryFinder::StartOfItem))
-        words.toPreviousBoundary();
-    m_end.offset = int(words.toNextBoundary());
-    m_start.offset = int(words.toPreviousBoundary());
+    std::tie(m_start.offset, m_end.offset) = wordAround(point.row->text(), point.offset);
 }
 
 void Selection::selectAll()

@@ -132,12 +132,30 @@ private Q_SLOTS:
         QVERIFY(hasInk(view.grab(), Ink::AddedLine) && hasInk(view.grab(), Ink::RemovedLine));
     }
 
+    void aDiffPairsTheLinesThatAreAlikeAndWrapsLongOnes()
+    {
+        OpenDiffView view;
+        view.setDiff("a", {{1, 1, {"-x = f(a)", "-y = f(a)", "+new line", "+x = f(b)", "+y = f(b)"}}});
+        QCOMPARE(view.inked(2, Ink::AddedWord), QStringList());
+        QCOMPARE(view.inked(3, Ink::AddedWord), QStringList("b"));
+        QCOMPARE(view.inked(1, Ink::RemovedWord), QStringList("a"));
+
+        const std::string words = join(std::vector<std::string>(50'000, "word"), " ");
+        view.setDiff("a", {{1, 1, {"-old " + words, "+new " + words}}});
+        view.resize(600, 300);
+        view.show();
+        QVERIFY(view.rowCount() > 5000);
+        QCOMPARE(view.horizontalScrollBar()->maximum(), 0);
+        QCOMPARE(view.inked(0, Ink::RemovedWord), QStringList("old"));
+        QVERIFY(view.text() == qs("old " + words + "\nnew " + words));
+    }
+
     void aDiffHidesNothingAndStaysShort()
     {
         DiffView view;
         view.setDiff("a", {{1, 1, {"+a\u202eb\x1b\r", "", "\\ No newline"}}});
         QTest::keyClick(&view, Qt::Key_A, Qt::ControlModifier);
-        QCOMPARE(view.selectedText(), "a\uFFFDb\uFFFD\n\n\\ No newline");
+        QCOMPARE(view.selectedText(), "a⟨U+202E⟩b⟨U+001B⟩\n\n\\ No newline");
         view.setDiff("a", {{1, 1, std::vector<std::string>(10000, "+line")}});
         QVERIFY(view.sizeHint().height() < 600);
     }

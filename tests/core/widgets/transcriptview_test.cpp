@@ -1,69 +1,13 @@
-#include "support/wait.h"
+#include "shown.h"
 #include "widgets/button.h"
-#include "widgets/label.h"
-#include "widgets/theme.h"
-#include "widgets/transcriptview.h"
 
 #include <QClipboard>
 #include <QDesktopServices>
-#include <QScrollBar>
 #include <QSignalSpy>
 #include <random>
 
 using namespace graft;
-using test::eventually;
-using Item = TranscriptItem;
-
-namespace {
-
-/// A shown view whose reading column starts at `left`, with its first line of text at `firstLine`.
-struct Shown : TranscriptView
-{
-    static constexpr int left = 30;
-    static constexpr int firstLine = 22;
-
-    Shown()
-    {
-        resize(columnWidth + 2 * left + verticalScrollBar()->sizeHint().width(), 400);
-        show();
-    }
-
-    /// Shows what is pending, as the frame timer would.
-    void frame()
-    {
-        QEvent request(QEvent::LayoutRequest);
-        QApplication::sendEvent(viewport(), &request);
-    }
-
-    void addMessages(int count, const std::string &prefix = "m")
-    {
-        for (int number = 0; number < count; ++number)
-            append(fill("%1%2", prefix, number), Item::markdown(fill("Message %1", number)));
-        frame();
-    }
-
-    void drag(QPoint from, QPoint to)
-    {
-        QTest::mousePress(viewport(), Qt::LeftButton, {}, from);
-        QTest::mouseMove(viewport(), to);
-        QTest::mouseRelease(viewport(), Qt::LeftButton, {}, to);
-    }
-
-    QImage picture() { return viewport()->grab().toImage(); }
-    int pixelsOf(Ink ink)
-    {
-        const QImage image = picture().convertToFormat(QImage::Format_RGB32);
-        const auto *pixels = reinterpret_cast<const QRgb *>(image.constBits());
-        return int(std::count(pixels, pixels + image.width() * image.height(), themeColor(ink).rgb()));
-    }
-};
-
-Item labelCard(const QString &text)
-{
-    return Item::card([text] { return new Label(text); });
-}
-
-} // namespace
+using namespace graft::test;
 
 class TranscriptViewTest : public QObject
 {
@@ -292,6 +236,8 @@ private Q_SLOTS:
                                      "\n\n",
                                      "```js\n",
                                      "a|b\n-|-\n",
+                                     "a|b|c|d|e|f|g|h\n-|-|-|-|-|-|-|-\n"
+                                         + join(std::vector(8, std::string(20, 'o')), "|") + "\n",
                                      "- x\n",
                                      "> ",
                                      "`c` \x1b\u2029\r",
@@ -313,8 +259,15 @@ private Q_SLOTS:
             [&] { view.verticalScrollBar()->setValue(int(random() % 3000)); },
             [&] { view.drag(point(), point()); },
             [&] { QTest::mouseDClick(view.viewport(), Qt::LeftButton, {}, point()); },
+            [&] { view.setHighlight(random() % 2 ? "o" : "yy"); },
+            [&] { view.showMatch(id(), int(random() % 900)); },
+            [&] { view.setActions(id(), [] { return std::vector<Item::Action>{{"note"}}; }); },
+            [&] {
+                QTest::keyClick(&view, Qt::Key(Qt::Key_Left + random() % 4),
+                                random() % 2 ? Qt::ShiftModifier : Qt::ControlModifier);
+            },
             [&] { view.picture(); }};
-        for (int step = 1; step <= 2000; ++step) {
+        for (int step = 1; step <= 3000; ++step) {
             actions[random() % std::size(actions)]();
             if (step % 25 != 0)
                 continue;

@@ -1,0 +1,26 @@
+#include "revealed.h"
+
+#include <QRegularExpression>
+
+namespace graft {
+
+QString revealed(const QString &text)
+{
+    // Then come the letters and marks that draw nothing.
+    static const QRegularExpression hidden(
+        R"((?![ \t\n])[\p{Cc}\p{Cf}\p{Z})"
+        R"(\x{34f}\x{115f}\x{1160}\x{2800}\x{3164}\x{ffa0}\x{fe00}-\x{fe0e})"
+        R"(\x{e0100}-\x{e01ef}\x{fdd0}-\x{fdef}\x{fffc}])");
+    if (std::ranges::all_of(text, [](QChar one) { return one >= ' ' && one <= '~'; }))
+        return text;
+    QString shown;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch &match : hidden.globalMatch(text)) {
+        shown += QStringView(text).sliced(done, match.capturedStart() - done);
+        shown += QString::asprintf("⟨U+%04X⟩", match.captured().toUcs4().front());
+        done = match.capturedEnd();
+    }
+    return shown + text.mid(done);
+}
+
+} // namespace graft

@@ -1,0 +1,151 @@
+#include "client/navigation.h"
+#include "desktop.h"
+#include "widgets/callslots.h"
+#include "widgets/diffview.h"
+#include "widgets/outputview.h"
+
+#include <QScrollBar>
+
+using namespace graft;
+using namespace graft::test;
+
+namespace {
+
+Reply askingCommand(std::string command)
+{
+    return callTool("bash", {{"command", std::move(command)}, {"description", "Fetch"}, {"network", true}});
+}
+
+Reply write(std::string path, std::string content)
+{
+    return callTool("write", {{"file_path", std::move(path)}, {"content", std::move(content)}});
+}
+
+std::string repeated(const std::string &text, size_t times)
+{
+    return join(std::vector(times, text), "");
+}
+
+} // namespace
+
+class CardsTest : public QObject
+{
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aPathInACardOpensTheFileAtItsLine()
+    {
+        Scratch user({callTool("read", {{"file_path", "./a.txt"}, {"offset", 2}}),
+                      callTool("edit", {{"file_path", "a.txt"}, {"old_string", "c"}, {"new_string", "d"}})});
+        user.write("a.txt", "a\nb\nc\n");
+        QStringList opened;
+        const Desktop desktop(user);
+        desktop.tree.root.on<OpenFile>(
+            [&](const FileLocation &file) { opened << qs(fill("%1 %2", file.path, file.line)); });
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        for (QAbstractButton *button : desktop.window()->findChildren<QAbstractButton *>()) {
+            if (button->isVisible() && button->accessibleName().startsWith("Explored"))
+                button->click();
+        }
+        for (auto *path :
+             {desktop.get<QAbstractButton>("Open a.txt"), desktop.get<QAbstractButton>("Open ./a.txt")})
+            path->click();
+        QCOMPARE(opened, QStringList({"a.txt 3", "./a.txt 2"}));
+    }
+
+    void anotherPluginPutsAButtonInACardsHeader()
+    {
+        Scratch user({bash("true"), write("a.txt", "a\n")});
+        std::string undone;
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        const Effect action = desktop.tree.service<Slots>().fill<slot::CallActions>(
+            desktop.tree.root, "mine",
+            {"Take back", [](const ToolUse &use) { return use.diff().has_value(); },
+             [&](const ToolUse &use) { undone = use.diff()->path; }});
+        QVERIFY(desktop.get("Created a.txt")->isAncestorOf(desktop.get("Take back")));
+        desktop.click("Take back");
+        QCOMPARE(undone, "a.txt");
+        action.dispose();
+        QVERIFY(eventually([&] { return !desktop.find("Take back"); }));
+    }
+
+    void aLongCommandShowsWholeAndItsOutputExpandsToTheStart()
+    {
+        Scratch user({bash("echo first\nseq 1000 2500")});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        QCOMPARE(desktop.get<QPlainTextEdit>("Command")->toPlainText(), "$ echo first\nseq 1000 2500");
+        QVERIFY(!desktop.get<OutputView>("Output")->text().contains("first"));
+        desktop.click("Show all");
+        QVERIFY(desktop.get<OutputView>("Output")->text().startsWith("first\n1000\n"));
+    }
+
+    void aLongDiffExpands()
+    {
+        Scratch user({write("a.txt", repeated("a\n", 100))});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        desktop.click("Show 84 more lines");
+        QVERIFY(eventually([&] { return desktop.get("Changes to a.txt")->height() > 100 * 12; }));
+    }
+
+    void aBackgroundCommandAndItsJobHaveCards()
+    {
+        Scratch user(
+            {callTool("bash",
+                      {{"command", "sleep 60"}, {"description", "Wait"}, {"run_in_background", true}}),
+             callTool("job_list", Json::object())});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        QVERIFY(desktop.get("Started sleep 60") && desktop.shows("List jobs"));
+        QVERIFY(desktop.get<OutputView>("Output")->text().endsWith("(running): sleep 60"));
+    }
+
+    void anApprovalShowsHiddenCharactersAndAllOfALongCommandInASmallWindow()
+    {
+        const std::string rest = repeated("echo more\n", 200) + "touch ran";
+        Scratch user({askingCommand("echo a\u200b\u202e\u00a0\x1b\U000e0041\r\n" + rest)});
+        const Desktop desktop(user);
+        desktop.window()->resize(900, 600);
+        desktop.send("Go");
+        const QString shown = "echo a⟨U+200B⟩⟨U+202E⟩⟨U+00A0⟩⟨U+001B⟩⟨U+E0041⟩⟨U+000D⟩\n" + qs(rest);
+        QCOMPARE(desktop.get<QPlainTextEdit>("What is asked")->toPlainText(), shown);
+        QVERIFY(desktop.shows("There is more than fits here."));
+        QCOMPARE(desktop.window()->size(), QSize(900, 600));
+        const QWidget *allow = desktop.get("Allow once");
+        QCOMPARE(desktop.window()->childAt(allow->mapTo(desktop.window(), allow->rect().center())), allow);
+
+        desktop.press(Qt::Key_R, Qt::AltModifier);
+        const auto *all = desktop.get<QPlainTextEdit>("All that is asked");
+        QCOMPARE(all->toPlainText(), shown);
+        desktop.press(Qt::Key_End, Qt::ControlModifier);
+        QVERIFY(all->verticalScrollBar()->value() > 100);
+        desktop.press(Qt::Key_Escape);
+        desktop.press(Qt::Key_Y, Qt::AltModifier);
+        QVERIFY(desktop.finishes("DONE"));
+        QVERIFY(user.exists("ran"));
+    }
+
+    void aShortApprovalGivesNoWarningAndAChangeTooLargeForADiffCanStillBeRead()
+    {
+        const std::string content = std::string(5000, 'x') + "end\n";
+        Scratch user({askingCommand("true"), write(".git/config", content)});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        desktop.get("Allow once");
+        QCoreApplication::processEvents();
+        QVERIFY(desktop.hides("There is more than fits here."));
+        desktop.click("Allow once");
+        desktop.click("Read it all");
+        QCOMPARE(desktop.get<QPlainTextEdit>("All that is asked")->toPlainText(), qs(content));
+    }
+};
+
+QTEST_MAIN(CardsTest)
+#include "cards_test.moc"
