@@ -1,4 +1,5 @@
 #include "loader/boot.h"
+#include "loader/language.h"
 #include "loader/mount.h"
 
 #include <iostream>
@@ -58,6 +59,7 @@ int main(int argc, char **argv)
         const QCoreApplication application(argc, argv);
         if (!wasSet)
             qunsetenv("QT_NO_GLIB");
+        useLanguage(systemLanguage());
 
         Launch launch = Launch::fromCommandLine({argv + 1, argv + argc});
         std::vector<std::string> &words = launch.arguments;

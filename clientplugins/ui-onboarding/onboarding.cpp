@@ -10,7 +10,7 @@ QWidget *makeWelcome(Slots &slots)
 {
     auto *heading = new Label(Tr::tr("Welcome to Graft"), Label::Title);
     QFont large = heading->font();
-    large.setPixelSize(22);
+    large.setPixelSize(large.pixelSize() + 8);
     heading->setFont(large);
     return scrollingPage(
         column({stretch, heading,

@@ -21,6 +21,13 @@ std::string idForServer(const QString &address)
     return name.toLower().replace(others, "-").toStdString();
 }
 
+struct Wire
+{
+    const char *id;
+    const char *name;
+};
+constexpr Wire wires[]{{"chat", "Chat Completions"}, {"messages", "Messages"}, {"responses", "Responses"}};
+
 class KeyForm : public Card
 {
 public:
@@ -31,17 +38,28 @@ public:
         m_picker->setAccessibleName(Tr::tr("Provider"));
         m_picker->setDropdown(std::bind_front(&KeyForm::listProviders, this));
         m_address->setAccessibleName(Tr::tr("Server address"));
-        m_address->setPlaceholderText(
-            Tr::tr("Address of a Chat Completions server, such as https://example.com/v1"));
+        m_address->setPlaceholderText(Tr::tr("Its address, such as https://example.com/v1"));
+        m_wire->setAccessibleName(Tr::tr("The server's protocol"));
+        m_wire->setDropdown([this](QMenu &menu) {
+            for (const auto &wire : wires) {
+                addChoice(menu, wire.name, m_chosenWire == &wire, [this, &wire] {
+                    m_chosenWire = &wire;
+                    refresh();
+                });
+            }
+        });
         m_key->setAccessibleName(Tr::tr("API key"));
         m_key->setEchoMode(QLineEdit::Password);
         body()->setContentsMargins(16, 14, 16, 16);
         body()->addLayout(
             column({new Label(Tr::tr("Use an API key"), Label::Title),
                     paragraph(Tr::tr("It is checked with the provider, and kept on this machine.")), 2,
-                    m_address, row({m_picker, {m_key, 1}, m_save}), m_outcome}));
+                    row({{m_address, 1}, m_wire}), row({m_picker, {m_key, 1}, m_save}), m_outcome,
+                    row({m_anyway, stretch})}));
+        m_anyway->hide();
 
-        connect(m_save, &Button::clicked, this, &KeyForm::save);
+        connect(m_save, &Button::clicked, this, [this] { save(true); });
+        connect(m_anyway, &Button::clicked, this, [this] { save(false); });
         for (QLineEdit *field : {m_address, m_key})
             connect(field, &QLineEdit::returnPressed, m_save, &Button::click);
         connect(&models, &ModelList::changed, this, &KeyForm::refresh);
@@ -51,7 +69,8 @@ public:
 protected:
     void showEvent(QShowEvent *event) override
     {
-        if (!event->spontaneous())
+        // On a first run, a key is what is wanted next.
+        if (!event->spontaneous() && !m_models.catalog().defaultModel)
             m_key->setFocus();
     }
 
@@ -75,7 +94,7 @@ private:
     {
         const auto choose = [this](const std::string &id) {
             m_chosen = id;
-            m_outcome->hide();
+            report(Ink::Muted, {});
             refresh();
             (provider() ? m_key : m_address)->setFocus();
         };
@@ -90,18 +109,23 @@ private:
     {
         m_picker->setText(provider() ? qs(provider()->name) : Tr::tr("Another server"));
         m_address->setHidden(provider());
+        m_wire->setHidden(provider());
+        m_wire->setText(m_chosenWire->name);
         m_key->setPlaceholderText(provider() ? Tr::tr("API key") : Tr::tr("API key, if it needs one"));
     }
 
-    void save()
+    void save(bool isChecked)
     {
         const QString key = m_key->text().trimmed();
         const QString address = m_address->text().trimmed();
-        api::ProviderSettings settings{.id = provider() ? provider()->id : idForServer(address)};
+        api::ProviderSettings settings{.id = provider() ? provider()->id : idForServer(address),
+                                       .isChecked = isChecked};
         if (!key.isEmpty())
             settings.apiKey = key.toStdString();
-        if (!provider())
+        if (!provider()) {
             settings.baseUrl = address.toStdString();
+            settings.wire = m_chosenWire->id;
+        }
         if (settings.id.empty())
             return report(Ink::Error,
                           Tr::tr("Enter the server's address, beginning with https:// or http://."));
@@ -116,12 +140,16 @@ private:
                 m_key->clear();
                 report(Ink::Accent, Tr::tr("%1 is ready.").arg(qs(saved.name)));
             },
-            [this](const std::string &message) { report(Ink::Error, sentenceOf(message)); });
+            [this](const std::string &message) {
+                report(Ink::Error, sentenceOf(message));
+                m_anyway->setHidden(provider() && !provider()->custom);
+            });
     }
 
     void report(Ink ink, const QString &text)
     {
         m_save->setEnabled(true);
+        m_anyway->hide();
         m_outcome->setInk(ink);
         showText(m_outcome, text);
     }
@@ -131,9 +159,12 @@ private:
     std::optional<std::string> m_chosen;
     Button *m_picker = new Button;
     QLineEdit *m_address = new QLineEdit;
+    const Wire *m_chosenWire = wires;
+    Button *m_wire = new Button;
     QLineEdit *m_key = new QLineEdit;
     Button *m_save = new Button(Tr::tr("Save"), Button::Primary);
     Label *m_outcome = paragraph();
+    Button *m_anyway = new Button(Tr::tr("Add it without checking"));
 };
 
 void apply(Context ctx, Slots &slots, ModelList &models, Connection &)

@@ -1,102 +1,112 @@
 #include "client/lifetime.h"
+#include "client/navigation.h"
 #include "client/wording.h"
-#include "widgets/layouts.h"
+#include "providercard.h"
 #include "widgets/menus.h"
-#include "widgets/paint.h"
+#include "widgets/schemaform.h"
 #include "widgets/windowslots.h"
 
 namespace graft {
 namespace {
 
-QString sourceText(const api::ProviderInfo &provider)
-{
-    switch (provider.key) {
-    case api::KeySource::Environment:
-        return Tr::tr("key from the environment");
-    case api::KeySource::Stored:
-        return Tr::tr("key saved");
-    case api::KeySource::None:
-    case api::KeySource::NotNeeded:
-        break;
-    }
-    return Tr::tr("no key");
-}
-
-class ModelsSection : public QWidget
+class ModelsPage : public QWidget
 {
 public:
-    ModelsSection(Context ctx, Slots &slots, const ModelList &models)
+    ModelsPage(Context ctx, Slots &slots, const ModelList &models)
         : m_ctx(std::move(ctx))
         , m_models(models)
     {
         m_default->setAccessibleName(Tr::tr("Default model"));
         m_default->setDropdown([this](QMenu &menu) {
             addModelChoices(menu, m_models, m_models.catalog().defaultModel,
-                            std::bind_front(&ModelsSection::ask<api::SetDefaultModel>, this));
+                            std::bind_front(&ModelsPage::choose, this));
         });
-        setLayout(column({row({column({new Label(Tr::tr("Default model"), Label::Title),
-                                       new Label(Tr::tr("New sessions start with it."), Label::Muted)},
-                                      2),
-                               stretch, m_default}),
-                          12, new Label(Tr::tr("Providers"), Label::Title), m_providers, m_failure, 12,
-                          Outlet::of<slot::Onboarding>(slots, Qt::Vertical, 12)}));
-        connect(&models, &ModelList::changed, this, &ModelsSection::refresh);
+        m_effort->setAccessibleName(Tr::tr("Default effort"));
+        m_effort->setDropdown(std::bind_front(&ModelsPage::listEfforts, this));
+        auto *usual = new Card;
+        addCardLine(usual, settingLine(Tr::tr("Default model"), Tr::tr("New sessions start with it."),
+                                       row({m_default, m_effort})));
+        setLayout(column({usual, m_failure, 16, sectionHeading(Tr::tr("Providers")), m_problems, m_providers,
+                          m_note, 16, sectionHeading(Tr::tr("Add a provider")),
+                          Outlet::of<slot::Onboarding>(slots, Qt::Vertical, 12), stretch}));
+        connect(&models, &ModelList::changed, this, &ModelsPage::refresh);
         refresh();
     }
 
 private:
-    template<class M>
-    void ask(typename M::Params params)
+    void choose(api::ModelSelection model)
     {
         m_failure->hide();
-        callFor<M>(m_ctx, this, std::move(params), {},
-                   [this](const std::string &message) { showText(m_failure, sentenceOf(message)); });
+        callFor<api::SetDefaultModel>(m_ctx, this, std::move(model), {}, [this](const std::string &message) {
+            showText(m_failure, sentenceOf(message));
+        });
+    }
+
+    std::vector<std::string> efforts() const
+    {
+        const auto &chosen = m_models.catalog().defaultModel;
+        const api::ModelInfo *model = chosen ? m_models.model(*chosen) : nullptr;
+        return model ? model->efforts : std::vector<std::string>();
+    }
+
+    void listEfforts(QMenu &menu)
+    {
+        const api::ModelSelection now = m_models.catalog().defaultModel.value_or(api::ModelSelection());
+        const auto add = [&](const QString &text, const std::optional<std::string> &effort) {
+            addChoice(menu, text, now.effort == effort,
+                      std::bind_front(&ModelsPage::choose, this,
+                                      api::ModelSelection{now.provider, now.model, effort}));
+        };
+        add(Tr::tr("Usual effort"), std::nullopt);
+        for (const std::string &effort : efforts())
+            add(qs(effort), effort);
     }
 
     void refresh()
     {
         const api::ModelCatalog &catalog = m_models.catalog();
-        m_default->setText(catalog.defaultModel ? qs(m_models.nameOf(*catalog.defaultModel))
-                                                : Tr::tr("No model"));
-        clearLayout(m_providers);
-        for (const api::ProviderInfo &provider : catalog.providers) {
-            if (provider.ready)
-                m_providers->addLayout(rowFor(provider));
-        }
-        if (m_providers->count() == 0)
-            m_providers->addWidget(paragraph(
-                m_models.isLoaded() ? Tr::tr("None is set up yet. Add one below.") : Tr::tr("Loading…")));
-    }
+        const auto &chosen = catalog.defaultModel;
+        m_default->setText(chosen ? qs(m_models.nameOf(*chosen)) : Tr::tr("No model"));
+        m_effort->setText(chosen && chosen->effort ? qs(*chosen->effort) : Tr::tr("Usual effort"));
+        m_effort->setHidden(efforts().empty());
 
-    QLayout *rowFor(const api::ProviderInfo &provider)
-    {
-        QBoxLayout *line = row({new Label(printable(qs(provider.name)), Label::Strong),
-                                new Label(printable(qs(provider.baseUrl)), Label::Small), stretch,
-                                new Label(sourceText(provider), Label::Small)});
-        line->addStrut(28);
-        if (provider.key != api::KeySource::Environment) {
-            auto *remove = new Button(Tr::tr("Remove"), Button::Flat);
-            remove->setAccessibleName(Tr::tr("Remove %1").arg(qs(provider.name)));
-            connect(remove, &Button::clicked, this,
-                    [this, id = provider.id] { ask<api::RemoveProvider>({id}); });
-            line->addWidget(remove);
+        std::map<std::string, ProviderCard *> old = std::exchange(m_cards, {});
+        for (const api::ProviderInfo &provider : catalog.providers) {
+            if (!provider.ready && !provider.custom)
+                continue;
+            ProviderCard *card = std::exchange(old[provider.id], nullptr);
+            if (!card)
+                m_providers->insertWidget(int(m_cards.size()), card = new ProviderCard(m_ctx));
+            (m_cards[provider.id] = card)->present(provider, chosen);
         }
-        return line;
+        for (const auto &[id, card] : old)
+            delete card;
+        showText(m_problems, qs(join(catalog.problems, "\n")));
+        showText(m_note, !m_cards.empty()      ? QString()
+                         : m_models.isLoaded() ? Tr::tr("None is set up yet. Add one below.")
+                                               : Tr::tr("Loading…"));
     }
 
     Context m_ctx;
     const ModelList &m_models;
     Button *m_default = new Button;
-    QBoxLayout *m_providers = column({}, 2);
+    Button *m_effort = new Button;
     Label *m_failure = paragraph({}, Label::Failure);
+    Label *m_problems = paragraph({}, Label::Failure);
+    QBoxLayout *m_providers = column({});
+    Label *m_note = paragraph();
+    std::map<std::string, ProviderCard *> m_cards;
 };
 
 void apply(Context ctx, Slots &slots, ModelList &models, Connection &)
 {
     const auto make = [ctx, &slots, &models] {
-        return scrollingPage(column({new ModelsSection(ctx, slots, models), stretch}));
+        return scrollingPage(column({new ModelsPage(ctx, slots, models)}));
     };
     slots.fill<slot::SettingsSection>(ctx, "models", {Tr::tr("Models"), make}, 10);
+    slots.fill<slot::Actions>(ctx, "settings-models", {Tr::tr("Set up models and providers"), {}, [ctx] {
+                                                           ctx.emit<OpenSettings>("models");
+                                                       }});
 }
 
 GRAFT_PLUGIN("ui-settings-models", apply)

@@ -20,6 +20,8 @@ SystemScheme::SystemScheme()
     // With no address, the library would start a bus of its own and wait for it.
     if (qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS"))
         return;
+    // The slots below are found by the names of their parameters' types.
+    qRegisterMetaType<QDBusVariant>();
     QDBusConnection bus = QDBusConnection::sessionBus();
     bus.connect(portal, portalPath, settingsInterface, "SettingChanged", this,
                 SLOT(takeSetting(QString, QString, QDBusVariant)));

@@ -1,13 +1,8 @@
 #include "systemscheme.h"
 
-#include "client/savedstate.h"
-#include "loader/launch.h"
-#include "widgets/button.h"
-#include "widgets/layouts.h"
-#include "widgets/paint.h"
+#include "client/preferences.h"
+#include "widgets/theme.h"
 #include "widgets/windowslots.h"
-
-#include <QButtonGroup>
 
 namespace graft {
 namespace {
@@ -22,73 +17,54 @@ struct Appearance
 class Themer
 {
 public:
-    Themer(const Context &ctx, Path file)
-        : m_file(std::move(file))
-        , m_appearance(loadState<Appearance>(m_file))
+    explicit Themer(const Context &ctx)
     {
-        ctx.connect(&m_system, &SystemScheme::changed, [this] { show(); });
-        show();
+        ctx.connect(&m_system, &SystemScheme::changed, [this] { show(m_appearance); });
     }
 
-    Scheme scheme() const { return m_appearance.theme; }
-
-    /// Returns why it will not be remembered; empty if it will.
-    QString choose(Scheme scheme)
+    bool isDark() const
     {
-        m_appearance.theme = scheme;
-        show();
-        try {
-            saveState(m_file, toJson(m_appearance));
-            return {};
-        } catch (const Error &error) {
-            return Tr::tr("This choice will not be remembered: %1").arg(error.what());
-        }
+        return m_appearance.theme == Scheme::Dark
+               || (m_appearance.theme == Scheme::System && m_system.isDark());
     }
 
-private:
-    void show() const
+    void show(const Appearance &appearance)
     {
-        const bool isDark = scheme() == Scheme::Dark || (scheme() == Scheme::System && m_system.isDark());
-        if (const Theme theme = Theme::builtIn(isDark ? "dark" : "light"); theme != Theme::current())
+        m_appearance = appearance;
+        if (const Theme theme = Theme::builtIn(isDark() ? "dark" : "light"); theme != Theme::current())
             theme.apply();
     }
 
-    Path m_file;
+private:
     Appearance m_appearance;
     SystemScheme m_system;
 };
 
-QWidget *appearanceSection(Themer &themer)
+void offerChoice(const Context &ctx, Themer &themer, Preferences &preferences, Slots &slots)
 {
-    Label *problem = paragraph({}, Label::Failure);
-    QBoxLayout *choices = row({});
-    auto *group = new QButtonGroup(choices);
-    for (const auto &[scheme, name] :
-         {std::pair(Scheme::System, Tr::tr("System")), std::pair(Scheme::Light, Tr::tr("Light")),
-          std::pair(Scheme::Dark, Tr::tr("Dark"))}) {
-        auto *button = new Button(name);
-        button->setCheckable(true);
-        group->addButton(button);
-        choices->addWidget(button);
-        QObject::connect(button, &Button::toggled, [button](bool isOn) {
-            button->setIcon(isOn ? themeIcon("check", Ink::Accent) : QIcon());
-        });
-        QObject::connect(button, &Button::clicked, problem,
-                         [&themer, problem, scheme] { showText(problem, themer.choose(scheme)); });
-        button->setChecked(scheme == themer.scheme());
-    }
-    choices->addStretch();
-    return scrollingPage(column({new Label(Tr::tr("Theme"), Label::Title),
-                                 paragraph(Tr::tr("System follows your desktop's light or dark setting.")), 4,
-                                 choices, problem, stretch}));
+    const Json schemes = schema::choice(
+        "system", {{"system", Tr::tr("System")}, {"light", Tr::tr("Light")}, {"dark", Tr::tr("Dark")}});
+    preferences.declare(
+        ctx, {"appearance",
+              schema::object(Tr::tr("Colours"), "",
+                             {{"theme", Tr::tr("Theme"),
+                               Tr::tr("System follows your desktop's light or dark setting."), schemes}}),
+              "appearance", 0});
+    preferences.follow<Appearance>(ctx, "appearance", std::bind_front(&Themer::show, &themer));
+    slots.fill<slot::Actions>(ctx, "theme", {Tr::tr("Switch between light and dark"), {}, [&] {
+                                                 preferences.set({"appearance", "theme"},
+                                                                 themer.isDark() ? "light" : "dark");
+                                             }});
 }
 
-void apply(Context ctx, Launch &launch, Slots &slots)
+void apply(Context ctx)
 {
-    auto &themer = ctx.make<Themer>(ctx, launch.home / "appearance.json");
+    auto &themer = ctx.make<Themer>(ctx);
     ctx.defer("theme", [] { Theme::builtIn("light").apply(); });
-    slots.fill<slot::SettingsSection>(ctx, "appearance",
-                                      {Tr::tr("Appearance"), [&] { return appearanceSection(themer); }}, 20);
+    // A child, so that the colours stay while the interface is built again in another language.
+    ctx.mount(makePlugin("ui-theme", [&themer](Context child, Preferences &preferences, Slots &slots) {
+        offerChoice(child, themer, preferences, slots);
+    }));
 }
 
 GRAFT_PLUGIN("ui-theme", apply)

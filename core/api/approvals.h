@@ -84,6 +84,8 @@ struct SavedRules
 };
 /// What is always allowed.
 using ListRules = Method<"approval/rules/list", Nothing, SavedRules>;
+/// Fails if the text is not a rule, or the workspace is not a folder.
+using AddRule = Method<"approval/rules/add", SavedRule>;
 using RemoveRule = Method<"approval/rules/remove", SavedRule>;
 
 /// The heading of an approval, such as "Allow network access for this command?".

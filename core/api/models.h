@@ -60,6 +60,8 @@ struct ModelCatalog
     std::vector<ProviderInfo> providers;
     /// Absent until some provider is ready: the state of a first run.
     std::optional<ModelSelection> defaultModel;
+    /// Why providers in the settings cannot be used.
+    std::vector<std::string> problems;
 };
 using WatchModels = Stream<"model/watch", Nothing, ModelCatalog>;
 
@@ -73,6 +75,8 @@ struct ProviderSettings
     std::optional<std::string> apiKey;
     /// "chat", "messages" or "responses".
     std::optional<std::string> wire;
+    /// False saves without asking, for a server that has no list of models.
+    bool isChecked = true;
 };
 /// Asks the server for its models, which tests the key and the address, and saves only if it answers. The
 /// first provider to be saved gives the default model.

@@ -14,7 +14,9 @@ QString ageText(const QDateTime &then, const QDateTime &now)
     if (minutes / 60 < 24)
         return Tr::tr("%1 h").arg(minutes / 60);
     const qint64 days = then.daysTo(now);
-    return QLocale().toString(then, days < 7 ? "ddd" : days < 365 ? "d MMM" : "MMM yyyy");
+    return QLocale().toString(then, days < 7     ? "ddd"
+                                    : days < 365 ? Tr::tr("d MMM", "a date format of Qt")
+                                                 : Tr::tr("MMM yyyy", "a date format of Qt"));
 }
 
 QString durationText(int64_t milliseconds)

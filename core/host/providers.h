@@ -99,9 +99,13 @@ public:
     virtual ~Providers() = default;
 
     virtual std::vector<Provider> list() = 0;
+    /// Why the last list() left some out.
+    virtual std::vector<std::string> problems() = 0;
     virtual Provider find(const std::string &id) = 0;
     virtual api::ProviderInfo describe(const Provider &provider) = 0;
     virtual Route route(const api::ModelSelection &model) = 0;
+    /// What would hold for a model if the user had no entry for it.
+    virtual ModelSpec usualSpec(const api::ModelSelection &model) = 0;
     /// Empty if it needs none. Throws LlmError if it needs one and has none.
     virtual Task<std::string> keyOf(Provider provider, Stop stop) = 0;
 

@@ -1,18 +1,13 @@
 #pragma once
 
+#include "api/sandbox.h"
 #include "host/sandboxpolicy.h"
 #include "host/subprocess.h"
 
 namespace graft {
 
-enum class SandboxKind { None, Landlock, Bubblewrap };
-
-struct SandboxStatus
-{
-    SandboxKind kind = SandboxKind::None;
-    /// Why a better kind is not in force, and what this one cannot do here, a sentence each.
-    std::vector<std::string> shortcomings;
-};
+using api::SandboxKind;
+using api::SandboxStatus;
 
 /// Nothing was run, because this machine has no working sandbox.
 struct SandboxUnavailable : Error

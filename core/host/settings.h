@@ -5,6 +5,9 @@
 
 namespace graft {
 
+/// The named section changed, here, by hand or in another process.
+using SettingsChange = Emit<"settings/change", std::string>;
+
 /// The user's settings for this profile, in one section for each plugin that has any.
 class Settings
 {
@@ -45,7 +48,16 @@ public:
     {
         return fromJson<Values>(get(section));
     }
-    /// The same with its secrets, which may wait for a keychain.
+    /// Gives it to `take` now and after each change, for as long as `ctx` lives.
+    void follow(const Context &ctx, const std::string &section, std::function<void(Json)> take)
+    {
+        take(get(section));
+        ctx.on<SettingsChange>([this, section, take = std::move(take)](const std::string &changed) {
+            if (changed == section)
+                take(get(section));
+        });
+    }
+    /// A section with its secrets, which may wait for a keychain.
     virtual Task<Json> reveal(std::string section, Stop stop) = 0;
 
     /// Sets one value, or removes it if `value` is null, and keeps all else that is saved. `path` is the
@@ -53,8 +65,5 @@ public:
     /// it. Throws, and changes nothing, if the value does not fit or what is saved cannot be read.
     virtual Task<> set(JsonPath path, Json value, Stop stop) = 0;
 };
-
-/// The named section changed, here, by hand or in another process.
-using SettingsChange = Emit<"settings/change", std::string>;
 
 } // namespace graft

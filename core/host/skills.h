@@ -18,6 +18,8 @@ struct SkillCatalog
 {
     std::vector<Skill> skills;
     std::vector<api::SkippedSkill> skipped;
+    /// Those that the user has switched off. A provider leaves it empty.
+    std::vector<api::SkillInfo> disabled;
 };
 
 struct SkillProvider

@@ -35,8 +35,6 @@ struct SearchProvider
     /// Whether it is set up. It must not wait; emit WebChange when the answer changes.
     std::function<bool()> isReady;
     std::function<Task<WebSources>(std::string query, Stop stop)> search;
-    /// Does what api::SetUpSearch describes. May be empty.
-    std::function<Task<>(std::string value, Stop stop)> setUp;
 };
 
 /// Web::canFetch or Web::searchProvider may have changed.

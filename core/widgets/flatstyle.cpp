@@ -150,6 +150,9 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
 QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComplex *option, SubControl part,
                                 const QWidget *widget) const
 {
+    if (control == CC_ComboBox && (part == SC_ComboBoxEditField || part == SC_ComboBoxArrow))
+        return QProxyStyle::subControlRect(control, option, part, widget)
+            .adjusted(part == SC_ComboBoxArrow ? -6 : 7, 0, -3, 0);
     const auto *bar = qstyleoption_cast<const QStyleOptionSlider *>(option);
     if (!bar || control != CC_ScrollBar)
         return QProxyStyle::subControlRect(control, option, part, widget);
@@ -194,7 +197,9 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option,
         item && type == CT_MenuItem)
         return {size.width() + 8,
                 item->menuItemType == QStyleOptionMenuItem::Separator ? 9 : contents.height() + 12};
-    if (type == CT_LineEdit || type == CT_ComboBox || type == CT_PushButton)
+    if (type == CT_ComboBox)
+        return (size + QSize(14, 0)).expandedTo({0, fieldHeight});
+    if (type == CT_LineEdit || type == CT_PushButton)
         return size.expandedTo({0, fieldHeight});
     return size;
 }

@@ -177,7 +177,7 @@ void SchemaForm::finishEdit(const JsonPath &path, const QString &error)
 void SchemaForm::commit(Field &field)
 {
     const std::optional<Json> value = field.read(false);
-    if (!value || *value == field.value)
+    if (!value || *value == field.value || (value->empty() && field.value.is_null()))
         return;
     // An emptied text is a value of its own where the default is not empty.
     const bool isBlanked =

@@ -4,6 +4,8 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QLocale>
+#include <QPointer>
 #include <QToolTip>
 #include <QWidget>
 #include <nlohmann/json.hpp>
@@ -20,6 +22,26 @@ Theme &appliedTheme()
 {
     static Theme theme = Theme::builtIn("light");
     return theme;
+}
+
+int &addedPixels()
+{
+    static int pixels = 0;
+    return pixels;
+}
+
+void applyFonts()
+{
+    if (QApplication::font() != themeFont(Face::Body))
+        QApplication::setFont(themeFont(Face::Body));
+    QToolTip::setFont(themeFont(Face::Small));
+}
+
+void announceStyle()
+{
+    // Posted, since a widget may delete others when it hears of the change.
+    for (QWidget *widget : QApplication::allWidgets())
+        QApplication::postEvent(widget, new QEvent(QEvent::StyleChange));
 }
 
 QPalette paletteOf(const Theme &theme)
@@ -79,16 +101,33 @@ Theme Theme::with(std::string_view json) const
 void Theme::apply() const
 {
     appliedTheme() = *this;
-    if (!qobject_cast<FlatStyle *>(QApplication::style())) {
+    if (!qobject_cast<FlatStyle *>(QApplication::style()))
         QApplication::setStyle(new FlatStyle);
-        QApplication::setFont(themeFont(Face::Body));
-        QToolTip::setFont(themeFont(Face::Small));
-    }
+    applyFonts();
     QApplication::setPalette(paletteOf(*this));
     QToolTip::setPalette(QApplication::palette());
-    // Posted, since a widget may delete others when it hears of the change.
-    for (QWidget *widget : QApplication::allWidgets())
-        QApplication::postEvent(widget, new QEvent(QEvent::StyleChange));
+    announceStyle();
+}
+
+void setTextSize(int pixels)
+{
+    const int change = pixels - usualTextSize - addedPixels();
+    if (change == 0)
+        return;
+    addedPixels() += change;
+    // Gathered first, since a parent's new font reaches its children.
+    std::vector<std::pair<QPointer<QWidget>, QFont>> ownFonts;
+    for (QWidget *widget : QApplication::allWidgets()) {
+        if (widget->testAttribute(Qt::WA_SetFont) && widget->font().pixelSize() > 0)
+            ownFonts.emplace_back(widget, widget->font());
+    }
+    applyFonts();
+    for (auto &[widget, font] : ownFonts) {
+        font.setPixelSize(std::max(1, font.pixelSize() + change));
+        if (widget)
+            widget->setFont(font);
+    }
+    announceStyle();
 }
 
 QColor themeColor(Ink ink)
@@ -98,9 +137,12 @@ QColor themeColor(Ink ink)
 
 QFont themeFont(Face face)
 {
-    const auto make = [](const QStringList &families, int pixels, QFont::Weight weight = QFont::Normal) {
+    const auto make = [](QStringList families, int pixels, QFont::Weight weight = QFont::Normal) {
+        // The system may otherwise fall back on Japanese forms of the same characters.
+        if (QLocale().script() == QLocale::SimplifiedHanScript)
+            families.insert(1, "Noto Sans CJK SC");
         QFont font(families, -1, weight);
-        font.setPixelSize(pixels);
+        font.setPixelSize(pixels + addedPixels());
         return font;
     };
     const QStringList sans{"Inter", "sans-serif"};

@@ -64,4 +64,9 @@ private:
 QColor themeColor(Ink ink);
 QFont themeFont(Face face);
 
+/// In pixels, of Face::Body. The other faces keep their distance from it.
+inline constexpr int usualTextSize = 13;
+/// Changes themeFont, and by as much the font of every widget, which then gets a QEvent::StyleChange.
+void setTextSize(int pixels);
+
 } // namespace graft

@@ -3,6 +3,7 @@
 #include "host/approvalrule.h"
 #include "host/sandboxpolicy.h"
 #include "host/trust.h"
+#include "host/workspace.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
 #include "remote/remote.h"
@@ -160,6 +161,13 @@ void apply(Context ctx, Launch &launch, SandboxPolicy &policy, Trust &trust, Rem
     auto &file = ctx.make<RuleFile>(launch.home / "permissions.json");
     remote.handle<api::ListRules>(ctx,
                                   [&file](Nothing) { return api::SavedRules{file.path(), file.list()}; });
+    remote.handle<api::AddRule>(ctx, [&file](api::SavedRule saved, Stop stop) -> Task<> {
+        std::vector<std::string> texts;
+        std::ranges::transform(ApprovalRule::parse(saved.rule), std::back_inserter(texts),
+                               &ApprovalRule::text);
+        const Path workspace = co_await offThread([&] { return resolveWorkspace(saved.workspace); });
+        co_await file.add(workspace, texts, stop);
+    });
     remote.handle<api::RemoveRule>(ctx, std::bind_front(&RuleFile::remove, &file));
     ctx.provide<Approval>(ctx.make<UserApproval>(ctx, file, policy, trust));
 }

@@ -53,15 +53,19 @@ public:
     std::vector<Provider> list() override
     {
         std::vector<Provider> providers;
+        m_problems.clear();
         for (const std::string &id : ids()) {
             try {
                 providers.push_back(find(id));
             } catch (const Error &error) {
+                m_problems.emplace_back(error.what());
                 warnOnce(error);
             }
         }
         return providers;
     }
+
+    std::vector<std::string> problems() override { return m_problems; }
 
     Provider find(const std::string &id) override { return resolve(id, ownEntry(id)); }
 
@@ -81,6 +85,11 @@ public:
             throw unusable(error.what());
         }
         return route;
+    }
+
+    ModelSpec usualSpec(const api::ModelSelection &model) override
+    {
+        return m_catalog.model(find(model.provider).spec, {}, model.model);
     }
 
     Task<std::string> keyOf(Provider provider, Stop stop) override
@@ -130,7 +139,7 @@ public:
         if (!newKey.empty())
             provider.key = KeySource::Stored;
         const std::string key = newKey.empty() ? co_await keyOf(provider, stop) : newKey;
-        Json models = co_await fetchModels(&m_http, provider, key, stop);
+        Json models = change.isChecked ? co_await fetchModels(&m_http, provider, key, stop) : Json::array();
 
         const bool hadDefault = hasUsableDefault();
         co_await m_settings.set({section, "providers", id}, own, stop);
@@ -373,6 +382,7 @@ private:
     Credentials &m_credentials;
     Http &m_http;
     Catalog m_catalog;
+    std::vector<std::string> m_problems;
     std::set<std::string> m_warnings;
     std::set<std::pair<std::string, std::string>> m_usedModels;
 };

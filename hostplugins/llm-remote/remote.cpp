@@ -16,6 +16,7 @@ api::ModelCatalog catalogOf(Providers &providers)
     api::ModelCatalog catalog;
     for (const Provider &provider : providers.list())
         catalog.providers.push_back(providers.describe(provider));
+    catalog.problems = providers.problems();
     if (std::ranges::any_of(catalog.providers, &api::ProviderInfo::ready))
         catalog.defaultModel = providers.defaultModel();
     return catalog;

@@ -1,6 +1,7 @@
 #include "host/sandboxpolicy.h"
 
 #include "host/paths.h"
+#include "host/settings.h"
 #include "host/systemprompt.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
@@ -12,14 +13,27 @@ namespace {
 
 struct Config
 {
-    /// The preset of a session that has chosen none.
-    api::PermissionPreset mode = api::PermissionPreset::WorkspaceWrite;
+    /// The preset of a session that has chosen none. It wins over the user's setting.
+    std::optional<api::PermissionPreset> mode;
     /// Paths, which may begin with ~ or be relative to the workspace.
     std::vector<std::string> hidden;
     std::vector<std::string> readable;
     /// Besides the workspace, in a session that may write that.
     std::vector<std::string> writable;
 };
+
+Json permissionSchema()
+{
+    const Json presets = schema::choice("workspace-write", {{"read-only", Tr::tr("Read only")},
+                                                            {"workspace-write", Tr::tr("Workspace write")},
+                                                            {"danger-full-access", Tr::tr("Full access")}});
+    return schema::object(
+        Tr::tr("Permission"), "",
+        {{"preset", Tr::tr("Default permission"),
+          Tr::tr(
+              "For every session in which you have not chosen one, earlier ones too. Full access has no sandbox and never asks."),
+          presets}});
+}
 
 std::string describeForModel(const api::Permissions &permissions)
 {
@@ -68,7 +82,7 @@ public:
             if (const api::SessionEvent *event = agent.session().latestEvent(type))
                 settings.emplace(event->seq, event);
         }
-        auto permissions = api::Permissions::of(m_config.mode);
+        auto permissions = api::Permissions::of(m_config.mode.value_or(usual.preset));
         for (const auto &[seq, event] : settings)
             permissions.apply(*event);
         return permissions;
@@ -112,6 +126,9 @@ public:
             co_await forget(m_policies.begin()->first);
     }
 
+    /// The user's setting.
+    api::PermissionChoice usual;
+
 private:
     std::vector<PathRule> rulesFor(const Policy &policy) const
     {
@@ -148,7 +165,7 @@ private:
 };
 
 void apply(Context ctx, const Config &config, Launch &launch, Agents &agents, SystemPrompt &prompt,
-           Remote &remote)
+           Settings &settings, Remote &remote)
 {
     auto &policies = ctx.make<SessionPolicies>(config, launch);
     ctx.defer("temporary folders", [&policies] { return policies.forgetAll(); });
@@ -159,8 +176,17 @@ void apply(Context ctx, const Config &config, Launch &launch, Agents &agents, Sy
     agents.allowSetting<api::PermissionChoice>(ctx);
     agents.allowSetting<api::SandboxModeChoice>(ctx);
     agents.allowSetting<api::ApprovalPolicyChoice>(ctx);
-    remote.serveValue<api::WatchDefaultPermission>(ctx, {},
-                                                   [config] { return api::PermissionChoice{config.mode}; });
+    const Condition changed;
+    if (!config.mode) {
+        settings.declare(ctx, {"permission", permissionSchema, "general", 10});
+        settings.follow(ctx, "permission", [&policies, changed](const Json &values) {
+            policies.usual = fromJson<api::PermissionChoice>(values);
+            changed.notifyAll();
+        });
+    }
+    remote.serveValue<api::WatchDefaultPermission>(ctx, changed, [&policies, mode = config.mode] {
+        return api::PermissionChoice{mode.value_or(policies.usual.preset)};
+    });
     prompt.section(ctx, {"permissions", 600, [&policies](const AgentPtr &agent, Stop) {
                              return ready(describeForModel(policies.permissionsOf(*agent)));
                          }});

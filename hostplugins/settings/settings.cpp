@@ -4,6 +4,7 @@
 #include "host/credentials.h"
 #include "kernel/plugin.h"
 #include "layers.h"
+#include "loader/language.h"
 #include "loader/loader.h"
 #include "remote/remote.h"
 
@@ -249,6 +250,7 @@ void apply(const Context &ctx, const Launch &launch, Remote &remote)
         settings.watch();
     });
     ctx.on<LoaderChange>([changed] { changed.notifyAll(); });
+    ctx.on<LanguageChange>([changed] { changed.notifyAll(); });
     remote.serveValue<api::WatchSettings>(ctx, changed, [&settings] { return settings.state(); });
     remote.handle<api::SetSetting>(ctx, std::bind_front(&FileSettings::edit, &settings));
     ctx.provide<Settings>(settings);

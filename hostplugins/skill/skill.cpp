@@ -1,4 +1,5 @@
 #include "host/commands.h"
+#include "host/settings.h"
 #include "host/skills.h"
 #include "host/workspace.h"
 #include "loader/commandline.h"
@@ -26,6 +27,10 @@ Task<SkillCatalog> catalogOf(ProviderEntry provider, Path cwd, Stop stop)
 class SkillService final : public Skills
 {
 public:
+    explicit SkillService(Settings &settings)
+        : m_settings(settings)
+    {}
+
     Effect addProvider(const Context &ctx, SkillProvider provider) override
     {
         std::string name = provider.name;
@@ -49,8 +54,13 @@ public:
                         {info.source, fill(Tr::tr("%1 has the same name"), winner->second.info.source)});
             }
         }
-        for (auto &[name, skill] : winners)
-            all.skills.push_back(std::move(skill));
+        const Json switches = m_settings.get("skills");
+        for (auto &[name, skill] : winners) {
+            if (valueAt(switches, {name}) == false)
+                all.disabled.push_back(skill.info);
+            else
+                all.skills.push_back(std::move(skill));
+        }
         for (const auto &[source, reason] : all.skipped) {
             const std::string warning = fill(Tr::tr("the skill %1 was skipped: %2"), source, reason);
             if (m_warnings.insert(warning).second)
@@ -60,18 +70,22 @@ public:
     }
 
 private:
+    Settings &m_settings;
     Registry<SkillProvider> m_providers{"skill provider"};
     std::set<std::string> m_warnings;
 };
 
-void apply(Context ctx, Agents &agents, Remote &remote)
+void apply(Context ctx, Agents &agents, Settings &settings, Remote &remote)
 {
-    auto &skills = ctx.make<SkillService>();
+    auto &skills = ctx.make<SkillService>(settings);
     ctx.provide<Skills>(skills);
+    remote.handle<api::SwitchSkill>(ctx, [&settings](const api::SkillSwitch &skill, Stop stop) {
+        return settings.set({"skills", skill.name}, skill.isOn ? Json() : Json(false), std::move(stop));
+    });
     remote.handle<api::ListSkills>(ctx, [&](api::Whereabouts place, Stop stop) -> Task<api::SkillList> {
         const Path cwd = co_await offThread([&] { return resolveWorkspace(place.cwd); });
         SkillCatalog catalog = co_await skills.list(cwd, scopeOf(place, agents), stop);
-        api::SkillList list{.skipped = std::move(catalog.skipped)};
+        api::SkillList list{.skipped = std::move(catalog.skipped), .disabled = std::move(catalog.disabled)};
         std::ranges::transform(catalog.skills, std::back_inserter(list.skills), &Skill::info);
         co_return list;
     });

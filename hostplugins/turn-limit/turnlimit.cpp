@@ -1,4 +1,5 @@
 #include "api/context.h"
+#include "host/settings.h"
 #include "host/steps.h"
 #include "kernel/plugin.h"
 
@@ -6,12 +7,34 @@
 namespace graft {
 namespace {
 
-struct Config
+struct Limits
 {
     int maxSteps = 2000;
     /// In US dollars.
     double maxCost = 50;
 };
+
+/// What a patch sets wins over the user's settings.
+struct Config
+{
+    std::optional<int> maxSteps;
+    std::optional<double> maxCost;
+};
+
+Json limitsSchema(const Config &config)
+{
+    std::vector<schema::Property> properties;
+    if (!config.maxSteps)
+        properties.push_back({"maxSteps", Tr::tr("Most steps"), Tr::tr("A step is one request to the model."),
+                              schema::integer(Limits().maxSteps, 1, 1'000'000)});
+    if (!config.maxCost)
+        properties.push_back({"maxCost", Tr::tr("Highest cost"),
+                              Tr::tr("In US dollars, estimated from the model's prices."),
+                              schema::number(Limits().maxCost, 0.01, 1'000'000)});
+    return schema::object(Tr::tr("Limits of a turn"),
+                          Tr::tr("A turn that reaches one ends, and goes on when you send a message."),
+                          properties);
+}
 
 /// Since the turn began or the user last spoke.
 struct Spent
@@ -35,29 +58,39 @@ void tally(Spent &spent, const api::SessionEvent &event)
     }
 }
 
-void check(const Config &config, const Spent &spent)
+void check(const Limits &limits, const Spent &spent)
 {
-    if (spent.steps >= config.maxSteps)
-        throw Error(Tr::tr("The turn was ended at its limit of %1 steps. Send a message to go on, or raise "
-                           "maxSteps on the row turn-limit."),
-                    config.maxSteps);
-    if (spent.cost >= config.maxCost)
-        throw Error(Tr::tr("The turn was ended after about %1 US dollars; its limit is %2. Send a message to "
-                           "go on, or raise maxCost on the row turn-limit."),
-                    QString::number(spent.cost, 'f', 2), QString::number(config.maxCost));
+    if (spent.steps >= limits.maxSteps)
+        throw Error(
+            Tr::tr(
+                "The turn was ended at its limit of %1 steps. Send a message to go on, or raise the limit in Settings."),
+            limits.maxSteps);
+    if (spent.cost >= limits.maxCost)
+        throw Error(
+            Tr::tr(
+                "The turn was ended after about %1 US dollars; its limit is %2. Send a message to go on, or raise the limit in Settings."),
+            QString::number(spent.cost, 'f', 2), QString::number(limits.maxCost));
 }
 
-void apply(const Context &ctx, Config config)
+void apply(const Context &ctx, Config config, Settings &settings)
 {
-    if (config.maxSteps < 1 || config.maxCost <= 0)
+    if (config.maxSteps.value_or(1) < 1 || config.maxCost.value_or(1) <= 0)
         throw Error(Tr::tr("maxSteps and maxCost must be more than 0"));
+    if (!config.maxSteps || !config.maxCost)
+        settings.declare(ctx, {"turnLimit", std::bind_front(limitsSchema, config), "general", 60});
+    auto &limits = ctx.make<Limits>();
+    settings.follow(ctx, "turnLimit", [config, &limits](Json values) {
+        values = values.is_object() ? values : Json::object();
+        values.update(toJson(config));
+        limits = fromJson<Limits>(values);
+    });
     auto &byAgent = ctx.make<std::map<std::string, Spent>>();
     ctx.on<SessionAppended>([&byAgent](Session *session, const api::SessionEvent &event) {
         if (const auto found = byAgent.find(session->info().id); found != byAgent.end())
             tally(found->second, event);
     });
-    ctx.on<AgentPreStep>([config, &byAgent](const Step &step, const Next<StepDecision> &next, Stop) {
-        check(config, byAgent[step.agent->id()]);
+    ctx.on<AgentPreStep>([&limits, &byAgent](const Step &step, const Next<StepDecision> &next, Stop) {
+        check(limits, byAgent[step.agent->id()]);
         return next();
     });
     ctx.on<AgentDisposed>([&byAgent](const AgentPtr &agent) { byAgent.erase(agent->id()); });

@@ -1,4 +1,5 @@
 #include "host/credentials.h"
+#include "host/settings.h"
 #include "host/web.h"
 #include "kernel/plugin.h"
 
@@ -27,6 +28,15 @@ struct Results
     std::vector<Result> results;
 };
 
+Json braveSchema()
+{
+    return schema::object(
+        Tr::tr("Web search with Brave"),
+        Tr::tr("The agent can search the web once this or SearXNG is set up. Brave sees its queries."),
+        {{"key", Tr::tr("Brave Search API key"), Tr::tr("It is saved once a search with it works."),
+          schema::secret()}});
+}
+
 struct Brave
 {
     bool hasKey() const
@@ -48,7 +58,7 @@ struct Brave
         const Json reply =
             co_await searchRequest(&http,
                                    {config.baseUrl + "/res/v1/web/search?count=10&text_decorations=false",
-                                    {{"X-Subscription-Token", key}}},
+                                    {{"X-Subscription-Token", std::string(trimmed(key))}}},
                                    std::move(query),
                                    {{401, checkKey},
                                     {403, checkKey},
@@ -61,12 +71,10 @@ struct Brave
         co_return sources;
     }
 
-    Task<> setUp(std::string key, Stop stop) const
+    Task<> check(Json values, Stop stop) const
     {
-        if (key.empty())
-            co_return co_await credentials.remove(keyName, stop);
-        co_await searchWith(key, "test", stop);
-        co_await credentials.write(keyName, config.baseUrl, key, stop);
+        if (const std::string key = values.value("key", ""); !key.empty())
+            co_await searchWith(key, "test", stop);
     }
 
     Config config;
@@ -74,12 +82,18 @@ struct Brave
     Credentials &credentials;
 };
 
-void apply(Context ctx, Config config, Web &web, Http &http, Credentials &credentials)
+void apply(Context ctx, Config config, Web &web, Http &http, Credentials &credentials, Settings &settings)
 {
     const auto *brave = &ctx.make<Brave>(std::move(config), http, credentials);
     web.addSearchProvider(ctx, "brave",
-                          {std::bind_front(&Brave::hasKey, brave), std::bind_front(&Brave::search, brave),
-                           std::bind_front(&Brave::setUp, brave)});
+                          {std::bind_front(&Brave::hasKey, brave), std::bind_front(&Brave::search, brave)});
+    Settings::Section section{"brave", braveSchema, "general", 80, std::bind_front(&Brave::check, brave)};
+    section.credentials[{"key"}] = {keyName, brave->config.baseUrl};
+    settings.declare(ctx, std::move(section));
+    ctx.on<SettingsChange>([ctx](const std::string &changed) {
+        if (changed == "brave")
+            ctx.emit<WebChange>();
+    });
 }
 
 GRAFT_PLUGIN("web-search-brave", apply)

@@ -25,6 +25,16 @@ struct Results
     std::vector<Json> unresponsive_engines;
 };
 
+Json searxngSchema()
+{
+    Json address = schema::text();
+    address["examples"] = Json::array({"http://localhost:8888"});
+    return schema::object(
+        Tr::tr("Web search with SearXNG"),
+        Tr::tr("Used if there is no key for Brave. The server sees the agent's queries."),
+        {{"url", Tr::tr("SearXNG address"), Tr::tr("It is saved once a search with it works."), address}});
+}
+
 struct Searxng
 {
     std::string address() const
@@ -52,11 +62,10 @@ struct Searxng
         co_return sources;
     }
 
-    Task<> setUp(std::string base, Stop stop) const
+    Task<> check(Json values, Stop stop) const
     {
-        if (!base.empty())
+        if (const std::string base = values.value("url", ""); !base.empty())
             co_await search(base, "test", stop);
-        co_await settings.set({section, "url"}, base.empty() ? Json() : Json(base), stop);
     }
 
     Http &http;
@@ -66,6 +75,8 @@ struct Searxng
 void apply(Context ctx, Web &web, Http &http, Settings &settings)
 {
     const auto &searxng = ctx.make<Searxng>(http, settings);
+    settings.declare(ctx,
+                     {section, searxngSchema, "general", 81, std::bind_front(&Searxng::check, &searxng)});
     ctx.on<SettingsChange>([ctx](const std::string &changed) {
         if (changed == section)
             ctx.emit<WebChange>();
@@ -74,8 +85,7 @@ void apply(Context ctx, Web &web, Http &http, Settings &settings)
                           {[&searxng] { return !searxng.address().empty(); },
                            [&searxng](std::string query, Stop stop) {
                                return searxng.search(searxng.address(), std::move(query), std::move(stop));
-                           },
-                           std::bind_front(&Searxng::setUp, &searxng)});
+                           }});
 }
 
 GRAFT_PLUGIN("web-search-searxng", apply)

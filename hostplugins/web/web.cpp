@@ -1,8 +1,7 @@
 #include "host/web.h"
 
-#include "api/web.h"
 #include "kernel/plugin.h"
-#include "remote/remote.h"
+#include "kernel/registry.h"
 
 namespace graft {
 namespace {
@@ -68,16 +67,6 @@ public:
                                               std::bind_front(provider->value.search, query), stop);
     }
 
-    Task<> setUp(api::SearchSetup setup, Stop stop) const
-    {
-        const auto provider = m_searchers.find(setup.provider);
-        if (!provider || !provider->value.setUp)
-            throw Error(Tr::tr("The search provider %1 is not loaded."), setup.provider);
-        const Work work(provider->owner, "setting up search", stop);
-        co_await provider->value.setUp(std::string(trimmed(setup.value)), work.stop());
-        m_ctx.emit<WebChange>();
-    }
-
 private:
     Registry<FetchProvider>::EntryPtr fetcher() const
     {
@@ -110,14 +99,9 @@ private:
     Registry<SearchProvider> m_searchers{"search provider", [this] { m_ctx.emit<WebChange>(); }};
 };
 
-void apply(Context ctx, Config config, Remote &remote)
+void apply(Context ctx, Config config)
 {
-    auto &web = ctx.make<WebService>(ctx, std::move(config));
-    const Condition changed;
-    ctx.on<WebChange>([changed] { changed.notifyAll(); });
-    remote.serveValue<api::WatchSearchProvider>(ctx, changed, [&web] { return web.searchProvider(); });
-    remote.handle<api::SetUpSearch>(ctx, std::bind_front(&WebService::setUp, &web));
-    ctx.provide<Web>(web);
+    ctx.provide<Web>(ctx.make<WebService>(ctx, std::move(config)));
 }
 
 GRAFT_PLUGIN("web", apply)

@@ -8,7 +8,8 @@
         - { id: client-runtime, name: client-runtime, essential: true }
         - { id: client-preferences, name: client-preferences }
         - { id: client-hmr, name: client-hmr }
-        - { id: ui-slots, name: ui-slots, essential: true }
+        - { id: client-language, name: client-language }
+        - { id: ui-slots, name: ui-slots, essential: true, inject: [language] }
 
         # The frame
         - { id: ui-theme, name: ui-theme }
@@ -56,6 +57,9 @@
         # Settings and the first run
         - { id: ui-settings, name: ui-settings }
         - { id: ui-settings-models, name: ui-settings-models }
+        - { id: ui-settings-permissions, name: ui-settings-permissions }
+        - { id: ui-settings-skills, name: ui-settings-skills }
+        - { id: ui-zoom, name: ui-zoom }
         - { id: ui-onboarding, name: ui-onboarding }
         - { id: ui-provider-key, name: ui-provider-key }
         - { id: ui-provider-local, name: ui-provider-local }

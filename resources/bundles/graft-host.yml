@@ -10,3 +10,8 @@
     # The composer and the Files tab
     - { id: file-index, name: file-index }
     - { id: file-view, name: file-view }
+
+    # What the window's Settings need
+    - { id: language, name: language }
+    - { id: llm-settings, name: llm-settings }
+    - { id: sandbox-remote, name: sandbox-remote }

@@ -163,18 +163,17 @@ private Q_SLOTS:
                         brave.serverPort()));
         const Desktop desktop(user);
         desktop.press(Qt::Key_Comma, Qt::ControlModifier);
-        auto *sections = desktop.get<QTabBar>("Settings sections");
-        QTest::mouseClick(sections, Qt::LeftButton, {}, sections->tabRect(2).center());
-        QVERIFY(desktop.shows("cannot search the web"));
         auto *key = desktop.get<QLineEdit>("Brave Search API key");
         key->setFocus();
         desktop.send("wrong");
         QVERIFY(desktop.shows("Check the key"));
         key->selectAll();
         desktop.send("right");
-        QVERIFY(desktop.shows("searches with brave"));
-        desktop.click("Forget the Brave Search API key");
-        QVERIFY(desktop.shows("cannot search the web"));
+        QVERIFY(eventually(
+            [&] { return key->text().isEmpty() && user.exists(user.graftHome / "credentials.json"); }));
+        desktop.click("Forget Brave Search API key");
+        QVERIFY(
+            eventually([&] { return !user.read(user.graftHome / "credentials.json").contains("right"); }));
     }
 };
 

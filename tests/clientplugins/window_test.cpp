@@ -382,23 +382,6 @@ private Q_SLOTS:
         QVERIFY(desktop.get("Model: pulled"));
     }
 
-    void theThemeIsRemembered()
-    {
-        const Scratch user;
-        {
-            const Desktop desktop(user);
-            desktop.press(Qt::Key_Comma, Qt::ControlModifier);
-            auto *sections = desktop.get<QTabBar>("Settings sections");
-            QTest::mouseClick(sections, Qt::LeftButton, {}, sections->tabRect(1).center());
-            desktop.click("Dark");
-            desktop.press(Qt::Key_Escape);
-            QVERIFY(desktop.get("Message")->hasFocus());
-        }
-        QVERIFY(Theme::current() == Theme::builtIn("light"));
-        const Desktop desktop(user);
-        QVERIFY(Theme::current() == Theme::builtIn("dark"));
-    }
-
     void editingThePatchRemovesAndRestoresAContribution_data()
     {
         QTest::addColumn<QString>("row");

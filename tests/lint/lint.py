@@ -35,7 +35,7 @@ def is_script(file):
 def translatable_text(files):
     with tempfile.TemporaryDirectory() as folder:
         catalog = Path(folder) / "graft.ts"
-        yield from complaints([ROOT / "translations/extract", catalog], [file.relative_to(ROOT) for file in files])
+        yield from complaints(["env", "LOCATIONS=absolute", ROOT / "translations/extract", catalog], [file.relative_to(ROOT) for file in files])
         for context in ElementTree.parse(catalog).iter("context") if catalog.exists() else []:
             if (name := context.findtext("name")) != "Graft":
                 place = context.find("message/location").attrib

@@ -81,6 +81,7 @@ private:
         line->addWidget(entry.value.widget, entry.value.isWide ? 2 : 0);
         line->addWidget(remove, 0, Qt::AlignTop | Qt::AlignLeft);
         m_rows->addWidget(entry.line = holding(line));
+        entry.line->show();
         connect(remove, &Button::clicked, this, [this, gone = entry.line] {
             m_add->setFocus();
             std::erase_if(m_entries, [gone](const Entry &one) { return one.line == gone; });

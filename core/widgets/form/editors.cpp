@@ -131,7 +131,7 @@ Editor choiceEditor(const std::vector<schema::Option> &options, const Commit &co
     box->setFocusPolicy(Qt::StrongFocus);
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     box->setMinimumWidth(120);
-    box->setMaximumWidth(300);
+    box->setMaximumWidth(26 * box->fontMetrics().height());
     for (const schema::Option &option : options)
         box->addItem(printable(qs(option.title.value)));
     QObject::connect(box, &QComboBox::activated, box, commit);

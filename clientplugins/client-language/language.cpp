@@ -1,0 +1,78 @@
+#include "api/language.h"
+
+#include "client/preferences.h"
+#include "kernel/plugin.h"
+#include "loader/language.h"
+#include "remote/connection.h"
+
+#include <QLibraryInfo>
+#include <QLocale>
+#include <QTranslator>
+
+// Sets the window's language, and restarts when the choice changes. Every row that injects `language`, as
+// ui-slots and so the whole interface does, is then built again in the new one.
+namespace graft {
+namespace {
+
+struct Language
+{
+    static constexpr std::string_view serviceName = "language";
+};
+
+LanguageCode chosenIn(const Preferences &preferences)
+{
+    const Json chosen = valueAt(preferences.get("language"), {"language"});
+    return chosen.is_string() && chosen != "system"
+                   && std::ranges::count(languages(), chosen.get<std::string>()) > 0
+               ? chosen.get<std::string>()
+               : systemLanguage();
+}
+
+Json languageSchema()
+{
+    std::vector<schema::Option> options{{"system", Tr::tr("System")}};
+    for (const LanguageCode &code : languages())
+        options.push_back({code, code == "en" ? "English" : QLocale(qs(code)).nativeLanguageName()});
+    return schema::object(Tr::tr("Language"), "",
+                          {{"language", Tr::tr("Language of the interface"),
+                            Tr::tr("The agent answers in the language that you write in."),
+                            schema::choice("system", options)}});
+}
+
+void tellHost(const Context &ctx, Connection &connection, const LanguageCode &language)
+{
+    const auto tell = [ctx, &connection, language] {
+        if (connection.isConnected()) {
+            ctx.spawn("telling the host", [&connection, language](Stop stop) -> Task<> {
+                co_await connection.call<api::SetLanguage>(language, stop);
+            });
+        }
+    };
+    ctx.on<ConnectionChange>(tell);
+    tell();
+}
+
+void apply(Context ctx, Preferences &preferences, Connection &connection)
+{
+    const LanguageCode language = chosenIn(preferences);
+    useLanguage(language);
+    ctx.defer("language", [] { useLanguage(systemLanguage()); });
+    // For the menus of text fields, and file dialogs.
+    auto &qt = ctx.make<QTranslator>();
+    if (language != "en"
+        && qt.load(qs("qtbase_" + language), QLibraryInfo::path(QLibraryInfo::TranslationsPath)))
+        QCoreApplication::installTranslator(&qt);
+
+    preferences.declare(ctx, {"language", languageSchema(), "general", 0});
+    ctx.on<PreferencesChange>([ctx, &preferences, language](const std::string &section) {
+        if (section == "language" && chosenIn(preferences) != language)
+            ctx.fiber().restart();
+    });
+    tellHost(ctx, connection, language);
+    ctx.provide<Language>(ctx.make<Language>());
+}
+
+GRAFT_PLUGIN("client-language", apply)
+
+} // namespace
+} // namespace graft

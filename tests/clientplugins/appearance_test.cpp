@@ -1,0 +1,196 @@
+#include "client/preferences.h"
+#include "settingspage.h"
+#include "widgets/theme.h"
+
+#include <QDBusConnection>
+#include <QDBusMessage>
+#include <QDBusVariant>
+
+using namespace graft;
+using namespace graft::test;
+
+/// The desktop's settings portal, as far as the colour scheme goes.
+class Portal : public QObject
+{
+    Q_OBJECT
+    Q_CLASSINFO("D-Bus Interface", "org.freedesktop.portal.Settings")
+
+public:
+    uint scheme = 1;
+
+    // NOLINTBEGIN(readability-identifier-naming): the portal's names
+public Q_SLOTS:
+    QDBusVariant Read(const QString &group, const QString &key) const
+    {
+        const bool isScheme = group == "org.freedesktop.appearance" && key == "color-scheme";
+        return QDBusVariant(QVariant::fromValue(QDBusVariant(isScheme ? scheme : 0)));
+    }
+
+Q_SIGNALS:
+    void SettingChanged(const QString &group, const QString &key, const QDBusVariant &value);
+    // NOLINTEND(readability-identifier-naming)
+};
+
+namespace {
+
+bool becomes(std::string_view theme)
+{
+    return eventually([&] { return Theme::current() == Theme::builtIn(theme); });
+}
+
+std::map<const QWidget *, int> fontSizes()
+{
+    std::map<const QWidget *, int> sizes;
+    for (const QWidget *widget : Desktop::window()->findChildren<QWidget *>()) {
+        if (widget->isVisible())
+            sizes[widget] = widget->font().pixelSize();
+    }
+    return sizes;
+}
+
+} // namespace
+
+class AppearanceTest : public QObject
+{
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theThemeOfTheFirstReleaseHoldsUntilAnotherIsChosen()
+    {
+        const Scratch user;
+        user.write(user.graftHome / "appearance.json", R"({"theme": "dark"})");
+        {
+            const Desktop desktop(user);
+            QVERIFY(Theme::current() == Theme::builtIn("dark"));
+            desktop.press(Qt::Key_Equal, Qt::ControlModifier);
+            QVERIFY(saves(user, "preferences.json", {"appearance", "theme"}, "dark"));
+            openSettings(desktop, "appearance");
+            select("Theme", "Light");
+            QVERIFY(becomes("light"));
+        }
+        const Desktop desktop(user);
+        QVERIFY(Theme::current() == Theme::builtIn("light"));
+    }
+
+    void preferencesMergeWithAnotherWindowsAndNeverOverwriteWhatDoesNotParse()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        const Path file = user.write(user.graftHome / "preferences.json",
+                                     R"({"appearance": {"theme": "dark"}, "theirs": 1})");
+        desktop.press(Qt::Key_Equal, Qt::ControlModifier);
+        QVERIFY(
+            saves(user, "preferences.json", {},
+                  parseJson(R"({"appearance": {"theme": "dark"}, "theirs": 1, "zoom": {"textSize": 14}})")));
+        QVERIFY(becomes("dark"));
+        user.write(file, R"({"appearance": {"theme": "purple"}})");
+        QVERIFY(becomes("light"));
+
+        user.write(file, "{oops");
+        openSettings(desktop, "appearance");
+        select("Theme", "Dark");
+        QVERIFY(desktop.shows("will not be remembered"));
+        QVERIFY(becomes("dark"));
+        QCOMPARE(user.read(file), "{oops");
+    }
+
+    void zoomReachesEveryWidgetAndIsRemembered()
+    {
+        const Scratch user({bash("echo hi"), say("Some `text`.")});
+        {
+            const Desktop desktop(user);
+            desktop.send("Go");
+            QVERIFY(desktop.finishes("Some text."));
+            const auto before = fontSizes();
+            const auto laggards = [&](int pixels) {
+                QStringList names;
+                for (const auto &[widget, size] : fontSizes()) {
+                    if (before.contains(widget) && size != before.at(widget) + pixels)
+                        names << qs(fill("%1 %2 %3", widget->metaObject()->className(),
+                                         widget->accessibleName(), size));
+                }
+                return names.join(", ");
+            };
+            desktop.press(Qt::Key_Equal, Qt::ControlModifier);
+            desktop.press(Qt::Key_Equal, Qt::ControlModifier);
+            QTRY_COMPARE(laggards(2), "");
+            desktop.press(Qt::Key_0, Qt::ControlModifier);
+            QTRY_COMPARE(laggards(0), "");
+            for (int times = 0; times < 5; ++times)
+                desktop.press(Qt::Key_Minus, Qt::ControlModifier);
+            QTRY_COMPARE(laggards(-2), "");
+        }
+        const Desktop desktop(user);
+        QCOMPARE(desktop.get("Message")->font().pixelSize(), 12);
+    }
+
+    void theLanguageChangesInTheMiddleOfATurnAndNothingIsLost()
+    {
+        Scratch user({{.text = {"Half"}, .hold = true}});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.shows("Half"));
+        desktop.type("my draft");
+        const int64_t host = desktop.connection().hostProcessId();
+        openSettings(desktop, "general");
+        select("Language of the interface", "简体中文");
+        QVERIFY(eventually([&] { return desktop.window() && desktop.text().contains("界面语言"); }));
+        desktop.ready();
+        // The host wrote this title.
+        QVERIFY(desktop.shows("默认权限"));
+        QCOMPARE(QLocale().name(), "zh_CN");
+        QVERIFY(QCoreApplication::translate("QLineEdit", "Select All") != "Select All");
+
+        select("界面语言", "English");
+        QVERIFY(
+            eventually([&] { return desktop.window() && desktop.text().contains("Default permission"); }));
+        desktop.ready();
+        desktop.click("Close settings");
+        QCOMPARE(desktop.draft(), "my draft");
+        QCOMPARE(desktop.connection().hostProcessId(), host);
+        user.model.release({" and half."});
+        QVERIFY(desktop.finishes("Half and half."));
+    }
+
+    void aWindowStartsInTheChosenLanguageAndSoDoTheHostsErrors()
+    {
+        const Scratch user({refuse(401, "no")});
+        user.write(user.graftHome / "preferences.json", R"({"language": {"language": "zh_CN"}})");
+        const Desktop desktop(user);
+        openSettings(desktop, "models");
+        desktop.click("测试 DeepSeek");
+        QVERIFY(desktop.shows("请检查 DEEPSEEK_API_KEY 中的密钥"));
+    }
+
+    // Last, since a process keeps the session bus that it first connects to.
+    void theSystemsThemeIsFollowedThroughThePortal()
+    {
+        const Scratch user;
+        const QString address = qs(fill("unix:path=%1/bus", user.root));
+        const Path config =
+            user.write("bus.conf", fill(R"(<busconfig><listen>%1</listen><policy context="default">
+            <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>)",
+                                        address));
+        Program daemon;
+        daemon.start("dbus-daemon", {"--nofork", "--print-address", qs("--config-file=" + config.string())});
+        QVERIFY(eventually([&] { return daemon.canReadLine(); }));
+        qputenv("DBUS_SESSION_BUS_ADDRESS", address.toUtf8());
+        Portal portal;
+        QDBusConnection bus = QDBusConnection::connectToBus(address, "portal");
+        QVERIFY(bus.registerService("org.freedesktop.portal.Desktop"));
+        QVERIFY(bus.registerObject("/org/freedesktop/portal/desktop", &portal,
+                                   QDBusConnection::ExportAllContents));
+
+        const Desktop desktop(user);
+        QVERIFY(becomes("dark"));
+        Q_EMIT portal.SettingChanged("org.freedesktop.appearance", "color-scheme", QDBusVariant(2U));
+        QVERIFY(becomes("light"));
+        Q_EMIT portal.SettingChanged("org.freedesktop.appearance", "color-scheme", QDBusVariant(1U));
+        QVERIFY(becomes("dark"));
+        desktop.tree.service<Preferences>().set({"appearance", "theme"}, "light");
+        QVERIFY(becomes("light"));
+    }
+};
+
+QTEST_MAIN(AppearanceTest)
+#include "appearance_test.moc"

@@ -1,0 +1,3093 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN">
+<context>
+    <name>Graft</name>
+    <message>
+        <source>Usage:
+  graft [--model PROVIDER/ID] [DIR]   open the window
+  graft run [OPTIONS] PROMPT          run one turn with no window
+  graft session COMMAND               list, search, export, fork or remove sessions
+  graft plugin COMMAND                add, update, remove or write plugins
+  graft profile COMMAND               list, create, copy or choose profiles
+  graft doctor                        say which sandbox is in force
+  graft host                          serve windows; a window starts it by itself
+  graft --dump-config                 print both plugin trees
+  graft --version
+
+--profile NAME, --patch FILE and --safe-mode (shipped plugins only) go with any of them.
+graft COMMAND --help says more.
+</source>
+        <translation>用法：
+  graft [--model PROVIDER/ID] [DIR]   打开窗口
+  graft run [OPTIONS] PROMPT          不开窗口，运行一轮对话
+  graft session COMMAND               列出、搜索、导出、分叉或删除会话
+  graft plugin COMMAND                添加、更新、移除或编写插件
+  graft profile COMMAND               列出、创建、复制或选用配置方案
+  graft doctor                        显示当前生效的沙箱
+  graft host                          为窗口提供服务；窗口会自行启动它
+  graft --dump-config                 输出两棵插件树
+  graft --version
+
+以上命令均可加 --profile NAME、--patch FILE 和 --safe-mode（只运行自带插件）。
+详情见 graft COMMAND --help。
+</translation>
+    </message>
+    <message>
+        <source>cannot start %1</source>
+        <translation>无法启动 %1</translation>
+    </message>
+    <message>
+        <source>the host does not answer</source>
+        <translation>宿主没有响应</translation>
+    </message>
+    <message>
+        <source>it ended</source>
+        <translation>宿主已退出</translation>
+    </message>
+    <message>
+        <source>its host did not start: %1</source>
+        <translation>其宿主未能启动：%1</translation>
+    </message>
+    <message>
+        <source>Graft cannot reach its host: %1. It keeps trying, and holds what you send. To find the cause, read %2, or start Graft with --safe-mode.</source>
+        <translation>Graft 无法连接宿主：%1。它会继续重试，并保留你发送的内容。要查找原因，请查看 %2，或用 --safe-mode 启动 Graft。</translation>
+    </message>
+    <message>
+        <source>it ended as it started</source>
+        <translation>宿主刚启动就退出了</translation>
+    </message>
+    <message>
+        <source>it did not open its socket</source>
+        <translation>宿主没有打开套接字</translation>
+    </message>
+    <message>
+        <source>%1 cannot be run</source>
+        <translation>无法运行 %1</translation>
+    </message>
+    <message>
+        <source>…and %1 more.</source>
+        <translation>……另有 %1 项。</translation>
+    </message>
+    <message>
+        <source>Reload the window</source>
+        <translation>重新加载窗口</translation>
+    </message>
+    <message>
+        <source>System</source>
+        <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>Language</source>
+        <translation>语言</translation>
+    </message>
+    <message>
+        <source>Language of the interface</source>
+        <translation>界面语言</translation>
+    </message>
+    <message>
+        <source>The agent answers in the language that you write in.</source>
+        <translation>你用什么语言提问，智能体就用什么语言回答。</translation>
+    </message>
+    <message>
+        <source>There is no setting called %1.</source>
+        <translation>没有名为 %1 的设置。</translation>
+    </message>
+    <message>
+        <source>Your choices will not be remembered: %1</source>
+        <translation>你的选择将无法保存：%1</translation>
+    </message>
+    <message>
+        <source>the window opens one folder: graft [--model PROVIDER/ID] [DIR]</source>
+        <translation>窗口只能打开一个文件夹：graft [--model PROVIDER/ID] [DIR]</translation>
+    </message>
+    <message>
+        <source>Deny with a message</source>
+        <translation>拒绝并留言</translation>
+    </message>
+    <message>
+        <source>What is asked</source>
+        <translation>请求的内容</translation>
+    </message>
+    <message>
+        <source>Rule for this session, or always in this workspace: %1</source>
+        <translation>用于本次会话或此工作区的规则：%1</translation>
+    </message>
+    <message>
+        <source>Tell the agent what to do instead; Enter denies</source>
+        <translation>告诉智能体该怎么做；按 Enter 拒绝</translation>
+    </message>
+    <message>
+        <source>Message with the denial</source>
+        <translation>拒绝时的留言</translation>
+    </message>
+    <message>
+        <source>Deny</source>
+        <translation>拒绝</translation>
+    </message>
+    <message>
+        <source>This session</source>
+        <translation>本次会话</translation>
+    </message>
+    <message>
+        <source>Always</source>
+        <translation>始终允许</translation>
+    </message>
+    <message>
+        <source>Allow once</source>
+        <translation>允许一次</translation>
+    </message>
+    <message>
+        <source>No changes yet</source>
+        <translation>暂无更改</translation>
+    </message>
+    <message>
+        <source>The files that the agent edits in this session will be listed here.</source>
+        <translation>智能体在本次会话中编辑的文件会列在这里。</translation>
+    </message>
+    <message>
+        <source>Edits in this session</source>
+        <translation>本次会话的编辑</translation>
+    </message>
+    <message>
+        <source>Back to the chat</source>
+        <translation>返回对话</translation>
+    </message>
+    <message>
+        <source>Edits</source>
+        <translation>编辑记录</translation>
+    </message>
+    <message>
+        <source>Created</source>
+        <translation>已创建</translation>
+    </message>
+    <message>
+        <source>Edited</source>
+        <translation>已编辑</translation>
+    </message>
+    <message>
+        <source>Changes</source>
+        <translation>更改</translation>
+    </message>
+    <message>
+        <source>Message</source>
+        <translation>消息</translation>
+    </message>
+    <message>
+        <source>Stop the turn (Esc)</source>
+        <translation>停止本轮（Esc）</translation>
+    </message>
+    <message>
+        <source>Send</source>
+        <translation>发送</translation>
+    </message>
+    <message>
+        <source>Send (Enter)</source>
+        <translation>发送（Enter）</translation>
+    </message>
+    <message>
+        <source>Steer the agent</source>
+        <translation>引导智能体</translation>
+    </message>
+    <message>
+        <source>Describe a task or ask a question</source>
+        <translation>描述任务或提出问题</translation>
+    </message>
+    <message>
+        <source>Send a message</source>
+        <translation>发送消息</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Views</source>
+        <translation>视图</translation>
+    </message>
+    <message>
+        <source>Open folder</source>
+        <translation>打开文件夹</translation>
+    </message>
+    <message>
+        <source>Waiting</source>
+        <translation>等待中</translation>
+    </message>
+    <message>
+        <source>Loading</source>
+        <translation>加载中</translation>
+    </message>
+    <message>
+        <source>Active</source>
+        <translation>运行中</translation>
+    </message>
+    <message>
+        <source>Unloading</source>
+        <translation>卸载中</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>Disabled</source>
+        <translation>已停用</translation>
+    </message>
+    <message>
+        <source>Filter rows</source>
+        <translation>筛选条目</translation>
+    </message>
+    <message>
+        <source>Filter by row, state, service, tool or layer</source>
+        <translation>按条目、状态、服务、工具或配置层筛选</translation>
+    </message>
+    <message>
+        <source>Host</source>
+        <translation>宿主</translation>
+    </message>
+    <message>
+        <source>Window</source>
+        <translation>窗口</translation>
+    </message>
+    <message>
+        <source>No row matches.</source>
+        <translation>没有匹配的条目。</translation>
+    </message>
+    <message>
+        <source>Plugin</source>
+        <translation>插件</translation>
+    </message>
+    <message>
+        <source>Waits for</source>
+        <translation>等待</translation>
+    </message>
+    <message>
+        <source>Provides</source>
+        <translation>提供</translation>
+    </message>
+    <message>
+        <source>Registered</source>
+        <translation>已注册</translation>
+    </message>
+    <message>
+        <source>Layers</source>
+        <translation>配置层</translation>
+    </message>
+    <message>
+        <source>Rows</source>
+        <translation>条目</translation>
+    </message>
+    <message>
+        <source>Inspector</source>
+        <translation>检查器</translation>
+    </message>
+    <message>
+        <source>Side panel</source>
+        <translation>侧面板</translation>
+    </message>
+    <message>
+        <source>Quit</source>
+        <translation>退出</translation>
+    </message>
+    <message>
+        <source>Default</source>
+        <translation>默认</translation>
+    </message>
+    <message>
+        <source>Effort</source>
+        <translation>推理强度</translation>
+    </message>
+    <message>
+        <source>No model</source>
+        <translation>没有模型</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Model: %1</source>
+        <translation>模型：%1</translation>
+    </message>
+    <message>
+        <source>Welcome to Graft</source>
+        <translation>欢迎使用 Graft</translation>
+    </message>
+    <message>
+        <source>Graft needs a model to work with. You can add more later, in Settings.</source>
+        <translation>Graft 需要一个模型才能工作。以后可以在设置中添加更多。</translation>
+    </message>
+    <message>
+        <source>Read only</source>
+        <translation>只读</translation>
+    </message>
+    <message>
+        <source>asks before any change</source>
+        <translation>任何更改都先询问</translation>
+    </message>
+    <message>
+        <source>Workspace write</source>
+        <translation>工作区可写</translation>
+    </message>
+    <message>
+        <source>asks to go beyond this folder</source>
+        <translation>超出此文件夹时先询问</translation>
+    </message>
+    <message>
+        <source>Full access</source>
+        <translation>完全访问</translation>
+    </message>
+    <message>
+        <source>no sandbox, never asks</source>
+        <translation>没有沙箱，从不询问</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1：%2</translation>
+    </message>
+    <message>
+        <source>Permission: %1</source>
+        <translation>权限：%1</translation>
+    </message>
+    <message>
+        <source>Plan text</source>
+        <translation>计划内容</translation>
+    </message>
+    <message>
+        <source>Plan</source>
+        <translation>计划</translation>
+    </message>
+    <message>
+        <source>Keep planning</source>
+        <translation>继续规划</translation>
+    </message>
+    <message>
+        <source>Approve</source>
+        <translation>批准</translation>
+    </message>
+    <message>
+        <source>What should change</source>
+        <translation>需要修改之处</translation>
+    </message>
+    <message>
+        <source>Say what should change (Alt+M)</source>
+        <translation>说明需要修改之处（Alt+M）</translation>
+    </message>
+    <message>
+        <source>Approving ends plan mode, and the agent may change files again.</source>
+        <translation>批准后将退出计划模式，智能体可以再次修改文件。</translation>
+    </message>
+    <message>
+        <source>Read</source>
+        <translation>读取</translation>
+    </message>
+    <message>
+        <source>Read the plan</source>
+        <translation>查看计划</translation>
+    </message>
+    <message>
+        <source>approved</source>
+        <translation>已批准</translation>
+    </message>
+    <message>
+        <source>not approved</source>
+        <translation>未批准</translation>
+    </message>
+    <message>
+        <source>Plan first: nothing is changed until you approve (%1)</source>
+        <translation>先做计划：你批准之前不会有任何更改（%1）</translation>
+    </message>
+    <message>
+        <source>Plan mode</source>
+        <translation>计划模式</translation>
+    </message>
+    <message>
+        <source>Profile</source>
+        <translation>配置方案</translation>
+    </message>
+    <message>
+        <source>Switch profile</source>
+        <translation>切换配置方案</translation>
+    </message>
+    <message>
+        <source>New profile…</source>
+        <translation>新建配置方案…</translation>
+    </message>
+    <message>
+        <source>Manage profiles…</source>
+        <translation>管理配置方案…</translation>
+    </message>
+    <message>
+        <source>Switching…</source>
+        <translation>正在切换…</translation>
+    </message>
+    <message>
+        <source>In use</source>
+        <translation>使用中</translation>
+    </message>
+    <message>
+        <source>Switch</source>
+        <translation>切换</translation>
+    </message>
+    <message>
+        <source>Switch to %1</source>
+        <translation>切换到 %1</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Copy %1</source>
+        <translation>复制 %1</translation>
+    </message>
+    <message>
+        <source>Rename</source>
+        <translation>重命名</translation>
+    </message>
+    <message>
+        <source>Rename %1</source>
+        <translation>重命名 %1</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Remove %1</source>
+        <translation>移除 %1</translation>
+    </message>
+    <message>
+        <source>Profiles</source>
+        <translation>配置方案</translation>
+    </message>
+    <message>
+        <source>Each profile has its own plugins and settings, and all share your sessions. To rename or remove the one in use, switch to another first.</source>
+        <translation>每个配置方案有各自的插件和设置，会话则是共用的。要重命名或移除正在使用的方案，请先切换到另一个。</translation>
+    </message>
+    <message>
+        <source>This turn goes on in the profile “%1”. Switch back to steer, answer or stop it.</source>
+        <translation>本轮仍在配置方案“%1”中进行。切换回去即可引导、回答或停止它。</translation>
+    </message>
+    <message>
+        <source>Graft stays in the profile “%1”, because “%2” cannot start: %3</source>
+        <translation>“%2”无法启动，Graft 将继续使用配置方案“%1”：%3</translation>
+    </message>
+    <message>
+        <source>New profile</source>
+        <translation>新建配置方案</translation>
+    </message>
+    <message>
+        <source>It starts with no installed plugins.</source>
+        <translation>新方案中没有安装任何插件。</translation>
+    </message>
+    <message>
+        <source>Create</source>
+        <translation>创建</translation>
+    </message>
+    <message>
+        <source>Copy “%1”</source>
+        <translation>复制“%1”</translation>
+    </message>
+    <message>
+        <source>The copy has the same plugins, grants and settings.</source>
+        <translation>副本带有相同的插件、授权和设置。</translation>
+    </message>
+    <message>
+        <source>Rename “%1”</source>
+        <translation>重命名“%1”</translation>
+    </message>
+    <message>
+        <source>Remove “%1”?</source>
+        <translation>移除“%1”？</translation>
+    </message>
+    <message>
+        <source>Its plugins, their data and its settings are deleted for good. Your sessions stay.</source>
+        <translation>其插件、插件数据和设置将被永久删除。你的会话会保留。</translation>
+    </message>
+    <message>
+        <source>Provider</source>
+        <translation>提供商</translation>
+    </message>
+    <message>
+        <source>Server address</source>
+        <translation>服务器地址</translation>
+    </message>
+    <message>
+        <source>Its address, such as https://example.com/v1</source>
+        <translation>服务器地址，例如 https://example.com/v1</translation>
+    </message>
+    <message>
+        <source>The server&apos;s protocol</source>
+        <translation>服务器的协议</translation>
+    </message>
+    <message>
+        <source>API key</source>
+        <translation>API 密钥</translation>
+    </message>
+    <message>
+        <source>Use an API key</source>
+        <translation>使用 API 密钥</translation>
+    </message>
+    <message>
+        <source>It is checked with the provider, and kept on this machine.</source>
+        <translation>密钥经提供商验证后保存在本机。</translation>
+    </message>
+    <message>
+        <source>Another server</source>
+        <translation>其他服务器</translation>
+    </message>
+    <message>
+        <source>API key, if it needs one</source>
+        <translation>API 密钥（如果需要）</translation>
+    </message>
+    <message>
+        <source>Enter the server&apos;s address, beginning with https:// or http://.</source>
+        <translation>请输入以 https:// 或 http:// 开头的服务器地址。</translation>
+    </message>
+    <message>
+        <source>Paste a key first.</source>
+        <translation>请先粘贴密钥。</translation>
+    </message>
+    <message>
+        <source>Checking…</source>
+        <translation>正在检查…</translation>
+    </message>
+    <message>
+        <source>%1 is ready.</source>
+        <translation>%1 已就绪。</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>Add it without checking</source>
+        <translation>不检查，直接添加</translation>
+    </message>
+    <message>
+        <source>Use a model on this machine</source>
+        <translation>使用本机上的模型</translation>
+    </message>
+    <message>
+        <source>Look again</source>
+        <translation>重新查找</translation>
+    </message>
+    <message>
+        <source>Looking for Ollama and llama.cpp…</source>
+        <translation>正在查找 Ollama 和 llama.cpp…</translation>
+    </message>
+    <message>
+        <source>No Ollama or llama.cpp server is running. Start one, then look again.</source>
+        <translation>没有正在运行的 Ollama 或 llama.cpp 服务器。请启动一个，再重新查找。</translation>
+    </message>
+    <message>
+        <source>is running, and has no model yet</source>
+        <translation>正在运行，但还没有模型</translation>
+    </message>
+    <message>
+        <source>Download a model</source>
+        <translation>下载模型</translation>
+    </message>
+    <message>
+        <source>Use %1</source>
+        <translation>使用 %1</translation>
+    </message>
+    <message>
+        <source>Starting the download…</source>
+        <translation>正在开始下载…</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>The model is ready.</source>
+        <translation>模型已就绪。</translation>
+    </message>
+    <message>
+        <source>Downloading %1: %2 of %3</source>
+        <translation>正在下载 %1：%2 / %3</translation>
+    </message>
+    <message>
+        <source>Queued messages</source>
+        <translation>排队中的消息</translation>
+    </message>
+    <message>
+        <source>Edit</source>
+        <translation>编辑</translation>
+    </message>
+    <message>
+        <source>Take this message back to the composer</source>
+        <translation>将这条消息取回输入框</translation>
+    </message>
+    <message>
+        <source>Next step</source>
+        <translation>下一步</translation>
+    </message>
+    <message>
+        <source>Next turn</source>
+        <translation>下一轮</translation>
+    </message>
+    <message>
+        <source>Safe mode: only the plugins that ship with Graft run, and all of them do. Disable or remove what is at fault under Plugins, and then start Graft again.</source>
+        <translation>安全模式：只运行 Graft 自带的插件，且全部启用。请在“插件”中停用或移除有问题的插件，然后重新启动 Graft。</translation>
+    </message>
+    <message>
+        <source>Forget my settings</source>
+        <translation>清除我的设置</translation>
+    </message>
+    <message>
+        <source>Save model</source>
+        <translation>保存模型</translation>
+    </message>
+    <message>
+        <source>Default model</source>
+        <translation>默认模型</translation>
+    </message>
+    <message>
+        <source>Default effort</source>
+        <translation>默认推理强度</translation>
+    </message>
+    <message>
+        <source>New sessions start with it.</source>
+        <translation>新会话会使用此模型。</translation>
+    </message>
+    <message>
+        <source>Providers</source>
+        <translation>提供商</translation>
+    </message>
+    <message>
+        <source>Usual effort</source>
+        <translation>常规强度</translation>
+    </message>
+    <message>
+        <source>None is set up yet. Add one below.</source>
+        <translation>还没有设置任何提供商。请在下方添加。</translation>
+    </message>
+    <message>
+        <source>Loading…</source>
+        <translation>加载中…</translation>
+    </message>
+    <message>
+        <source>Models</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Set up models and providers</source>
+        <translation>设置模型和提供商</translation>
+    </message>
+    <message>
+        <source>key from the environment</source>
+        <translation>密钥来自环境变量</translation>
+    </message>
+    <message>
+        <source>key saved</source>
+        <translation>密钥已保存</translation>
+    </message>
+    <message>
+        <source>no key needed</source>
+        <translation>无需密钥</translation>
+    </message>
+    <message>
+        <source>needs a key</source>
+        <translation>缺少密钥</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n model(s)</source>
+        <translation>
+            <numerusform>%n 个模型</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Models of %1</source>
+        <translation>%1 的模型</translation>
+    </message>
+    <message>
+        <source>Test %1</source>
+        <translation>测试 %1</translation>
+    </message>
+    <message>
+        <source>Sends one short prompt</source>
+        <translation>发送一条简短的提示词</translation>
+    </message>
+    <message>
+        <source>Filter the models of %1</source>
+        <translation>筛选 %1 的模型</translation>
+    </message>
+    <message>
+        <source>Edit %1</source>
+        <translation>编辑 %1</translation>
+    </message>
+    <message>
+        <source>%1 tokens</source>
+        <translation>%1 token</translation>
+    </message>
+    <message>
+        <source>It has no model yet. Fetch its list, or add one.</source>
+        <translation>还没有模型。请获取模型列表，或手动添加。</translation>
+    </message>
+    <message>
+        <source>No model matches.</source>
+        <translation>没有匹配的模型。</translation>
+    </message>
+    <message>
+        <source>%1 more match. Filter to find them.</source>
+        <translation>另有 %1 个匹配项，请通过筛选查找。</translation>
+    </message>
+    <message>
+        <source>Asking %1…</source>
+        <translation>正在请求 %1…</translation>
+    </message>
+    <message>
+        <source>%1 answered in %2.</source>
+        <translation>%1 已回复，用时 %2。</translation>
+    </message>
+    <message>
+        <source>The list is up to date.</source>
+        <translation>列表已更新。</translation>
+    </message>
+    <message>
+        <source>Remove %1?</source>
+        <translation>移除 %1？</translation>
+    </message>
+    <message>
+        <source>Its key and your settings for its models are forgotten. Your sessions stay.</source>
+        <translation>其密钥以及你对其模型的设置将被清除。你的会话会保留。</translation>
+    </message>
+    <message>
+        <source>Remove provider</source>
+        <translation>移除提供商</translation>
+    </message>
+    <message>
+        <source>Add a model</source>
+        <translation>添加模型</translation>
+    </message>
+    <message>
+        <source>Its id, exactly as the provider spells it.</source>
+        <translation>模型 ID，须与提供商的写法完全一致。</translation>
+    </message>
+    <message>
+        <source>Continue</source>
+        <translation>继续</translation>
+    </message>
+    <message>
+        <source>Test</source>
+        <translation>测试</translation>
+    </message>
+    <message>
+        <source>Fetch the list</source>
+        <translation>获取列表</translation>
+    </message>
+    <message>
+        <source>No sandbox</source>
+        <translation>没有沙箱</translation>
+    </message>
+    <message>
+        <source>The shell of this profile runs commands unconfined.</source>
+        <translation>此配置方案的 shell 会不受限制地运行命令。</translation>
+    </message>
+    <message>
+        <source>A command has no network and cannot read your credentials, unless you allow it.</source>
+        <translation>未经你允许，命令无法联网，也无法读取你的凭据。</translation>
+    </message>
+    <message>
+        <source>Commands are confined. For the full sandbox, install bubblewrap; &quot;graft doctor&quot; says more.</source>
+        <translation>命令已受限制。要使用完整的沙箱，请安装 bubblewrap；详情见“graft doctor”。</translation>
+    </message>
+    <message>
+        <source>Every command needs your approval. Install bubblewrap; &quot;graft doctor&quot; says more.</source>
+        <translation>每条命令都需要你批准。请安装 bubblewrap；详情见“graft doctor”。</translation>
+    </message>
+    <message>
+        <source>New rule</source>
+        <translation>新规则</translation>
+    </message>
+    <message>
+        <source>Add rule</source>
+        <translation>添加规则</translation>
+    </message>
+    <message>
+        <source>Sandbox</source>
+        <translation>沙箱</translation>
+    </message>
+    <message>
+        <source>Remembered rules</source>
+        <translation>已记住的规则</translation>
+    </message>
+    <message>
+        <source>What the agent may do in a folder without asking you.</source>
+        <translation>智能体在某个文件夹中无需询问即可执行的操作。</translation>
+    </message>
+    <message>
+        <source>Trusted folders</source>
+        <translation>受信任的文件夹</translation>
+    </message>
+    <message>
+        <source>Their own rules are in force, and their git hooks may run outside the sandbox.</source>
+        <translation>这些文件夹自带的规则会生效，其 git 钩子可以在沙箱外运行。</translation>
+    </message>
+    <message>
+        <source>A new rule is for %1. It begins with network, unconfined, read, write or tool.</source>
+        <translation>新规则适用于 %1，须以 network、unconfined、read、write 或 tool 开头。</translation>
+    </message>
+    <message>
+        <source>In force</source>
+        <translation>已生效</translation>
+    </message>
+    <message>
+        <source>Not in force</source>
+        <translation>未生效</translation>
+    </message>
+    <message>
+        <source>None yet. A rule is saved when you allow something always.</source>
+        <translation>暂无规则。选择“始终允许”时会保存一条规则。</translation>
+    </message>
+    <message>
+        <source>None yet. Graft asks when a folder has something that needs your trust.</source>
+        <translation>暂无。文件夹中有需要你信任的内容时，Graft 会询问你。</translation>
+    </message>
+    <message>
+        <source>Revoke</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>Stop trusting %1</source>
+        <translation>不再信任 %1</translation>
+    </message>
+    <message>
+        <source>Permissions</source>
+        <translation>权限</translation>
+    </message>
+    <message>
+        <source>Review rules and trusted folders</source>
+        <translation>查看规则和受信任的文件夹</translation>
+    </message>
+    <message>
+        <source>Skills</source>
+        <translation>技能</translation>
+    </message>
+    <message>
+        <source>Instructions that the agent reads when a task calls for them. These are the ones that it has in the open folder.</source>
+        <translation>智能体在任务需要时会阅读的说明。以下是它在当前文件夹中可用的技能。</translation>
+    </message>
+    <message>
+        <source>There is none yet. A skill is a folder with a SKILL.md, in .agents/skills of a project or of your home.</source>
+        <translation>暂无技能。技能是一个含有 SKILL.md 的文件夹，放在项目或主目录的 .agents/skills 下。</translation>
+    </message>
+    <message>
+        <source>Skipped</source>
+        <translation>已跳过</translation>
+    </message>
+    <message>
+        <source>View</source>
+        <translation>查看</translation>
+    </message>
+    <message>
+        <source>View %1</source>
+        <translation>查看 %1</translation>
+    </message>
+    <message>
+        <source>Manage skills</source>
+        <translation>管理技能</translation>
+    </message>
+    <message>
+        <source>Settings sections</source>
+        <translation>设置分类</translation>
+    </message>
+    <message>
+        <source>Close settings</source>
+        <translation>关闭设置</translation>
+    </message>
+    <message>
+        <source>Close settings (Esc)</source>
+        <translation>关闭设置（Esc）</translation>
+    </message>
+    <message>
+        <source>Settings</source>
+        <translation>设置</translation>
+    </message>
+    <message>
+        <source>No plugin has settings here.</source>
+        <translation>没有插件在此提供设置。</translation>
+    </message>
+    <message>
+        <source>General</source>
+        <translation>通用</translation>
+    </message>
+    <message>
+        <source>Appearance</source>
+        <translation>外观</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>浅色</translation>
+    </message>
+    <message>
+        <source>Dark</source>
+        <translation>深色</translation>
+    </message>
+    <message>
+        <source>Colours</source>
+        <translation>颜色</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>主题</translation>
+    </message>
+    <message>
+        <source>System follows your desktop&apos;s light or dark setting.</source>
+        <translation>“跟随系统”会采用桌面的浅色或深色设置。</translation>
+    </message>
+    <message>
+        <source>Switch between light and dark</source>
+        <translation>切换浅色和深色</translation>
+    </message>
+    <message>
+        <source>%1 of %2 done</source>
+        <translation>已完成 %1 / %2</translation>
+    </message>
+    <message>
+        <source>Done: %1</source>
+        <translation>已完成：%1</translation>
+    </message>
+    <message>
+        <source>In progress: %1</source>
+        <translation>进行中：%1</translation>
+    </message>
+    <message>
+        <source>To do: %1</source>
+        <translation>待办：%1</translation>
+    </message>
+    <message>
+        <source>Plan steps</source>
+        <translation>计划步骤</translation>
+    </message>
+    <message>
+        <source>not changed</source>
+        <translation>未更改</translation>
+    </message>
+    <message>
+        <source>Ran</source>
+        <translation>已运行</translation>
+    </message>
+    <message>
+        <source>Run</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>timed out</source>
+        <translation>已超时</translation>
+    </message>
+    <message>
+        <source>exit %1</source>
+        <translation>退出码 %1</translation>
+    </message>
+    <message>
+        <source>Write</source>
+        <translation>写入</translation>
+    </message>
+    <message>
+        <source>lines: %1</source>
+        <translation>%1 行</translation>
+    </message>
+    <message>
+        <source>Listed</source>
+        <translation>已列出</translation>
+    </message>
+    <message>
+        <source>files: %1</source>
+        <translation>%1 个文件</translation>
+    </message>
+    <message>
+        <source>Searched</source>
+        <translation>已搜索</translation>
+    </message>
+    <message>
+        <source>matches: %1</source>
+        <translation>%1 处匹配</translation>
+    </message>
+    <message>
+        <source>1 file</source>
+        <translation>1 个文件</translation>
+    </message>
+    <message>
+        <source>%1 files</source>
+        <translation>%1 个文件</translation>
+    </message>
+    <message>
+        <source>1 search</source>
+        <translation>1 次搜索</translation>
+    </message>
+    <message>
+        <source>%1 searches</source>
+        <translation>%1 次搜索</translation>
+    </message>
+    <message>
+        <source>%1 failed</source>
+        <translation>%1 项失败</translation>
+    </message>
+    <message>
+        <source>, </source>
+        <translation>，</translation>
+    </message>
+    <message>
+        <source>Explored</source>
+        <translation>已浏览</translation>
+    </message>
+    <message>
+        <source>Exploring</source>
+        <translation>正在浏览</translation>
+    </message>
+    <message>
+        <source>Thinking…</source>
+        <translation>思考中…</translation>
+    </message>
+    <message>
+        <source>Thought for %1</source>
+        <translation>思考了 %1</translation>
+    </message>
+    <message>
+        <source>Thought</source>
+        <translation>已思考</translation>
+    </message>
+    <message>
+        <source>Waiting for Graft&apos;s host…</source>
+        <translation>正在等待 Graft 宿主…</translation>
+    </message>
+    <message>
+        <source>Waiting for your answer</source>
+        <translation>正在等待你的回答</translation>
+    </message>
+    <message>
+        <source>Compacting the conversation…</source>
+        <translation>正在压缩对话…</translation>
+    </message>
+    <message>
+        <source>Trying again in %1 s</source>
+        <translation>%1 秒后重试</translation>
+    </message>
+    <message>
+        <source>Trying again</source>
+        <translation>正在重试</translation>
+    </message>
+    <message>
+        <source>%1 (%2 of %3). %4</source>
+        <translation>%1（第 %2 次，共 %3 次）。%4</translation>
+    </message>
+    <message>
+        <source>Working · %1</source>
+        <translation>工作中 · %1</translation>
+    </message>
+    <message>
+        <source>Working</source>
+        <translation>工作中</translation>
+    </message>
+    <message>
+        <source>This session cannot be read</source>
+        <translation>无法读取此会话</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>This folder cannot be opened</source>
+        <translation>无法打开此文件夹</translation>
+    </message>
+    <message>
+        <source>Open another folder, or put this one right.</source>
+        <translation>请打开其他文件夹，或修复此文件夹。</translation>
+    </message>
+    <message>
+        <source>What shall we do in %1?</source>
+        <translation>要在 %1 中做些什么？</translation>
+    </message>
+    <message>
+        <source>Graft reads, edits and runs commands in %1</source>
+        <translation>Graft 会在 %1 中读取、编辑文件并运行命令</translation>
+    </message>
+    <message>
+        <source>Chat</source>
+        <translation>对话</translation>
+    </message>
+    <message>
+        <source>Trust folder</source>
+        <translation>信任文件夹</translation>
+    </message>
+    <message>
+        <source>and %1 more</source>
+        <translation>另有 %1 项</translation>
+    </message>
+    <message>
+        <source>Trust these: they can run programs outside the sandbox</source>
+        <translation>信任以上内容：它们可以在沙箱外运行程序</translation>
+    </message>
+    <message>
+        <source>Trust was not saved</source>
+        <translation>信任未能保存</translation>
+    </message>
+    <message>
+        <source>Context used</source>
+        <translation>已用上下文</translation>
+    </message>
+    <message>
+        <source>%1%</source>
+        <translation>%1%</translation>
+    </message>
+    <message>
+        <source>Context: %1 tokens
+Sent in all: %2, of which cached: %3
+Received in all: %4</source>
+        <translation>上下文：%1 token
+累计发送：%2，其中命中缓存：%3
+累计接收：%4</translation>
+    </message>
+    <message>
+        <source>Your answer</source>
+        <translation>你的回答</translation>
+    </message>
+    <message>
+        <source>Your answer (Alt+M)</source>
+        <translation>你的回答（Alt+M）</translation>
+    </message>
+    <message>
+        <source>Or your own answer (Alt+M)</source>
+        <translation>或输入你自己的回答（Alt+M）</translation>
+    </message>
+    <message>
+        <source>Skip</source>
+        <translation>跳过</translation>
+    </message>
+    <message>
+        <source>Detail</source>
+        <translation>详情</translation>
+    </message>
+    <message>
+        <source>Choose all that apply.</source>
+        <translation>可多选。</translation>
+    </message>
+    <message>
+        <source>Answer</source>
+        <translation>回答</translation>
+    </message>
+    <message>
+        <source>%1 of %2</source>
+        <translation>%1 / %2</translation>
+    </message>
+    <message>
+        <source>A question went unanswered. %1</source>
+        <translation>有一个问题未得到回答。%1</translation>
+    </message>
+    <message>
+        <source>Asking you</source>
+        <translation>向你提问</translation>
+    </message>
+    <message>
+        <source>Web search</source>
+        <translation>网页搜索</translation>
+    </message>
+    <message>
+        <source>Web page</source>
+        <translation>网页</translation>
+    </message>
+    <message>
+        <source>results: %1</source>
+        <translation>%1 条结果</translation>
+    </message>
+    <message>
+        <source>Running</source>
+        <translation>运行中</translation>
+    </message>
+    <message>
+        <source>Waiting for you</source>
+        <translation>等你处理</translation>
+    </message>
+    <message>
+        <source>Sessions</source>
+        <translation>会话</translation>
+    </message>
+    <message>
+        <source>Sessions cannot be listed: %1</source>
+        <translation>无法列出会话：%1</translation>
+    </message>
+    <message>
+        <source>Loading sessions…</source>
+        <translation>正在加载会话…</translation>
+    </message>
+    <message>
+        <source>No sessions yet.</source>
+        <translation>暂无会话。</translation>
+    </message>
+    <message>
+        <source>New session</source>
+        <translation>新会话</translation>
+    </message>
+    <message>
+        <source>Next session</source>
+        <translation>下一个会话</translation>
+    </message>
+    <message>
+        <source>Previous session</source>
+        <translation>上一个会话</translation>
+    </message>
+    <message>
+        <source>%1 px</source>
+        <translation>%1 像素</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文字</translation>
+    </message>
+    <message>
+        <source>Text size</source>
+        <translation>文字大小</translation>
+    </message>
+    <message>
+        <source>Ctrl+= and Ctrl+- change it anywhere, and Ctrl+0 resets it.</source>
+        <translation>随时可按 Ctrl+= 和 Ctrl+- 调整，按 Ctrl+0 重置。</translation>
+    </message>
+    <message>
+        <source>Make text larger</source>
+        <translation>放大文字</translation>
+    </message>
+    <message>
+        <source>Make text smaller</source>
+        <translation>缩小文字</translation>
+    </message>
+    <message>
+        <source>Reset the text size</source>
+        <translation>重置文字大小</translation>
+    </message>
+    <message>
+        <source>Allow network access for this command?</source>
+        <translation>允许此命令访问网络？</translation>
+    </message>
+    <message>
+        <source>Allow network access?</source>
+        <translation>允许访问网络？</translation>
+    </message>
+    <message>
+        <source>Allow reading this path?</source>
+        <translation>允许读取此路径？</translation>
+    </message>
+    <message>
+        <source>Allow this command to write outside its sandbox?</source>
+        <translation>允许此命令在沙箱外写入？</translation>
+    </message>
+    <message>
+        <source>Allow this change?</source>
+        <translation>允许此更改？</translation>
+    </message>
+    <message>
+        <source>Run this command without the sandbox?</source>
+        <translation>在沙箱外运行此命令？</translation>
+    </message>
+    <message>
+        <source>Allow this call to %1?</source>
+        <translation>允许这次调用 %1？</translation>
+    </message>
+    <message>
+        <source>Tool definitions</source>
+        <translation>工具定义</translation>
+    </message>
+    <message>
+        <source>Your messages and summaries</source>
+        <translation>你的消息和摘要</translation>
+    </message>
+    <message>
+        <source>The model&apos;s replies</source>
+        <translation>模型的回复</translation>
+    </message>
+    <message>
+        <source>Tool results</source>
+        <translation>工具结果</translation>
+    </message>
+    <message>
+        <source>Images</source>
+        <translation>图片</translation>
+    </message>
+    <message>
+        <source>System prompt (%1)</source>
+        <translation>系统提示词（%1）</translation>
+    </message>
+    <message>
+        <source>About %1 of %2 tokens (%3%) of %4/%5
+  %6</source>
+        <translation>%4/%5 的 %2 token 中已用约 %1（%3%）
+  %6</translation>
+    </message>
+    <message>
+        <source>Of about %1 tokens, the largest parts are:
+  %2</source>
+        <translation>共约 %1 token，占用最多的是：
+  %2</translation>
+    </message>
+    <message>
+        <source>The conversation was not compacted. %1</source>
+        <translation>对话未压缩。%1</translation>
+    </message>
+    <message>
+        <source>Compacted the conversation from about %1 to %2 tokens.</source>
+        <translation>已将对话从约 %1 token 压缩到 %2 token。</translation>
+    </message>
+    <message>
+        <source>%1 An excerpt stands in for a summary. %2</source>
+        <translation>%1已用节选代替摘要。%2</translation>
+    </message>
+    <message>
+        <source>the granted path &quot;%1&quot; must begin with / or ~/</source>
+        <translation>授权的路径“%1”必须以 / 或 ~/ 开头</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot name a credential: use letters, digits and _</source>
+        <translation>“%1”不能用作凭据名：请使用字母、数字和 _</translation>
+    </message>
+    <message>
+        <source>a model is named PROVIDER/ID, such as deepseek/deepseek-flash, not &quot;%1&quot;</source>
+        <translation>模型名的格式为 PROVIDER/ID，例如 deepseek/deepseek-flash，而不是“%1”</translation>
+    </message>
+    <message>
+        <source>There is no question &quot;%1&quot;.</source>
+        <translation>没有问题“%1”。</translation>
+    </message>
+    <message>
+        <source>The question &quot;%1&quot; does not offer that choice.</source>
+        <translation>问题“%1”没有这个选项。</translation>
+    </message>
+    <message>
+        <source>It must be a whole number.</source>
+        <translation>必须是整数。</translation>
+    </message>
+    <message>
+        <source>It must be a number.</source>
+        <translation>必须是数字。</translation>
+    </message>
+    <message>
+        <source>It must be text.</source>
+        <translation>必须是文本。</translation>
+    </message>
+    <message>
+        <source>It must be of the JSON type %1.</source>
+        <translation>必须是 JSON 的 %1 类型。</translation>
+    </message>
+    <message>
+        <source>It must be from %1 to %2.</source>
+        <translation>必须在 %1 到 %2 之间。</translation>
+    </message>
+    <message>
+        <source>It must be at least %1.</source>
+        <translation>不能小于 %1。</translation>
+    </message>
+    <message>
+        <source>It must be at most %1.</source>
+        <translation>不能大于 %1。</translation>
+    </message>
+    <message>
+        <source>It must be more than %1.</source>
+        <translation>必须大于 %1。</translation>
+    </message>
+    <message>
+        <source>It must be less than %1.</source>
+        <translation>必须小于 %1。</translation>
+    </message>
+    <message>
+        <source>It must be a multiple of %1.</source>
+        <translation>必须是 %1 的倍数。</translation>
+    </message>
+    <message>
+        <source>Its length must be at least %1.</source>
+        <translation>长度不能小于 %1。</translation>
+    </message>
+    <message>
+        <source>Its length must be at most %1.</source>
+        <translation>长度不能大于 %1。</translation>
+    </message>
+    <message>
+        <source>It must match the pattern %1.</source>
+        <translation>必须匹配模式 %1。</translation>
+    </message>
+    <message>
+        <source>The number of entries must be at least %1.</source>
+        <translation>至少要有 %1 项。</translation>
+    </message>
+    <message>
+        <source>The number of entries must be at most %1.</source>
+        <translation>最多只能有 %1 项。</translation>
+    </message>
+    <message>
+        <source>No entry may be there twice.</source>
+        <translation>不能有重复项。</translation>
+    </message>
+    <message>
+        <source>Entry %1: %2</source>
+        <translation>第 %1 项：%2</translation>
+    </message>
+    <message>
+        <source>It needs a value for %1.</source>
+        <translation>需要填写 %1。</translation>
+    </message>
+    <message>
+        <source>It must be one of %1.</source>
+        <translation>必须是 %1 之一。</translation>
+    </message>
+    <message>
+        <source>It has none of the forms that are allowed.</source>
+        <translation>不符合任何一种允许的格式。</translation>
+    </message>
+    <message>
+        <source>Stopped.</source>
+        <translation>已停止。</translation>
+    </message>
+    <message>
+        <source>The reply reached the model&apos;s limit of length. Send a message to go on.</source>
+        <translation>回复达到了模型的长度上限。发送消息即可继续。</translation>
+    </message>
+    <message>
+        <source>Graft&apos;s host ended during this turn. Send a message to go on.</source>
+        <translation>Graft 宿主在本轮进行中退出了。发送消息即可继续。</translation>
+    </message>
+    <message>
+        <source>A plugin ended this turn.</source>
+        <translation>某个插件结束了本轮。</translation>
+    </message>
+    <message>
+        <source>The turn failed.</source>
+        <translation>本轮失败。</translation>
+    </message>
+    <message>
+        <source>cannot save %1: %2</source>
+        <translation>无法保存 %1：%2</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; failed: %2</source>
+        <translation>“%1”出错：%2</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>刚刚</translation>
+    </message>
+    <message>
+        <source>%1 min</source>
+        <translation>%1 分钟</translation>
+    </message>
+    <message>
+        <source>%1 h</source>
+        <translation>%1 小时</translation>
+    </message>
+    <message>
+        <source>d MMM</source>
+        <comment>a date format of Qt</comment>
+        <translation>M月d日</translation>
+    </message>
+    <message>
+        <source>MMM yyyy</source>
+        <comment>a date format of Qt</comment>
+        <translation>yyyy年M月</translation>
+    </message>
+    <message>
+        <source>%1 s</source>
+        <translation>%1 秒</translation>
+    </message>
+    <message>
+        <source>%1.</source>
+        <translation>%1。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not a rule. Rules look like: network npm install *, unconfined docker ps, write /absolute/path, read /absolute/path, tool NAME</source>
+        <translation>“%1”不是有效的规则。规则示例：network npm install *、unconfined docker ps、write /absolute/path、read /absolute/path、tool NAME</translation>
+    </message>
+    <message>
+        <source>cannot start a program</source>
+        <translation>无法启动程序</translation>
+    </message>
+    <message>
+        <source>a command cannot contain a NUL character</source>
+        <translation>命令不能包含 NUL 字符</translation>
+    </message>
+    <message>
+        <source>cannot start %1: %2</source>
+        <translation>无法启动 %1：%2</translation>
+    </message>
+    <message>
+        <source>Check the key in %1.</source>
+        <translation>请检查 %1 中的密钥。</translation>
+    </message>
+    <message>
+        <source>Enter a valid key in the model settings.</source>
+        <translation>请在模型设置中输入有效的密钥。</translation>
+    </message>
+    <message>
+        <source>Add to the account&apos;s balance or quota, or choose another model.</source>
+        <translation>请为账户充值或提高配额，或选择其他模型。</translation>
+    </message>
+    <message>
+        <source>Try again, or choose another model.</source>
+        <translation>请重试，或选择其他模型。</translation>
+    </message>
+    <message>
+        <source>Check that the server is running.</source>
+        <translation>请确认服务器正在运行。</translation>
+    </message>
+    <message>
+        <source>Check the network, the proxy and the provider&apos;s address.</source>
+        <translation>请检查网络、代理和提供商的地址。</translation>
+    </message>
+    <message>
+        <source>Start a new session, or choose a model with a larger context window.</source>
+        <translation>请新建会话，或选择上下文窗口更大的模型。</translation>
+    </message>
+    <message>
+        <source>Check the model&apos;s id and the provider&apos;s address.</source>
+        <translation>请检查模型 ID 和提供商的地址。</translation>
+    </message>
+    <message>
+        <source>the server answered with a web page</source>
+        <translation>服务器返回了一个网页</translation>
+    </message>
+    <message>
+        <source>the server redirects to %1, and a key follows no redirect</source>
+        <translation>服务器重定向到 %1，而密钥不会随重定向发送</translation>
+    </message>
+    <message>
+        <source>the server refused the request</source>
+        <translation>服务器拒绝了请求</translation>
+    </message>
+    <message>
+        <source>a line of the reply is larger than the limit of %1 bytes</source>
+        <translation>回复中有一行超过了 %1 字节的上限</translation>
+    </message>
+    <message>
+        <source>the reply has more than the limit of %1 parts</source>
+        <translation>回复的片段数超过了 %1 的上限</translation>
+    </message>
+    <message>
+        <source>the reply is larger than the limit of %1 bytes</source>
+        <translation>回复超过了 %1 字节的上限</translation>
+    </message>
+    <message>
+        <source>the reply broke off before its end</source>
+        <translation>回复在结束前中断了</translation>
+    </message>
+    <message>
+        <source>the model&apos;s reply was empty, so nothing was answered or run</source>
+        <translation>模型的回复为空，因此没有回答，也没有运行任何内容</translation>
+    </message>
+    <message>
+        <source>the model wrote a tool call as plain text, so nothing was run</source>
+        <translation>模型把工具调用写成了普通文本，因此没有运行任何内容</translation>
+    </message>
+    <message>
+        <source>the server ended the reply early (%1)</source>
+        <translation>服务器提前结束了回复（%1）</translation>
+    </message>
+    <message>
+        <source>the reply was refused (%1); reword the message or choose another model</source>
+        <translation>回复被拒绝（%1）；请换种说法，或选择其他模型</translation>
+    </message>
+    <message>
+        <source>%1 is a loop of symbolic links</source>
+        <translation>%1 是循环的符号链接</translation>
+    </message>
+    <message>
+        <source>a path must be shorter than %1 bytes and have no NUL character</source>
+        <translation>路径必须短于 %1 字节，且不能包含 NUL 字符</translation>
+    </message>
+    <message>
+        <source>cannot make the folder %1</source>
+        <translation>无法创建文件夹 %1</translation>
+    </message>
+    <message>
+        <source>cannot read the file</source>
+        <translation>无法读取文件</translation>
+    </message>
+    <message>
+        <source>%1 sessions have an id that begins with %2</source>
+        <translation>有 %1 个会话的 ID 以 %2 开头</translation>
+    </message>
+    <message>
+        <source>a process could not be ended</source>
+        <translation>有进程无法结束</translation>
+    </message>
+    <message>
+        <source>cannot read a program&apos;s output</source>
+        <translation>无法读取程序的输出</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not an http or https address of up to %2 KiB.</source>
+        <translation>“%1”不是 %2 KiB 以内的 http 或 https 地址。</translation>
+    </message>
+    <message>
+        <source>An address may not hold a user name or password.</source>
+        <translation>地址中不能包含用户名或密码。</translation>
+    </message>
+    <message>
+        <source>It has moved to %1.</source>
+        <translation>它已迁移到 %1。</translation>
+    </message>
+    <message>
+        <source>%1 refused the search with HTTP %2. %3</source>
+        <translation>%1 拒绝了搜索，HTTP 状态码为 %2。%3</translation>
+    </message>
+    <message>
+        <source>%1 did not answer with search results. Check its address.</source>
+        <translation>%1 没有返回搜索结果。请检查其地址。</translation>
+    </message>
+    <message>
+        <source>cannot open the folder %1: %2</source>
+        <translation>无法打开文件夹 %1：%2</translation>
+    </message>
+    <message>
+        <source>%1 is not a folder</source>
+        <translation>%1 不是文件夹</translation>
+    </message>
+    <message>
+        <source>the service &quot;%1&quot; has another type than the one asked for</source>
+        <translation>服务“%1”的类型与请求的不符</translation>
+    </message>
+    <message>
+        <source>this plugin has been unloaded</source>
+        <translation>此插件已卸载</translation>
+    </message>
+    <message>
+        <source>the plugin %1 is unloading</source>
+        <translation>插件 %1 正在卸载</translation>
+    </message>
+    <message>
+        <source>%1 cannot unload until this ends: %2</source>
+        <translation>%1 要等以下工作结束才能卸载：%2</translation>
+    </message>
+    <message>
+        <source>this effect has already been undone</source>
+        <translation>此副作用已被撤销</translation>
+    </message>
+    <message>
+        <source>the event %1 is declared with two different types</source>
+        <translation>事件 %1 被声明为两种不同的类型</translation>
+    </message>
+    <message>
+        <source>a listener of %1 called next twice, or after it returned</source>
+        <translation>%1 的某个监听器调用了两次 next，或在返回之后调用</translation>
+    </message>
+    <message>
+        <source>%1 failed to load: %2</source>
+        <translation>%1 加载失败：%2</translation>
+    </message>
+    <message>
+        <source>%1 is not a regular file</source>
+        <translation>%1 不是普通文件</translation>
+    </message>
+    <message>
+        <source>%1 is larger than the limit of %2 bytes</source>
+        <translation>%1 超过了 %2 字节的上限</translation>
+    </message>
+    <message>
+        <source>cannot read %1: %2</source>
+        <translation>无法读取 %1：%2</translation>
+    </message>
+    <message>
+        <source>cannot lock %1</source>
+        <translation>无法锁定 %1</translation>
+    </message>
+    <message>
+        <source>the JSON is nested more than %1 deep</source>
+        <translation>JSON 的嵌套超过了 %1 层</translation>
+    </message>
+    <message>
+        <source>expected %1, found %2</source>
+        <translation>应为 %1，实际为 %2</translation>
+    </message>
+    <message>
+        <source>expected a whole number from %1 to %2</source>
+        <translation>应为 %1 到 %2 之间的整数</translation>
+    </message>
+    <message>
+        <source>expected one of %1, found %2</source>
+        <translation>应为 %1 之一，实际为 %2</translation>
+    </message>
+    <message>
+        <source>unknown key &quot;%1&quot;</source>
+        <translation>未知的键“%1”</translation>
+    </message>
+    <message>
+        <source>unknown key &quot;%1&quot;; the keys are %2</source>
+        <translation>未知的键“%1”；可用的键有 %2</translation>
+    </message>
+    <message>
+        <source>its type is not known</source>
+        <translation>其类型未知</translation>
+    </message>
+    <message>
+        <source>another process keeps %1 locked</source>
+        <translation>另一个进程一直锁定着 %1</translation>
+    </message>
+    <message>
+        <source>%1 must hold a JSON object</source>
+        <translation>%1 的内容必须是 JSON 对象</translation>
+    </message>
+    <message>
+        <source>%1 would be larger than the limit of %2 bytes</source>
+        <translation>%1 将会超过 %2 字节的上限</translation>
+    </message>
+    <message>
+        <source>cannot write %1: %2</source>
+        <translation>无法写入 %1：%2</translation>
+    </message>
+    <message>
+        <source>cannot set %1, because what should hold &quot;%2&quot; is not an object</source>
+        <translation>无法设置 %1，因为应当包含“%2”的值不是对象</translation>
+    </message>
+    <message>
+        <source>the %1 &quot;%2&quot; is already registered by %3</source>
+        <translation>%1“%2”已由 %3 注册</translation>
+    </message>
+    <message>
+        <source>a scope cannot be its own ancestor</source>
+        <translation>作用域不能是自己的祖先</translation>
+    </message>
+    <message>
+        <source>this scope already has a parent</source>
+        <translation>此作用域已有父级</translation>
+    </message>
+    <message>
+        <source>the service &quot;%1&quot; is already provided by %2</source>
+        <translation>服务“%1”已由 %2 提供</translation>
+    </message>
+    <message>
+        <source>%1 does not provide the service &quot;%2&quot;</source>
+        <translation>%1 没有提供服务“%2”</translation>
+    </message>
+    <message>
+        <source>%1 uses the service &quot;%2&quot; without injecting it</source>
+        <translation>%1 未注入服务“%2”就使用了它</translation>
+    </message>
+    <message>
+        <source>unknown error</source>
+        <translation>未知错误</translation>
+    </message>
+    <message>
+        <source>%1: %2 cannot provide the service &quot;%3&quot; while the row %4 does</source>
+        <translation>%1：条目 %4 已提供服务“%3”，%2 不能再提供</translation>
+    </message>
+    <message>
+        <source>Show this help.</source>
+        <translation>显示此帮助。</translation>
+    </message>
+    <message>
+        <source>cannot open %1</source>
+        <translation>无法打开 %1</translation>
+    </message>
+    <message>
+        <source>it is set aside, because it crashed or hung Graft. Update it, or delete %1 and restart Graft to try it again</source>
+        <translation>它曾导致 Graft 崩溃或卡死，已被搁置。请更新它，或删除 %1 并重启 Graft 再试</translation>
+    </message>
+    <message>
+        <source>%1 needs a value</source>
+        <translation>%1 需要一个值</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot be the name of a profile</source>
+        <translation>“%1”不能用作配置方案的名称</translation>
+    </message>
+    <message>
+        <source>%1 did not finish loading</source>
+        <translation>%1 未能完成加载</translation>
+    </message>
+    <message>
+        <source>%1: the row %2 is essential; to replace it, also set &quot;essential: false&quot;</source>
+        <translation>%1：条目 %2 是必需的；要替换它，请同时设置 &quot;essential: false&quot;</translation>
+    </message>
+    <message>
+        <source>%1. Graft runs without this file.</source>
+        <translation>%1。Graft 将忽略此文件继续运行。</translation>
+    </message>
+    <message>
+        <source>%1. Graft runs without it.</source>
+        <translation>%1。Graft 将不加载它，继续运行。</translation>
+    </message>
+    <message>
+        <source>cannot start: %1</source>
+        <translation>无法启动：%1</translation>
+    </message>
+    <message>
+        <source>%1. The edit is not applied to the host.</source>
+        <translation>%1。此修改未应用到宿主。</translation>
+    </message>
+    <message>
+        <source>%1. The edit is not applied to the window.</source>
+        <translation>%1。此修改未应用到窗口。</translation>
+    </message>
+    <message>
+        <source>%1: %2 does not exist</source>
+        <translation>%1：%2 不存在</translation>
+    </message>
+    <message>
+        <source>%1: there is no plugin named &quot;%2&quot; in this tree</source>
+        <translation>%1：此插件树中没有名为“%2”的插件</translation>
+    </message>
+    <message>
+        <source>%1: in the config of &quot;%2&quot;: %3</source>
+        <translation>%1：“%2”的配置有误：%3</translation>
+    </message>
+    <message>
+        <source>%1 is waiting for a missing service: %2</source>
+        <translation>%1 正在等待缺失的服务：%2</translation>
+    </message>
+    <message>
+        <source>%1 cannot be loaded; a client module belongs in the group &quot;client&quot;, and a host module outside it: %2</source>
+        <translation>无法加载 %1；客户端模块应放在“client”组内，宿主模块应放在组外：%2</translation>
+    </message>
+    <message>
+        <source>%1 must have exactly one GRAFT_PLUGIN</source>
+        <translation>%1 必须恰好有一个 GRAFT_PLUGIN</translation>
+    </message>
+    <message>
+        <source>the module %1 cannot be read; has it been built?</source>
+        <translation>无法读取模块 %1；是否已经构建？</translation>
+    </message>
+    <message>
+        <source>%1 is not a Graft module; build it with graft_add_module</source>
+        <translation>%1 不是 Graft 模块；请用 graft_add_module 构建</translation>
+    </message>
+    <message>
+        <source>%1 was built for Graft %2, and this is %3; rebuild it</source>
+        <translation>%1 是为 Graft %2 构建的，而当前版本是 %3；请重新构建</translation>
+    </message>
+    <message>
+        <source>expected a list of patches, each beginning with &quot;- &quot;</source>
+        <translation>应为补丁列表，每项以“- ”开头</translation>
+    </message>
+    <message>
+        <source>%1: this patch is skipped: %2</source>
+        <translation>%1：已跳过此补丁：%2</translation>
+    </message>
+    <message>
+        <source>no row has the id &quot;%1&quot;</source>
+        <translation>没有 ID 为“%1”的条目</translation>
+    </message>
+    <message>
+        <source>the row &quot;%1&quot; is not a group</source>
+        <translation>条目“%1”不是组</translation>
+    </message>
+    <message>
+        <source>it has neither id nor insert</source>
+        <translation>它既没有 id 也没有 insert</translation>
+    </message>
+    <message>
+        <source>the row &quot;%1&quot; is named %2; to replace it, disable it and insert another</source>
+        <translation>条目“%1”的名称是 %2；要替换它，请停用它并插入新条目</translation>
+    </message>
+    <message>
+        <source>the config of a group is a list of rows</source>
+        <translation>组的 config 应为条目列表</translation>
+    </message>
+    <message>
+        <source>an inserted row needs the name of a plugin, or an id and &quot;group: true&quot;</source>
+        <translation>插入的条目需要插件名称，或者 id 加上 &quot;group: true&quot;</translation>
+    </message>
+    <message>
+        <source>the id &quot;%1&quot; is already used at %2</source>
+        <translation>ID“%1”已在 %2 使用</translation>
+    </message>
+    <message>
+        <source>isolate.%1: expected true or a label</source>
+        <translation>isolate.%1：应为 true 或一个标签</translation>
+    </message>
+    <message>
+        <source>disabled: expected boolean</source>
+        <translation>disabled：应为布尔值</translation>
+    </message>
+    <message>
+        <source>disabled: expected boolean, or a !!js expression</source>
+        <translation>disabled：应为布尔值或 !!js 表达式</translation>
+    </message>
+    <message>
+        <source>the patch %1 does not exist</source>
+        <translation>补丁 %1 不存在</translation>
+    </message>
+    <message>
+        <source>the bundle %1 is not installed in %2</source>
+        <translation>插件包 %1 未安装在 %2 中</translation>
+    </message>
+    <message>
+        <source>there is no profile &quot;%1&quot;: %2 is not a folder</source>
+        <translation>没有配置方案“%1”：%2 不是文件夹</translation>
+    </message>
+    <message>
+        <source>cannot make Graft&apos;s home %1: %2</source>
+        <translation>无法创建 Graft 的主目录 %1：%2</translation>
+    </message>
+    <message>
+        <source>the document is nested too deeply, or its aliases make it too large</source>
+        <translation>文档嵌套过深，或其别名展开后过大</translation>
+    </message>
+    <message>
+        <source>the tag %1 is not supported</source>
+        <translation>不支持标签 %1</translation>
+    </message>
+    <message>
+        <source>the key &quot;%1&quot; is given twice</source>
+        <translation>键“%1”出现了两次</translation>
+    </message>
+    <message>
+        <source>only one document is allowed in a file</source>
+        <translation>一个文件中只能有一个文档</translation>
+    </message>
+    <message>
+        <source>a message is larger than the limit of %1 MiB</source>
+        <translation>有消息超过了 %1 MiB 的上限</translation>
+    </message>
+    <message>
+        <source>the other side has stopped reading</source>
+        <translation>对方已停止读取</translation>
+    </message>
+    <message>
+        <source>the connection was lost</source>
+        <translation>连接已断开</translation>
+    </message>
+    <message>
+        <source>%1 was interrupted</source>
+        <translation>%1 被中断</translation>
+    </message>
+    <message>
+        <source>the first call must be %1</source>
+        <translation>第一个调用必须是 %1</translation>
+    </message>
+    <message>
+        <source>this window speaks version %1 of Remote, but the running host is Graft %2, which speaks version %3. Quit every Graft window and start again.</source>
+        <translation>此窗口使用第 %1 版 Remote 协议，而正在运行的宿主是 Graft %2，使用第 %3 版。请退出所有 Graft 窗口后重新启动。</translation>
+    </message>
+    <message>
+        <source>no plugin of the host serves %1</source>
+        <translation>宿主中没有插件提供 %1</translation>
+    </message>
+    <message>
+        <source>cannot listen at %1</source>
+        <translation>无法在 %1 上监听</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>denied</source>
+        <translation>已拒绝</translation>
+    </message>
+    <message>
+        <source>failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>waiting</source>
+        <translation>等待中</translation>
+    </message>
+    <message>
+        <source>running</source>
+        <translation>运行中</translation>
+    </message>
+    <message>
+        <source>Output</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>Changes to %1</source>
+        <translation>对 %1 的更改</translation>
+    </message>
+    <message>
+        <source>This change is too large to show in full.</source>
+        <translation>此更改过大，无法完整显示。</translation>
+    </message>
+    <message>
+        <source>… and %1 more bytes</source>
+        <translation>……另有 %1 字节</translation>
+    </message>
+    <message>
+        <source>There is nothing to choose.</source>
+        <translation>没有可选的内容。</translation>
+    </message>
+    <message>
+        <source>Nothing matches.</source>
+        <translation>没有匹配项。</translation>
+    </message>
+    <message>
+        <source>Add to %1</source>
+        <translation>添加到%1</translation>
+    </message>
+    <message>
+        <source>The name %1 is there twice.</source>
+        <translation>名称 %1 重复了。</translation>
+    </message>
+    <message>
+        <source>%1, entry %2</source>
+        <translation>%1，第 %2 项</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Name of %1</source>
+        <translation>%1的名称</translation>
+    </message>
+    <message>
+        <source>Add</source>
+        <translation>添加</translation>
+    </message>
+    <message>
+        <source>This is not valid JSON: %1</source>
+        <translation>这不是有效的 JSON：%1</translation>
+    </message>
+    <message>
+        <source>Choose…</source>
+        <translation>请选择…</translation>
+    </message>
+    <message>
+        <source>Close the enlarged image</source>
+        <translation>关闭大图</translation>
+    </message>
+    <message>
+        <source>Image</source>
+        <translation>图片</translation>
+    </message>
+    <message>
+        <source>Image: %1</source>
+        <translation>图片：%1</translation>
+    </message>
+    <message>
+        <source>This image cannot be shown.</source>
+        <translation>无法显示此图片。</translation>
+    </message>
+    <message>
+        <source>Add a provider in Settings</source>
+        <translation>请在设置中添加提供商</translation>
+    </message>
+    <message>
+        <source>Command output</source>
+        <translation>命令输出</translation>
+    </message>
+    <message>
+        <source>there is no window</source>
+        <translation>没有窗口</translation>
+    </message>
+    <message>
+        <source>This needs a value.</source>
+        <translation>此项必填。</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Forget</source>
+        <translation>清除</translation>
+    </message>
+    <message>
+        <source>Reset</source>
+        <translation>重置</translation>
+    </message>
+    <message>
+        <source>Forget %1</source>
+        <translation>清除%1</translation>
+    </message>
+    <message>
+        <source>Reset %1</source>
+        <translation>重置%1</translation>
+    </message>
+    <message>
+        <source>Saved. Type to replace it.</source>
+        <translation>已保存。输入新内容即可替换。</translation>
+    </message>
+    <message>
+        <source>There is no theme called &quot;%1&quot;. Choose light or dark.</source>
+        <translation>没有名为“%1”的主题。请选择 light 或 dark。</translation>
+    </message>
+    <message>
+        <source>A theme must be a JSON object of colours.</source>
+        <translation>主题必须是由颜色组成的 JSON 对象。</translation>
+    </message>
+    <message>
+        <source>A theme has no colour called &quot;%1&quot;.</source>
+        <translation>主题中没有名为“%1”的颜色。</translation>
+    </message>
+    <message>
+        <source>The theme&apos;s &quot;%1&quot; is not a colour. Write it as &quot;#rrggbb&quot;.</source>
+        <translation>主题的“%1”不是颜色。请写成“#rrggbb”。</translation>
+    </message>
+    <message>
+        <source>You: %1</source>
+        <translation>你：%1</translation>
+    </message>
+    <message>
+        <source>Graft: %1</source>
+        <translation>Graft：%1</translation>
+    </message>
+    <message>
+        <source>Reasoning: %1</source>
+        <translation>推理过程：%1</translation>
+    </message>
+    <message>
+        <source>This card could not be shown: %1</source>
+        <translation>无法显示此卡片：%1</translation>
+    </message>
+    <message>
+        <source>Copy link</source>
+        <translation>复制链接</translation>
+    </message>
+    <message>
+        <source>Select all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Copy code: %1</source>
+        <translation>复制代码：%1</translation>
+    </message>
+    <message>
+        <source>Open %1</source>
+        <translation>打开 %1</translation>
+    </message>
+    <message>
+        <source>Copy code</source>
+        <translation>复制代码</translation>
+    </message>
+    <message>
+        <source>File: %1</source>
+        <translation>文件：%1</translation>
+    </message>
+    <message>
+        <source>Jump to latest</source>
+        <translation>跳到最新</translation>
+    </message>
+    <message>
+        <source>Conversation</source>
+        <translation>对话</translation>
+    </message>
+    <message>
+        <source>%1 is a link that leads out of the project</source>
+        <translation>%1 是指向项目之外的链接</translation>
+    </message>
+    <message>
+        <source>instructions were left out: %1</source>
+        <translation>已略过部分指令：%1</translation>
+    </message>
+    <message>
+        <source>The message is empty.</source>
+        <translation>消息为空。</translation>
+    </message>
+    <message>
+        <source>No plugin of the host has the setting %1.</source>
+        <translation>宿主中没有插件具有设置 %1。</translation>
+    </message>
+    <message>
+        <source>releaseAfterMs must be at least 1, not %1</source>
+        <translation>releaseAfterMs 不能小于 1，而不是 %1</translation>
+    </message>
+    <message>
+        <source>The model already has this message.</source>
+        <translation>模型已经收到这条消息。</translation>
+    </message>
+    <message>
+        <source>The turn stopped because a plugin that it needs was unloaded. Send a message to go on.</source>
+        <translation>本轮所需的插件已被卸载，因此停止了。发送消息即可继续。</translation>
+    </message>
+    <message>
+        <source>No agent loop is loaded. Enable the row agent-loop, or another in its place.</source>
+        <translation>没有加载智能体循环。请启用条目 agent-loop，或用其他条目代替。</translation>
+    </message>
+    <message>
+        <source>ignoring rules in %1: %2</source>
+        <translation>已忽略 %1 中的规则：%2</translation>
+    </message>
+    <message>
+        <source>the answer was not remembered: %1</source>
+        <translation>未能记住这次回答：%1</translation>
+    </message>
+    <message>
+        <source>There is too little to compact.</source>
+        <translation>内容太少，无需压缩。</translation>
+    </message>
+    <message>
+        <source>Replace the older messages with a summary</source>
+        <translation>用摘要替换较早的消息</translation>
+    </message>
+    <message>
+        <source>[what to keep]</source>
+        <translation>[要保留的内容]</translation>
+    </message>
+    <message>
+        <source>Show what fills the model&apos;s context window</source>
+        <translation>显示模型上下文窗口的占用情况</translation>
+    </message>
+    <message>
+        <source>Plan mode is off.</source>
+        <translation>计划模式已关闭。</translation>
+    </message>
+    <message>
+        <source>Plan mode is on: nothing is changed until you approve a plan.</source>
+        <translation>计划模式已开启：你批准计划之前不会有任何更改。</translation>
+    </message>
+    <message>
+        <source>Plan before changing anything</source>
+        <translation>先做计划，再做更改</translation>
+    </message>
+    <message>
+        <source>[off | task]</source>
+        <translation>[off | 任务]</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot name a command: use one word without a slash</source>
+        <translation>“%1”不能用作命令名：请使用不含斜杠的单个词</translation>
+    </message>
+    <message>
+        <source>There is no command %1.</source>
+        <translation>没有命令 %1。</translation>
+    </message>
+    <message>
+        <source>The command has not run: the turn before it was cut short, or it was taken back.</source>
+        <translation>命令没有运行：它之前的一轮被中断了，或者它已被取回。</translation>
+    </message>
+    <message>
+        <source>It was stopped.</source>
+        <translation>操作已被停止。</translation>
+    </message>
+    <message>
+        <source>A summary would not have made it shorter.</source>
+        <translation>摘要无法让它更短。</translation>
+    </message>
+    <message>
+        <source>%1 Compacting cannot make enough room. %2
+Reduce those, or choose a model with a larger context window.</source>
+        <translation>%1压缩也无法腾出足够的空间。%2
+请精简这些内容，或选择上下文窗口更大的模型。</translation>
+    </message>
+    <message>
+        <source>The request does not fit the %1 tokens that %2 is listed to take.</source>
+        <translation>请求超出了 %2 标称的 %1 token 容量。</translation>
+    </message>
+    <message>
+        <source>%1 refused the request as too long (%2).</source>
+        <translation>%1 因请求过长而拒绝（%2）。</translation>
+    </message>
+    <message>
+        <source>thresholdPercent must be from 10 to 100, not %1</source>
+        <translation>thresholdPercent 必须在 10 到 100 之间，而不是 %1</translation>
+    </message>
+    <message>
+        <source>The summary was cut off at the model&apos;s output limit.</source>
+        <translation>摘要在模型的输出上限处被截断。</translation>
+    </message>
+    <message>
+        <source>The model wrote no summary.</source>
+        <translation>模型没有写出摘要。</translation>
+    </message>
+    <message>
+        <source>there is no desktop session here</source>
+        <translation>这里没有桌面会话</translation>
+    </message>
+    <message>
+        <source>it did not answer</source>
+        <translation>它没有响应</translation>
+    </message>
+    <message>
+        <source>no key is stored for %1</source>
+        <translation>没有为 %1 保存密钥</translation>
+    </message>
+    <message>
+        <source>The key for %1 cannot be read from the system keychain: %2. Unlock the keychain, or enter the key again.</source>
+        <translation>无法从系统钥匙串读取 %1 的密钥：%2。请解锁钥匙串，或重新输入密钥。</translation>
+    </message>
+    <message>
+        <source>the old key for %1 is still in the system keychain: %2</source>
+        <translation>%1 的旧密钥仍留在系统钥匙串中：%2</translation>
+    </message>
+    <message>
+        <source>Sandbox: not in force. The shell of this profile runs commands unconfined.
+</source>
+        <translation>沙箱：未生效。此配置方案的 shell 会不受限制地运行命令。
+</translation>
+    </message>
+    <message>
+        <source>Sandbox: %1
+</source>
+        <translation>沙箱：%1
+</translation>
+    </message>
+    <message>
+        <source>  Every command will need approval. In a container, consider the plugin bash-local.
+</source>
+        <translation>  每条命令都需要批准。在容器中可以考虑使用插件 bash-local。
+</translation>
+    </message>
+    <message>
+        <source>  For the full sandbox, install bubblewrap. Where AppArmor restricts user namespaces, also give it the profile bwrap-userns-restrict from the package apparmor-profiles.
+</source>
+        <translation>  要使用完整的沙箱，请安装 bubblewrap。如果 AppArmor 限制了用户命名空间，还需为它启用 apparmor-profiles 软件包中的 bwrap-userns-restrict 配置。
+</translation>
+    </message>
+    <message>
+        <source>missing. Install the package %1.</source>
+        <translation>缺失。请安装软件包 %1。</translation>
+    </message>
+    <message>
+        <source>Says which sandbox is in force and what is missing.</source>
+        <translation>显示当前生效的沙箱以及缺少的组件。</translation>
+    </message>
+    <message>
+        <source>Usage: graft doctor</source>
+        <translation>用法：graft doctor</translation>
+    </message>
+    <message>
+        <source>It may hold secrets, which would go to the model&apos;s provider.</source>
+        <translation>其中可能含有机密，会被发送给模型提供商。</translation>
+    </message>
+    <message>
+        <source>This file can make programs run outside the sandbox.</source>
+        <translation>此文件可以让程序在沙箱外运行。</translation>
+    </message>
+    <message>
+        <source>Only this path is allowed.</source>
+        <translation>仅允许此路径。</translation>
+    </message>
+    <message>
+        <source>Runs one turn in this folder. Piped input is added to the prompt.</source>
+        <translation>在此文件夹中运行一轮对话。管道输入会附加到提示词后。</translation>
+    </message>
+    <message>
+        <source>The model, in place of the default.</source>
+        <translation>要使用的模型，代替默认模型。</translation>
+    </message>
+    <message>
+        <source>How hard that model reasons, where it offers a choice.</source>
+        <translation>该模型的推理强度（如果可选）。</translation>
+    </message>
+    <message>
+        <source>read-only, workspace-write or danger-full-access.</source>
+        <translation>read-only、workspace-write 或 danger-full-access。</translation>
+    </message>
+    <message>
+        <source>Allow this without asking, such as &quot;network npm install *&quot;. May be repeated.</source>
+        <translation>无需询问即允许，例如 &quot;network npm install *&quot;。可多次指定。</translation>
+    </message>
+    <message>
+        <source>Trust this folder&apos;s settings and git hooks, from now on.</source>
+        <translation>从现在起信任此文件夹的设置和 git 钩子。</translation>
+    </message>
+    <message>
+        <source>Plan first: nothing is changed until you approve the plan.</source>
+        <translation>先做计划：你批准计划之前不会有任何更改。</translation>
+    </message>
+    <message>
+        <source>End plan mode in the session that goes on.</source>
+        <translation>在继续的会话中退出计划模式。</translation>
+    </message>
+    <message>
+        <source>Go on with the latest session of this folder.</source>
+        <translation>继续此文件夹中最近的会话。</translation>
+    </message>
+    <message>
+        <source>Go on with this session.</source>
+        <translation>继续指定的会话。</translation>
+    </message>
+    <message>
+        <source>Print the session&apos;s events, one a line, in place of the answer.</source>
+        <translation>逐行输出会话的事件，而不是回答。</translation>
+    </message>
+    <message>
+        <source>Usage: graft run [OPTIONS] PROMPT</source>
+        <translation>用法：graft run [OPTIONS] PROMPT</translation>
+    </message>
+    <message>
+        <source>give --continue or --session, not both</source>
+        <translation>--continue 和 --session 只能指定一个</translation>
+    </message>
+    <message>
+        <source>give --plan or --no-plan, not both</source>
+        <translation>--plan 和 --no-plan 只能指定一个</translation>
+    </message>
+    <message>
+        <source>--effort needs --model</source>
+        <translation>--effort 需要与 --model 一起使用</translation>
+    </message>
+    <message>
+        <source>give a prompt, as in: graft run &quot;Fix the failing test&quot;</source>
+        <translation>请给出提示词，例如：graft run &quot;修复失败的测试&quot;</translation>
+    </message>
+    <message>
+        <source>--allow needs the plugin approval</source>
+        <translation>--allow 需要插件 approval</translation>
+    </message>
+    <message>
+        <source>--trust needs the plugin trust</source>
+        <translation>--trust 需要插件 trust</translation>
+    </message>
+    <message>
+        <source>--plan and --no-plan need the plugin plan-mode</source>
+        <translation>--plan 和 --no-plan 需要插件 plan-mode</translation>
+    </message>
+    <message>
+        <source>there is no session to continue in %1</source>
+        <translation>%1 中没有可以继续的会话</translation>
+    </message>
+    <message>
+        <source>%1 Trying again in %2 s (%3 of %4).
+</source>
+        <translation>%1%2 秒后重试（第 %3 次，共 %4 次）。
+</translation>
+    </message>
+    <message>
+        <source>Compacting the conversation…
+</source>
+        <translation>正在压缩对话…
+</translation>
+    </message>
+    <message>
+        <source>Type your answer, or Enter to skip</source>
+        <translation>输入回答，或按 Enter 跳过</translation>
+    </message>
+    <message>
+        <source>Type numbers or your own answer, or Enter to skip</source>
+        <translation>输入若干编号或你自己的回答，或按 Enter 跳过</translation>
+    </message>
+    <message>
+        <source>Type a number or your own answer, or Enter to skip</source>
+        <translation>输入一个编号或你自己的回答，或按 Enter 跳过</translation>
+    </message>
+    <message>
+        <source>(The change is too large to show in full.)</source>
+        <translation>（更改过大，无法完整显示。）</translation>
+    </message>
+    <message>
+        <source>y: allow once</source>
+        <translation>y：允许一次</translation>
+    </message>
+    <message>
+        <source>s: allow %1 for this session
+a: always allow it in this workspace</source>
+        <translation>s：在本次会话中允许 %1
+a：在此工作区中始终允许</translation>
+    </message>
+    <message>
+        <source>Enter: deny, or type what the agent should do instead
+&gt; </source>
+        <translation>Enter：拒绝，也可以输入你希望智能体怎么做
+&gt; </translation>
+    </message>
+    <message>
+        <source>the piped input is larger than %1 MiB; save it to a file and name that in the prompt</source>
+        <translation>管道输入超过了 %1 MiB；请将其存为文件，并在提示词中指明</translation>
+    </message>
+    <message>
+        <source>%1 is not a public address</source>
+        <translation>%1 不是公网地址</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not an http or https address</source>
+        <translation>“%1”不是 http 或 https 地址</translation>
+    </message>
+    <message>
+        <source>the header %1 holds a control character</source>
+        <translation>请求头 %1 含有控制字符</translation>
+    </message>
+    <message>
+        <source>%1 sent nothing for %2 s</source>
+        <translation>%1 已有 %2 秒没有发送任何内容</translation>
+    </message>
+    <message>
+        <source>%1 is not trusted (%2); SSL_CERT_FILE can name your own authority</source>
+        <translation>%1 不受信任（%2）；可用 SSL_CERT_FILE 指定你自己的证书颁发机构</translation>
+    </message>
+    <message>
+        <source>the connection to %1 failed: %2</source>
+        <translation>连接 %1 失败：%2</translation>
+    </message>
+    <message>
+        <source>the reply filled the context window</source>
+        <translation>回复占满了上下文窗口</translation>
+    </message>
+    <message>
+        <source>a base URL must be like https://example.com/v1, with no password or query</source>
+        <translation>基础 URL 应形如 https://example.com/v1，不能带密码或查询参数</translation>
+    </message>
+    <message>
+        <source>a provider&apos;s id must be 1 to 64 small letters, digits, dots, dashes or underscores</source>
+        <translation>提供商 ID 须由 1 到 64 个小写字母、数字、点、连字符或下划线组成</translation>
+    </message>
+    <message>
+        <source>request.body must be an object, and request.idleSeconds at least 1</source>
+        <translation>request.body 必须是对象，request.idleSeconds 不能小于 1</translation>
+    </message>
+    <message>
+        <source>keyVariable must end in _KEY or _TOKEN, which keeps it from commands</source>
+        <translation>keyVariable 必须以 _KEY 或 _TOKEN 结尾，这样命令才读不到它</translation>
+    </message>
+    <message>
+        <source>%1 is not known to have efforts. Choose none, or list its &quot;efforts&quot; in settings.json.</source>
+        <translation>不清楚 %1 是否支持推理强度。请不要选择强度，或在 settings.json 中列出它的 &quot;efforts&quot;。</translation>
+    </message>
+    <message>
+        <source>%1 has no effort &quot;%2&quot;. It has %3.</source>
+        <translation>%1 没有推理强度“%2”。可选的有 %3。</translation>
+    </message>
+    <message>
+        <source>there is no effortStyle &quot;%1&quot;</source>
+        <translation>没有 effortStyle“%1”</translation>
+    </message>
+    <message>
+        <source>the answer is not a list of models; check the address, which often ends in /v1</source>
+        <translation>返回的不是模型列表；请检查地址，它通常以 /v1 结尾</translation>
+    </message>
+    <message>
+        <source>the list of models is larger than the limit of %1 bytes</source>
+        <translation>模型列表超过了 %1 字节的上限</translation>
+    </message>
+    <message>
+        <source>%1 has no key for %2. Enter one in the model settings.</source>
+        <translation>%1 没有用于 %2 的密钥。请在模型设置中输入。</translation>
+    </message>
+    <message>
+        <source>%1 has no key for %2. Set %3, or enter one in the model settings.</source>
+        <translation>%1 没有用于 %2 的密钥。请设置 %3，或在模型设置中输入。</translation>
+    </message>
+    <message>
+        <source>the model&apos;s id is empty</source>
+        <translation>模型 ID 为空</translation>
+    </message>
+    <message>
+        <source>settings.json, in &quot;%1&quot;: %2</source>
+        <translation>settings.json 的“%1”中：%2</translation>
+    </message>
+    <message>
+        <source>There is no provider &quot;%1&quot;. The providers are %2.</source>
+        <translation>没有提供商“%1”。现有的提供商有 %2。</translation>
+    </message>
+    <message>
+        <source>%1 sets this provider&apos;s address. Unset it and start Graft again.</source>
+        <translation>此提供商的地址由 %1 指定。请取消该变量，然后重新启动 Graft。</translation>
+    </message>
+    <message>
+        <source>the download broke off; start it again to go on from there</source>
+        <translation>下载中断了；重新开始即可接着下载</translation>
+    </message>
+    <message>
+        <source>%1 cannot download models</source>
+        <translation>%1 不能下载模型</translation>
+    </message>
+    <message>
+        <source>Input</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>Read from the cache</source>
+        <translation>读取缓存</translation>
+    </message>
+    <message>
+        <source>Written to the cache</source>
+        <translation>写入缓存</translation>
+    </message>
+    <message>
+        <source>For prompts above this many tokens</source>
+        <translation>适用于超过此 token 数的提示词</translation>
+    </message>
+    <message>
+        <source>Context window</source>
+        <translation>上下文窗口</translation>
+    </message>
+    <message>
+        <source>In tokens. A session is compacted as it nears this.</source>
+        <translation>以 token 计。会话接近此值时会被压缩。</translation>
+    </message>
+    <message>
+        <source>Output limit</source>
+        <translation>输出上限</translation>
+    </message>
+    <message>
+        <source>The most tokens in one reply.</source>
+        <translation>单次回复的最大 token 数。</translation>
+    </message>
+    <message>
+        <source>Takes images</source>
+        <translation>支持图片</translation>
+    </message>
+    <message>
+        <source>Efforts</source>
+        <translation>推理强度</translation>
+    </message>
+    <message>
+        <source>The levels of reasoning to offer, such as off, low and high.</source>
+        <translation>可供选择的推理级别，例如 off、low 和 high。</translation>
+    </message>
+    <message>
+        <source>Prices</source>
+        <translation>价格</translation>
+    </message>
+    <message>
+        <source>In US dollars for a million tokens.</source>
+        <translation>每百万 token 的美元价格。</translation>
+    </message>
+    <message>
+        <source>%1 did not answer within %2 seconds.</source>
+        <translation>%1 在 %2 秒内没有回复。</translation>
+    </message>
+    <message>
+        <source>an event of the reply is larger than the limit of %1 bytes</source>
+        <translation>回复中有事件超过了 %1 字节的上限</translation>
+    </message>
+    <message>
+        <source>the reply holds an event that is not JSON</source>
+        <translation>回复中有不是 JSON 的事件</translation>
+    </message>
+    <message>
+        <source>the server did not answer with a stream of events; check the provider&apos;s address</source>
+        <translation>服务器没有返回事件流；请检查提供商的地址</translation>
+    </message>
+    <message>
+        <source>No model is set up yet.</source>
+        <translation>还没有设置模型。</translation>
+    </message>
+    <message>
+        <source>%1 is running at %2 but has no model. Download one in it, or open Graft&apos;s window to do so.</source>
+        <translation>%1 正在 %2 上运行，但没有模型。请在其中下载一个，或打开 Graft 窗口来下载。</translation>
+    </message>
+    <message>
+        <source>%1 is running at %2. To use it, pass:</source>
+        <translation>%1 正在 %2 上运行。要使用它，请传入：</translation>
+    </message>
+    <message>
+        <source>To work with no key, start Ollama or a llama.cpp server.</source>
+        <translation>如果不想使用密钥，请启动 Ollama 或 llama.cpp 服务器。</translation>
+    </message>
+    <message>
+        <source>To use a provider, set DEEPSEEK_API_KEY, ANTHROPIC_API_KEY or OPENAI_API_KEY, or enter a key in Graft&apos;s window.</source>
+        <translation>要使用提供商，请设置 DEEPSEEK_API_KEY、ANTHROPIC_API_KEY 或 OPENAI_API_KEY，或在 Graft 窗口中输入密钥。</translation>
+    </message>
+    <message>
+        <source>%1 needs the wire &quot;%2&quot;, which no plugin provides.</source>
+        <translation>%1 需要协议“%2”，但没有插件提供它。</translation>
+    </message>
+    <message>
+        <source>Carry out this plan?</source>
+        <translation>执行此计划？</translation>
+    </message>
+    <message>
+        <source>Usage:</source>
+        <translation>用法：</translation>
+    </message>
+    <message>
+        <source>a package&apos;s name begins with a small letter, and has only those, digits, dots and dashes</source>
+        <translation>包名须以小写字母开头，且只含小写字母、数字、点和连字符</translation>
+    </message>
+    <message>
+        <source>%1 is not empty</source>
+        <translation>%1 不是空的</translation>
+    </message>
+    <message>
+        <source>Made %1. To try it, run this in that folder:
+</source>
+        <translation>已创建 %1。要试用，请在该文件夹中运行：
+</translation>
+    </message>
+    <message>
+        <source>FOLDER [--native]</source>
+        <translation>FOLDER [--native]</translation>
+    </message>
+    <message>
+        <source>Write it in C++, with a half in the window.</source>
+        <translation>用 C++ 编写，并带有窗口端的部分。</translation>
+    </message>
+    <message>
+        <source>Usage: graft profile list
+       graft profile create | use | remove NAME
+       graft profile copy | rename NAME NEW-NAME</source>
+        <translation>用法：graft profile list
+      graft profile create | use | remove NAME
+      graft profile copy | rename NAME NEW-NAME</translation>
+    </message>
+    <message>
+        <source>there is no profile &quot;%1&quot;</source>
+        <translation>没有配置方案“%1”</translation>
+    </message>
+    <message>
+        <source>a profile&apos;s name is one line of at most %1 characters, with no dash before it and no spaces around it</source>
+        <translation>配置方案的名称须为一行，最多 %1 个字符，不能以连字符开头，首尾不能有空格</translation>
+    </message>
+    <message>
+        <source>there is already a profile &quot;%1&quot;</source>
+        <translation>已存在配置方案“%1”</translation>
+    </message>
+    <message>
+        <source>the default profile cannot be renamed or removed</source>
+        <translation>默认配置方案不能重命名或移除</translation>
+    </message>
+    <message>
+        <source>the profile &quot;%1&quot; is in use: switch its windows to another, and let its turns end</source>
+        <translation>配置方案“%1”正在使用：请将其窗口切换到其他方案，并等待进行中的对话结束</translation>
+    </message>
+    <message>
+        <source>a host for this profile is already running</source>
+        <translation>此配置方案的宿主已在运行</translation>
+    </message>
+    <message>
+        <source>The turn was ended because the model made the same calls (%1) %2 times over, with the same results. Tell it what to try instead.</source>
+        <translation>模型重复了 %2 次相同的调用（%1）且结果相同，因此本轮已结束。请告诉它改用什么办法。</translation>
+    </message>
+    <message>
+        <source>remindAfter must be at least 2, and stopAfter more than that</source>
+        <translation>remindAfter 不能小于 2，stopAfter 必须比它大</translation>
+    </message>
+    <message>
+        <source>Permission</source>
+        <translation>权限</translation>
+    </message>
+    <message>
+        <source>Default permission</source>
+        <translation>默认权限</translation>
+    </message>
+    <message>
+        <source>For every session in which you have not chosen one, earlier ones too. Full access has no sandbox and never asks.</source>
+        <translation>适用于所有未单独选择权限的会话，包括以前的会话。“完全访问”没有沙箱，也从不询问。</translation>
+    </message>
+    <message>
+        <source>cannot undo a command&apos;s change to %1</source>
+        <translation>无法撤销命令对 %1 的更改</translation>
+    </message>
+    <message>
+        <source>Landlock is switched off, or older than that of Linux 6.2.</source>
+        <translation>Landlock 已关闭，或版本低于 Linux 6.2 中的版本。</translation>
+    </message>
+    <message>
+        <source>%1 does not work here (%2).</source>
+        <translation>%1 在这里无法工作（%2）。</translation>
+    </message>
+    <message>
+        <source>Commands see the list of processes and the names of all files, can change the modes and times of your files, and have no loopback network. Changes to git hooks and settings are undone afterwards, not prevented.</source>
+        <translation>命令能看到进程列表和所有文件名，能修改你的文件的权限和时间，且没有回环网络。对 git 钩子和设置的更改只能事后撤销，无法事先阻止。</translation>
+    </message>
+    <message>
+        <source>Commands have no shared memory and no pseudo-terminals, which Python&apos;s multiprocessing and programs like expect need.</source>
+        <translation>命令没有共享内存和伪终端，而 Python 的 multiprocessing 和 expect 等程序需要它们。</translation>
+    </message>
+    <message>
+        <source>Before Linux 6.12, commands can send signals to your other programs.</source>
+        <translation>在 Linux 6.12 之前，命令可以向你的其他程序发送信号。</translation>
+    </message>
+    <message>
+        <source>Commands cannot use Unix sockets, even among themselves.</source>
+        <translation>命令无法使用 Unix 套接字，彼此之间也不行。</translation>
+    </message>
+    <message>
+        <source>cannot write %1</source>
+        <translation>无法写入 %1</translation>
+    </message>
+    <message>
+        <source>User</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>A title has from 1 to %1 bytes.</source>
+        <translation>标题的长度须为 1 到 %1 字节。</translation>
+    </message>
+    <message>
+        <source>there is no session %1</source>
+        <translation>没有会话 %1</translation>
+    </message>
+    <message>
+        <source>Usage: graft session list [--archived] [--json]
+       graft session search [--json] WORD…
+       graft session export [--json] ID
+       graft session rename ID TITLE
+       graft session fork | archive | restore | remove ID</source>
+        <translation>用法：graft session list [--archived] [--json]
+      graft session search [--json] WORD…
+      graft session export [--json] ID
+      graft session rename ID TITLE
+      graft session fork | archive | restore | remove ID</translation>
+    </message>
+    <message>
+        <source>Print one JSON value a line.</source>
+        <translation>每行输出一个 JSON 值。</translation>
+    </message>
+    <message>
+        <source>List the archived sessions.</source>
+        <translation>列出已归档的会话。</translation>
+    </message>
+    <message>
+        <source>the record of session %1 is damaged: %2</source>
+        <translation>会话 %1 的记录已损坏：%2</translation>
+    </message>
+    <message>
+        <source>%1 was written by a newer Graft (format %2); update Graft to open it</source>
+        <translation>%1 由更新版本的 Graft 写入（格式 %2）；请更新 Graft 后再打开</translation>
+    </message>
+    <message>
+        <source>there is no finished turn to fork from</source>
+        <translation>没有已完成的轮次可供分叉</translation>
+    </message>
+    <message>
+        <source>a search is limited to %1 bytes</source>
+        <translation>搜索内容不能超过 %1 字节</translation>
+    </message>
+    <message>
+        <source>cannot write in %1</source>
+        <translation>无法在 %1 中写入</translation>
+    </message>
+    <message>
+        <source>A session cannot be rewound while a turn runs. Stop the turn first.</source>
+        <translation>本轮进行中，无法回退会话。请先停止本轮。</translation>
+    </message>
+    <message>
+        <source>The session cannot be saved: %1. Free some space or repair the file; Graft keeps trying.</source>
+        <translation>无法保存会话：%1。请释放空间或修复文件；Graft 会继续重试。</translation>
+    </message>
+    <message>
+        <source>the last events of session %1 were not saved</source>
+        <translation>会话 %1 最后的事件未能保存</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not the id of a session</source>
+        <translation>“%1”不是会话 ID</translation>
+    </message>
+    <message>
+        <source>%1 (fork)</source>
+        <translation>%1（分叉）</translation>
+    </message>
+    <message>
+        <source>The session is still in use, so it was not deleted.</source>
+        <translation>会话仍在使用，因此没有删除。</translation>
+    </message>
+    <message>
+        <source>This session is open in another Graft process. Quit that Graft first, or use another session.</source>
+        <translation>此会话已在另一个 Graft 进程中打开。请先退出那个 Graft，或使用其他会话。</translation>
+    </message>
+    <message>
+        <source>a setting needs a section</source>
+        <translation>设置必须属于某个分区</translation>
+    </message>
+    <message>
+        <source>A saved setting of %1 is ignored. %2</source>
+        <translation>已忽略 %1 中保存的一项设置。%2</translation>
+    </message>
+    <message>
+        <source>No plugin that keeps secrets is loaded.</source>
+        <translation>没有加载用于保存机密的插件。</translation>
+    </message>
+    <message>
+        <source>its front matter has no closing --- line</source>
+        <translation>其 front matter 缺少结尾的 --- 行</translation>
+    </message>
+    <message>
+        <source>a link leads out of the project to something that is not a skill</source>
+        <translation>有链接指向项目之外，且目标不是技能</translation>
+    </message>
+    <message>
+        <source>it is not text</source>
+        <translation>它不是文本</translation>
+    </message>
+    <message>
+        <source>it has no description in its front matter</source>
+        <translation>其 front matter 中没有 description</translation>
+    </message>
+    <message>
+        <source>it is empty</source>
+        <translation>它是空的</translation>
+    </message>
+    <message>
+        <source>it needs a name with a letter or digit</source>
+        <translation>其名称至少要有一个字母或数字</translation>
+    </message>
+    <message>
+        <source>the folder cannot be read</source>
+        <translation>无法读取该文件夹</translation>
+    </message>
+    <message>
+        <source>only its first %1 entries are read</source>
+        <translation>只读取了前 %1 项</translation>
+    </message>
+    <message>
+        <source>it has no SKILL.md</source>
+        <translation>其中没有 SKILL.md</translation>
+    </message>
+    <message>
+        <source>the skills before it already have %1 MiB</source>
+        <translation>排在它之前的技能已有 %1 MiB</translation>
+    </message>
+    <message>
+        <source>%1 has the same name</source>
+        <translation>与 %1 同名</translation>
+    </message>
+    <message>
+        <source>the skill %1 was skipped: %2</source>
+        <translation>已跳过技能 %1：%2</translation>
+    </message>
+    <message>
+        <source>It runs with all of your rights.</source>
+        <translation>它将以你的全部权限运行。</translation>
+    </message>
+    <message>
+        <source>It can reach any host, this machine included. Its files stay confined.</source>
+        <translation>它可以访问任何主机，包括本机。文件访问仍受限制。</translation>
+    </message>
+    <message>
+        <source>It may change %1.</source>
+        <translation>它可以更改 %1。</translation>
+    </message>
+    <message>
+        <source>It may read %1.</source>
+        <translation>它可以读取 %1。</translation>
+    </message>
+    <message>
+        <source>All else stays confined.</source>
+        <translation>其余仍受限制。</translation>
+    </message>
+    <message>
+        <source>Files there can make programs run outside the sandbox.</source>
+        <translation>那里的文件可以让程序在沙箱外运行。</translation>
+    </message>
+    <message>
+        <source>That may hold secrets.</source>
+        <translation>那里可能含有机密。</translation>
+    </message>
+    <message>
+        <source>Git will refuse to run until you trust this folder, which has hooks or helpers.</source>
+        <translation>此文件夹带有钩子或辅助程序，在你信任它之前，git 会拒绝运行。</translation>
+    </message>
+    <message>
+        <source>If it runs git, this folder&apos;s hooks and helpers get the same access.</source>
+        <translation>如果它运行 git，此文件夹的钩子和辅助程序也会获得同样的权限。</translation>
+    </message>
+    <message>
+        <source>Nothing keeps this shell from writing.</source>
+        <translation>没有任何机制能阻止此 shell 写入。</translation>
+    </message>
+    <message>
+        <source>This machine has no working sandbox; &quot;graft doctor&quot; says why.</source>
+        <translation>本机没有可用的沙箱；原因见“graft doctor”。</translation>
+    </message>
+    <message>
+        <source>To read a page on %1</source>
+        <translation>为了读取 %1 上的网页</translation>
+    </message>
+    <message>
+        <source>To follow a redirect to %1 from %2</source>
+        <translation>为了跟随从 %2 到 %1 的重定向</translation>
+    </message>
+    <message>
+        <source>Only %1 is allowed. It sees this whole address.</source>
+        <translation>仅允许 %1。它会看到完整的地址。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot name a tool: use up to 64 letters, digits, _ and -</source>
+        <translation>“%1”不能用作工具名：请使用不超过 64 个字母、数字、_ 和 -</translation>
+    </message>
+    <message>
+        <source>the parameters of the tool %1 are not a JSON object</source>
+        <translation>工具 %1 的参数不是 JSON 对象</translation>
+    </message>
+    <message>
+        <source>%1 is not an absolute path</source>
+        <translation>%1 不是绝对路径</translation>
+    </message>
+    <message>
+        <source>Most steps</source>
+        <translation>最多步数</translation>
+    </message>
+    <message>
+        <source>A step is one request to the model.</source>
+        <translation>向模型请求一次为一步。</translation>
+    </message>
+    <message>
+        <source>Highest cost</source>
+        <translation>最高费用</translation>
+    </message>
+    <message>
+        <source>In US dollars, estimated from the model&apos;s prices.</source>
+        <translation>以美元计，根据模型价格估算。</translation>
+    </message>
+    <message>
+        <source>Limits of a turn</source>
+        <translation>每轮的上限</translation>
+    </message>
+    <message>
+        <source>A turn that reaches one ends, and goes on when you send a message.</source>
+        <translation>达到任一上限时本轮结束，发送消息即可继续。</translation>
+    </message>
+    <message>
+        <source>The turn was ended at its limit of %1 steps. Send a message to go on, or raise the limit in Settings.</source>
+        <translation>本轮已达到 %1 步的上限而结束。发送消息即可继续，也可以在设置中提高上限。</translation>
+    </message>
+    <message>
+        <source>The turn was ended after about %1 US dollars; its limit is %2. Send a message to go on, or raise the limit in Settings.</source>
+        <translation>本轮已花费约 %1 美元，上限为 %2，因此已结束。发送消息即可继续，也可以在设置中提高上限。</translation>
+    </message>
+    <message>
+        <source>maxSteps and maxCost must be more than 0</source>
+        <translation>maxSteps 和 maxCost 必须大于 0</translation>
+    </message>
+    <message>
+        <source>This question is already closed, or is being asked in a terminal.</source>
+        <translation>此问题已关闭，或正在终端中询问。</translation>
+    </message>
+    <message>
+        <source>privateHosts takes HOST or HOST:PORT, not &quot;%1&quot;</source>
+        <translation>privateHosts 的格式为 HOST 或 HOST:PORT，而不是“%1”</translation>
+    </message>
+    <message>
+        <source>Web search with Brave</source>
+        <translation>用 Brave 搜索网页</translation>
+    </message>
+    <message>
+        <source>The agent can search the web once this or SearXNG is set up. Brave sees its queries.</source>
+        <translation>设置好此项或 SearXNG 后，智能体即可搜索网页。Brave 会看到它的搜索词。</translation>
+    </message>
+    <message>
+        <source>Brave Search API key</source>
+        <translation>Brave Search API 密钥</translation>
+    </message>
+    <message>
+        <source>It is saved once a search with it works.</source>
+        <translation>试搜成功后才会保存。</translation>
+    </message>
+    <message>
+        <source>Check the key, and that the query has at most 50 words.</source>
+        <translation>请检查密钥，并确认搜索词不超过 50 个词。</translation>
+    </message>
+    <message>
+        <source>The key&apos;s rate or quota is used up.</source>
+        <translation>此密钥的速率或配额已用尽。</translation>
+    </message>
+    <message>
+        <source>Web search with SearXNG</source>
+        <translation>用 SearXNG 搜索网页</translation>
+    </message>
+    <message>
+        <source>Used if there is no key for Brave. The server sees the agent&apos;s queries.</source>
+        <translation>没有 Brave 密钥时使用。该服务器会看到智能体的搜索词。</translation>
+    </message>
+    <message>
+        <source>SearXNG address</source>
+        <translation>SearXNG 地址</translation>
+    </message>
+    <message>
+        <source>Add json to search.formats in its settings.yml.</source>
+        <translation>请在其 settings.yml 的 search.formats 中加入 json。</translation>
+    </message>
+    <message>
+        <source>SearXNG found nothing, and some of its engines failed: %1</source>
+        <translation>SearXNG 没有找到结果，且部分引擎出错：%1</translation>
+    </message>
+    <message>
+        <source>No plugin that fetches pages is loaded.</source>
+        <translation>没有加载用于获取网页的插件。</translation>
+    </message>
+    <message>
+        <source>No search provider is set up.</source>
+        <translation>还没有设置搜索提供商。</translation>
+    </message>
+    <message>
+        <source>%1 took more than %2 ms.</source>
+        <translation>%1 的用时超过了 %2 毫秒。</translation>
+    </message>
+</context>
+</TS>
