@@ -190,10 +190,6 @@ graft COMMAND --help says more.
         <translation>引导智能体</translation>
     </message>
     <message>
-        <source>Describe a task or ask a question</source>
-        <translation>描述任务或提出问题</translation>
-    </message>
-    <message>
         <source>Send a message</source>
         <translation>发送消息</translation>
     </message>
@@ -992,24 +988,12 @@ graft COMMAND --help says more.
         <translation>写入</translation>
     </message>
     <message>
-        <source>lines: %1</source>
-        <translation>%1 行</translation>
-    </message>
-    <message>
         <source>Listed</source>
         <translation>已列出</translation>
     </message>
     <message>
-        <source>files: %1</source>
-        <translation>%1 个文件</translation>
-    </message>
-    <message>
         <source>Searched</source>
         <translation>已搜索</translation>
-    </message>
-    <message>
-        <source>matches: %1</source>
-        <translation>%1 处匹配</translation>
     </message>
     <message>
         <source>1 file</source>
@@ -1138,14 +1122,6 @@ graft COMMAND --help says more.
     <message>
         <source>%1%</source>
         <translation>%1%</translation>
-    </message>
-    <message>
-        <source>Context: %1 tokens
-Sent in all: %2, of which cached: %3
-Received in all: %4</source>
-        <translation>上下文：%1 token
-累计发送：%2，其中命中缓存：%3
-累计接收：%4</translation>
     </message>
     <message>
         <source>Your answer</source>
@@ -2000,10 +1976,6 @@ Received in all: %4</source>
     <message>
         <source>This change is too large to show in full.</source>
         <translation>此更改过大，无法完整显示。</translation>
-    </message>
-    <message>
-        <source>… and %1 more bytes</source>
-        <translation>……另有 %1 字节</translation>
     </message>
     <message>
         <source>There is nothing to choose.</source>
@@ -3088,6 +3060,542 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>%1 took more than %2 ms.</source>
         <translation>%1 的用时超过了 %2 毫秒。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>The change is too large for a diff. This is all that the agent sent.</source>
+        <translation>更改过大，无法显示差异。以下是智能体发送的全部内容。</translation>
+    </message>
+    <message>
+        <source>All that is asked</source>
+        <translation>请求的全部内容</translation>
+    </message>
+    <message>
+        <source>There is more than fits here.</source>
+        <translation>内容较多，这里显示不下。</translation>
+    </message>
+    <message>
+        <source>Read it all</source>
+        <translation>查看全部</translation>
+    </message>
+    <message>
+        <source>Attach images, or files of up to %1 MiB (%2)</source>
+        <translation>附加图片，或不超过 %1 MiB 的文件（%2）</translation>
+    </message>
+    <message>
+        <source>Attach files</source>
+        <translation>附加文件</translation>
+    </message>
+    <message>
+        <source>Session</source>
+        <translation>会话</translation>
+    </message>
+    <message>
+        <source>Attachments</source>
+        <translation>附件</translation>
+    </message>
+    <message>
+        <source>Attaching…</source>
+        <translation>正在附加…</translation>
+    </message>
+    <message>
+        <source>A copy</source>
+        <translation>副本</translation>
+    </message>
+    <message>
+        <source>In the workspace</source>
+        <translation>位于工作区</translation>
+    </message>
+    <message>
+        <source>Pasted text</source>
+        <translation>粘贴的文本</translation>
+    </message>
+    <message>
+        <source>Attachment</source>
+        <translation>附件</translation>
+    </message>
+    <message>
+        <source>%1 cannot see images, and would get only your words. Choose a model that can.</source>
+        <translation>%1 无法查看图片，只会收到你的文字。请选择支持图片的模型。</translation>
+    </message>
+    <message>
+        <source>it is a folder outside the workspace</source>
+        <translation>它是工作区之外的文件夹</translation>
+    </message>
+    <message>
+        <source>it is a pipe, a socket or a device</source>
+        <translation>它是管道、套接字或设备</translation>
+    </message>
+    <message>
+        <source>Pasted image</source>
+        <translation>粘贴的图片</translation>
+    </message>
+    <message>
+        <source>a message takes at most %1 attachments</source>
+        <translation>一条消息最多带 %1 个附件</translation>
+    </message>
+    <message>
+        <source>it is over the limit of %1 MiB</source>
+        <translation>它超过了 %1 MiB 的上限</translation>
+    </message>
+    <message>
+        <source>%1 was not attached: %2.</source>
+        <translation>未能附加 %1：%2。</translation>
+    </message>
+    <message>
+        <source>Too many images are waiting. Send these once the model has taken the others.</source>
+        <translation>等待中的图片太多。请等模型收下其他图片后再发送这些。</translation>
+    </message>
+    <message>
+        <source>Completions</source>
+        <translation>补全</translation>
+    </message>
+    <message>
+        <source>Composer</source>
+        <translation>输入框</translation>
+    </message>
+    <message>
+        <source>Enter during a turn</source>
+        <translation>本轮进行中按 Enter</translation>
+    </message>
+    <message>
+        <source>Alt+Enter does the other.</source>
+        <translation>Alt+Enter 执行另一种操作。</translation>
+    </message>
+    <message>
+        <source>Steers the agent at its next step</source>
+        <translation>在下一步引导智能体</translation>
+    </message>
+    <message>
+        <source>Queues the message for the next turn</source>
+        <translation>将消息排队到下一轮</translation>
+    </message>
+    <message>
+        <source>Describe a task. Type @ for files and / for commands</source>
+        <translation>描述任务。输入 @ 引用文件，输入 / 使用命令</translation>
+    </message>
+    <message>
+        <source>Queue a message for the next turn</source>
+        <translation>为下一轮排队一条消息</translation>
+    </message>
+    <message>
+        <source>Go to a file by name</source>
+        <translation>按名称跳转到文件</translation>
+    </message>
+    <message>
+        <source>This folder has no files.</source>
+        <translation>此文件夹中没有文件。</translation>
+    </message>
+    <message>
+        <source>Files</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>Go to file</source>
+        <translation>跳转到文件</translation>
+    </message>
+    <message>
+        <source>Show the files</source>
+        <translation>显示文件</translation>
+    </message>
+    <message>
+        <source>Workspace files</source>
+        <translation>工作区文件</translation>
+    </message>
+    <message>
+        <source>Mention in message</source>
+        <translation>在消息中引用</translation>
+    </message>
+    <message>
+        <source>Copy the path</source>
+        <translation>复制路径</translation>
+    </message>
+    <message>
+        <source>The files cannot be listed</source>
+        <translation>无法列出文件</translation>
+    </message>
+    <message>
+        <source>There are more. Find one with Ctrl+P.</source>
+        <translation>还有更多文件，可按 Ctrl+P 查找。</translation>
+    </message>
+    <message>
+        <source>Empty</source>
+        <translation>空</translation>
+    </message>
+    <message>
+        <source>This folder is empty</source>
+        <translation>此文件夹是空的</translation>
+    </message>
+    <message>
+        <source>Files appear here as they are made.</source>
+        <translation>新建的文件会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Text of %1</source>
+        <translation>%1 的内容</translation>
+    </message>
+    <message>
+        <source>File viewer</source>
+        <translation>文件查看器</translation>
+    </message>
+    <message>
+        <source>Find in the file</source>
+        <translation>在文件中查找</translation>
+    </message>
+    <message>
+        <source>Find</source>
+        <translation>查找</translation>
+    </message>
+    <message>
+        <source>Copy the text</source>
+        <translation>复制文本</translation>
+    </message>
+    <message>
+        <source>Earlier part</source>
+        <translation>上一部分</translation>
+    </message>
+    <message>
+        <source>Later part</source>
+        <translation>下一部分</translation>
+    </message>
+    <message>
+        <source>Close the file</source>
+        <translation>关闭文件</translation>
+    </message>
+    <message>
+        <source>This file cannot be shown</source>
+        <translation>无法显示此文件</translation>
+    </message>
+    <message>
+        <source>This file is empty</source>
+        <translation>此文件是空的</translation>
+    </message>
+    <message>
+        <source>This file is not text</source>
+        <translation>此文件不是文本</translation>
+    </message>
+    <message>
+        <source>Part %1 of %2</source>
+        <translation>第 %1 部分，共 %2 部分</translation>
+    </message>
+    <message>
+        <source>No matches</source>
+        <translation>没有匹配项</translation>
+    </message>
+    <message>
+        <source>Close find</source>
+        <translation>关闭查找</translation>
+    </message>
+    <message>
+        <source>Find in conversation</source>
+        <translation>在对话中查找</translation>
+    </message>
+    <message>
+        <source>%L1 of %L2</source>
+        <translation>%L1 / %L2</translation>
+    </message>
+    <message>
+        <source>Previous match</source>
+        <translation>上一个匹配项</translation>
+    </message>
+    <message>
+        <source>Next match</source>
+        <translation>下一个匹配项</translation>
+    </message>
+    <message>
+        <source>This folder is too large to list whole. Type any other path in full.</source>
+        <translation>此文件夹太大，无法全部列出。其他路径请完整输入。</translation>
+    </message>
+    <message>
+        <source>No file or folder matches.</source>
+        <translation>没有匹配的文件或文件夹。</translation>
+    </message>
+    <message>
+        <source>Listing the files…</source>
+        <translation>正在列出文件…</translation>
+    </message>
+    <message>
+        <source>Add a provider…</source>
+        <translation>添加提供商…</translation>
+    </message>
+    <message>
+        <source>Choose a model</source>
+        <translation>选择模型</translation>
+    </message>
+    <message>
+        <source>Choose the effort</source>
+        <translation>选择推理强度</translation>
+    </message>
+    <message>
+        <source>Choose a model (Ctrl+M)</source>
+        <translation>选择模型（Ctrl+M）</translation>
+    </message>
+    <message>
+        <source>How long the model reasons</source>
+        <translation>模型推理的时长</translation>
+    </message>
+    <message>
+        <source>Effort: %1</source>
+        <translation>推理强度：%1</translation>
+    </message>
+    <message>
+        <source>Jump to a message</source>
+        <translation>跳转到消息</translation>
+    </message>
+    <message>
+        <source>There are no messages yet.</source>
+        <translation>暂无消息。</translation>
+    </message>
+    <message>
+        <source>Outline</source>
+        <translation>大纲</translation>
+    </message>
+    <message>
+        <source>Outline (%1)</source>
+        <translation>大纲（%1）</translation>
+    </message>
+    <message>
+        <source>Jump to a message…</source>
+        <translation>跳转到消息…</translation>
+    </message>
+    <message>
+        <source>Go to the previous turn</source>
+        <translation>转到上一轮</translation>
+    </message>
+    <message>
+        <source>Go to the next turn</source>
+        <translation>转到下一轮</translation>
+    </message>
+    <message>
+        <source>Go to the first message</source>
+        <translation>转到第一条消息</translation>
+    </message>
+    <message>
+        <source>Go to the latest message</source>
+        <translation>转到最新消息</translation>
+    </message>
+    <message>
+        <source>Choose what the agent may do</source>
+        <translation>选择智能体的权限</translation>
+    </message>
+    <message>
+        <source>An image</source>
+        <translation>一张图片</translation>
+    </message>
+    <message>
+        <source>Steer now</source>
+        <translation>立即引导</translation>
+    </message>
+    <message>
+        <source>Send now</source>
+        <translation>立即发送</translation>
+    </message>
+    <message>
+        <source>Stop what the agent is doing, and send this</source>
+        <translation>停止智能体当前的工作，并发送这条消息</translation>
+    </message>
+    <message>
+        <source>Give this to the agent at its next step</source>
+        <translation>在智能体的下一步把这条消息交给它</translation>
+    </message>
+    <message>
+        <source>Start a turn with this</source>
+        <translation>用这条消息开始新的一轮</translation>
+    </message>
+    <message>
+        <source>Remove from the queue</source>
+        <translation>从队列中移除</translation>
+    </message>
+    <message>
+        <source>Add a provider</source>
+        <translation>添加提供商</translation>
+    </message>
+    <message>
+        <source>Show the plan&apos;s steps</source>
+        <translation>显示计划的步骤</translation>
+    </message>
+    <message>
+        <source>Started</source>
+        <translation>已启动</translation>
+    </message>
+    <message>
+        <source>in the background</source>
+        <translation>在后台</translation>
+    </message>
+    <message>
+        <source>Command</source>
+        <translation>命令</translation>
+    </message>
+    <message>
+        <source>List jobs</source>
+        <translation>列出任务</translation>
+    </message>
+    <message>
+        <source>Stop job</source>
+        <translation>停止任务</translation>
+    </message>
+    <message>
+        <source>Check job</source>
+        <translation>查看任务</translation>
+    </message>
+    <message>
+        <source>finished</source>
+        <translation>已结束</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n line(s)</source>
+        <translation>
+            <numerusform>%n 行</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n file(s)</source>
+        <translation>
+            <numerusform>%n 个文件</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n match(es)</source>
+        <translation>
+            <numerusform>%n 处匹配</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Skill</source>
+        <translation>技能</translation>
+    </message>
+    <message>
+        <source>The session was not forked</source>
+        <translation>会话未能分叉</translation>
+    </message>
+    <message>
+        <source>Copy message</source>
+        <translation>复制消息</translation>
+    </message>
+    <message>
+        <source>Copy answer</source>
+        <translation>复制回答</translation>
+    </message>
+    <message>
+        <source>Fork from here</source>
+        <translation>从这里分叉</translation>
+    </message>
+    <message>
+        <source>This part of the session cannot be read. %1</source>
+        <translation>无法读取会话的这一部分。%1</translation>
+    </message>
+    <message>
+        <source>%1 · %2 tokens/s</source>
+        <translation>%1 · %2 token/秒</translation>
+    </message>
+    <message>
+        <source>Note to the model from %1</source>
+        <translation>%1 给模型的提示</translation>
+    </message>
+    <message>
+        <source>Context and cost</source>
+        <translation>上下文和费用</translation>
+    </message>
+    <message>
+        <source>Tokens sent</source>
+        <translation>发送的 token</translation>
+    </message>
+    <message>
+        <source>%1 (%2%)</source>
+        <translation>%1（%2%）</translation>
+    </message>
+    <message>
+        <source>Tokens received</source>
+        <translation>接收的 token</translation>
+    </message>
+    <message>
+        <source>Cost</source>
+        <translation>费用</translation>
+    </message>
+    <message>
+        <source>No price is known</source>
+        <translation>价格未知</translation>
+    </message>
+    <message>
+        <source>Compact now</source>
+        <translation>立即压缩</translation>
+    </message>
+    <message>
+        <source>Replace the older part of the conversation with a summary</source>
+        <translation>用摘要替换对话中较早的部分</translation>
+    </message>
+    <message>
+        <source>Context</source>
+        <translation>上下文</translation>
+    </message>
+    <message>
+        <source>The next request takes about %1 of %2 tokens.</source>
+        <translation>下一次请求约占 %2 token 中的 %1。</translation>
+    </message>
+    <message>
+        <source>System prompt</source>
+        <translation>系统提示词</translation>
+    </message>
+    <message>
+        <source>Measuring…</source>
+        <translation>正在统计…</translation>
+    </message>
+    <message>
+        <source>%1% cached</source>
+        <translation>缓存命中 %1%</translation>
+    </message>
+    <message>
+        <source>The context holds %1 tokens. Click for the details.</source>
+        <translation>上下文中有 %1 token。点击查看详情。</translation>
+    </message>
+    <message>
+        <source>Show less</source>
+        <translation>收起</translation>
+    </message>
+    <message>
+        <source>Show all</source>
+        <translation>显示全部</translation>
+    </message>
+    <message numerus="yes">
+        <source>Show %n more lines</source>
+        <translation>
+            <numerusform>再显示 %n 行</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Copy all</source>
+        <translation>全部复制</translation>
+    </message>
+    <message>
+        <source>cannot delete %1: %2</source>
+        <translation>无法删除 %1：%2</translation>
+    </message>
+    <message>
+        <source>%1 is among the paths that Graft keeps private, such as credentials</source>
+        <translation>%1 属于 Graft 保密的路径（如凭据）</translation>
+    </message>
+    <message>
+        <source>there is no file %1</source>
+        <translation>没有文件 %1</translation>
+    </message>
+    <message>
+        <source>%1 is a folder</source>
+        <translation>%1 是文件夹</translation>
+    </message>
+    <message>
+        <source>%1 is a pipe, a socket or a device</source>
+        <translation>%1 是管道、套接字或设备</translation>
+    </message>
+    <message>
+        <source>cannot read %1</source>
+        <translation>无法读取 %1</translation>
+    </message>
+    <message>
+        <source>%1 is over the limit of %2 MiB for an image</source>
+        <translation>%1 超过了图片 %2 MiB 的上限</translation>
     </message>
 </context>
 </TS>

@@ -8,9 +8,21 @@
 
 #include <QComboBox>
 #include <QLineEdit>
+#include <QStyledItemDelegate>
 
 namespace graft::form {
 namespace {
+
+class RoomyItem : public QStyledItemDelegate
+{
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(0, 12);
+    }
+};
 
 /// Scrolling a page must not change the choices that pass under the pointer.
 class ChoiceBox : public QComboBox
@@ -127,6 +139,7 @@ Editor areaEditor(const std::string &type, const Commit &commit)
 Editor choiceEditor(const std::vector<schema::Option> &options, const Commit &commit)
 {
     auto *box = new ChoiceBox;
+    box->setItemDelegate(new RoomyItem(box));
     box->setPlaceholderText(Tr::tr("Choose…"));
     box->setFocusPolicy(Qt::StrongFocus);
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
