@@ -59,6 +59,11 @@
     - { id: tool-fs-search, name: tool-fs-search }
     - { id: tool-jobs, name: tool-jobs }
 
+    # Changes and rewinds
+    - { id: checkpoints, name: checkpoints }
+    - { id: rewind, name: rewind }
+    - { id: git-status, name: git-status }
+
     # More tools
     - { id: tool-todo, name: tool-todo }
     - { id: user-questions, name: user-questions }

@@ -1,0 +1,231 @@
+#include "recorder.h"
+
+namespace graft::checkpoints {
+namespace {
+
+constexpr size_t titleBytes = 120;
+
+Record recordFor(const Session &session, const api::SessionEvent &turnStart)
+{
+    Record record{.sessionId = session.info().id,
+                  .checkpoint = {turnStart.seq, turnStart.time},
+                  .seq = turnStart.seq,
+                  .isOpen = true};
+    const HistoryItems &history = session.history();
+    for (auto item = history.rbegin(); item != history.rend() && (*item)->seq > turnStart.seq; ++item) {
+        if ((*item)->message.source.kind != "user")
+            continue;
+        record.seq = std::max(record.seq, (*item)->seq);
+        record.checkpoint.title = firstBytes(api::textOf((*item)->message.content), titleBytes);
+    }
+    return record;
+}
+
+void lookAgain(Ledger &ledger, const Coverage &coverage, Record &record, std::vector<Suspect::Span> calls,
+               const Stop &stop)
+{
+    if (record.watchedSince
+        && !Survey(ledger, coverage, {record.id, std::move(calls)}).lookAtWorkspace(stop)) {
+        record.gap = Gap::TooManyFiles;
+        ledger.save(record);
+    }
+}
+
+} // namespace
+
+Recorder::Recorder(Context ctx, Config config, Store &store)
+    : m_ctx(std::move(ctx))
+    , m_config(std::move(config))
+    , m_store(store)
+{}
+
+Coverage Recorder::coverageOf(const AgentPtr &agent) const
+{
+    return {m_config, *m_ctx.get<SandboxPolicy>().policyOf(agent)};
+}
+
+std::optional<std::string> Recorder::problemOf(const std::string &sessionId) const
+{
+    const auto problem = m_problems.find(sessionId);
+    return problem == m_problems.end() ? std::nullopt : std::optional(problem->second);
+}
+
+Recorder::RecordingPtr Recorder::recordingFor(const AgentPtr &agent)
+{
+    if (const auto found = m_recordings.find(agent->id()); found != m_recordings.end())
+        return found->second;
+    const api::SessionEvent *turnStart = agent->session().latestEvent(api::TurnStart::type);
+    if (!turnStart || !agent->isRunning())
+        return nullptr;
+    m_problems.erase(agent->id());
+    return m_recordings[agent->id()] = std::make_shared<Recording>(
+               agent->id(), agent->cwd(), coverageOf(agent), recordFor(agent->session(), *turnStart));
+}
+
+void Recorder::noteFailure(Recording &recording, const std::exception &error)
+{
+    const std::string problem = fill(Tr::tr("Changes cannot be recorded: %1."), error.what());
+    if (std::exchange(m_problems[recording.sessionId], problem) != problem)
+        logWarning(problem);
+}
+
+Task<std::optional<Store::Hold>> Recorder::holdFor(RecordingPtr recording, Stop stop)
+{
+    try {
+        co_return co_await m_store.hold(recording->workspace, std::move(stop));
+    } catch (const Error &error) {
+        noteFailure(*recording, error);
+    }
+    co_return std::nullopt;
+}
+
+// Opens the record if need be. False if the job was not done.
+Task<bool> Recorder::attempt(const std::optional<Store::Hold> *hold, RecordingPtr recording, Job job,
+                             Stop stop)
+{
+    if (!*hold)
+        co_return false;
+    try {
+        co_await (*hold)->run([&](Ledger &ledger) {
+            if (!recording->record.id) {
+                closeAbandoned(**hold, ledger, recording->coverage, stop);
+                ledger.save(recording->record);
+                recording->lock = (*hold)->lockRecord(recording->record.id);
+            }
+            job(ledger);
+        });
+        co_return true;
+    } catch (const Error &error) {
+        recording->record.gap = Gap::Failed;
+        noteFailure(*recording, error);
+    }
+    co_return false;
+}
+
+Task<ToolResult> Recorder::aroundCall(ToolCallPtr call, Next<ToolResult> next, Stop stop)
+{
+    const RecordingPtr recording = recordingFor(call->agent);
+    if (!recording)
+        co_return co_await next();
+    if (!recording->hasLooked) {
+        co_await untilClosed(recording->sessionId, stop);
+        const auto hold = co_await holdFor(recording, stop);
+        const Job look = [&](Ledger &ledger) {
+            Record &record = recording->record;
+            const Moment start = fileClock();
+            if (!recording->coverage.isProject())
+                record.gap = Gap::NotAProject;
+            else if (Survey(ledger, recording->coverage).lookAtWorkspace(stop))
+                record.watchedSince = start;
+            else
+                record.gap = Gap::TooManyFiles;
+            ledger.save(record);
+        };
+        co_await attempt(&hold, recording, look, stop);
+        recording->hasLooked = true;
+    }
+    const size_t index = recording->calls.size();
+    recording->calls.push_back({fileClock()});
+    const auto ended = qScopeGuard([&] {
+        recording->calls[index].end = exactClock();
+        recording->isBehind = true;
+        m_ctx.emit<RecordsChange>(recording->sessionId);
+    });
+    co_return co_await next();
+}
+
+Task<Nothing> Recorder::aroundWrite(AgentPtr agent, Path path, Next<Nothing> next, Stop stop)
+{
+    const PolicyPtr policy = m_ctx.get<SandboxPolicy>().policyOf(agent);
+    const RecordingPtr recording = isWithin(path, policy->scratch) ? nullptr : recordingFor(agent);
+    if (!recording)
+        co_return co_await next();
+    co_await untilClosed(recording->sessionId, stop);
+    // Held throughout, so that nobody else sees the change first and takes it for their own.
+    const auto hold = co_await holdFor(recording, stop);
+    const auto forEachPath = [&](const std::vector<std::string> &paths, Ledger &ledger, auto look) {
+        Survey survey(ledger, recording->coverage, {recording->record.id, recording->calls});
+        ledger.transaction([&] {
+            for (const std::string &one : paths)
+                (survey.*look)(one);
+        });
+    };
+    std::vector<std::string> paths;
+    const Job before = [&](Ledger &ledger) {
+        paths = withMissingFolders(recording->coverage, policy->show(path));
+        forEachPath(paths, ledger, &Survey::lookAtPath);
+    };
+    const Job after = [&](Ledger &ledger) { forEachPath(paths, ledger, &Survey::claim); };
+
+    const bool isCopied = co_await attempt(&hold, recording, before, stop);
+    co_await next();
+    if (isCopied)
+        co_await attempt(&hold, recording, after, {});
+    m_ctx.emit<RecordsChange>(recording->sessionId);
+    co_return {};
+}
+
+Task<> Recorder::untilClosed(std::string sessionId, Stop stop)
+{
+    while (m_closing.contains(sessionId))
+        co_await m_closed.wait(stop);
+}
+
+Task<> Recorder::catchUp(std::string sessionId, Stop stop)
+{
+    const auto found = m_recordings.find(sessionId);
+    if (const RecordingPtr recording = found == m_recordings.end() ? nullptr : found->second;
+        recording && recording->isBehind) {
+        const auto hold = co_await holdFor(recording, stop);
+        recording->isBehind = false;
+        // The next call may begin while this looks.
+        std::vector<Suspect::Span> calls = recording->calls;
+        calls.push_back({fileClock()});
+        const Job look = [&](Ledger &ledger) {
+            lookAgain(ledger, recording->coverage, recording->record, calls, stop);
+        };
+        const auto ifStopped = qScopeGuard([&] { recording->isBehind |= stop.stop_requested(); });
+        if (recording->lock)
+            co_await attempt(&hold, recording, look, stop);
+    }
+    co_await untilClosed(sessionId, stop);
+}
+
+void Recorder::end(const std::string &sessionId)
+{
+    if (const auto entry = m_recordings.extract(sessionId))
+        m_ctx.spawn("checkpoint", [this, recording = entry.mapped()](Stop) { return close(recording); });
+}
+
+Task<> Recorder::endAll()
+{
+    while (!m_recordings.empty())
+        co_await close(m_recordings.extract(m_recordings.begin()).mapped());
+}
+
+// It takes no Stop: a record that is left open can no longer tell the turn's changes from later ones.
+Task<> Recorder::close(RecordingPtr recording)
+{
+    const auto closing = m_closing.insert(recording->sessionId);
+    {
+        const auto closed = qScopeGuard([&] {
+            recording->lock = Descriptor();
+            m_closing.erase(closing);
+            m_closed.notifyAll();
+        });
+        const auto hold = co_await holdFor(recording, {});
+        const Job finish = [&](Ledger &ledger) {
+            lookAgain(ledger, recording->coverage, recording->record, recording->calls, {});
+            ledger.close(recording->record);
+        };
+        if (!recording->record.id || !co_await attempt(&hold, recording, finish, {}))
+            co_return;
+    }
+    try {
+        co_await m_store.trim(recording->workspace);
+    } catch (const Error &error) {
+        logWarning(error.what());
+    }
+}
+
+} // namespace graft::checkpoints

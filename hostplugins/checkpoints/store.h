@@ -1,0 +1,70 @@
+#pragma once
+
+#include "coverage.h"
+#include "host/turnstile.h"
+#include "listing.h"
+
+#include <QThreadPool>
+
+namespace graft::checkpoints {
+
+/// The ledgers of all workspaces, a file each.
+class Store
+{
+    struct Shelf
+    {
+        Path file;
+        std::optional<Ledger> ledger;
+        Lister lister;
+    };
+
+public:
+    /// The sole use of one ledger, among all processes, for as long as this lives.
+    struct Hold
+    {
+        /// Runs `job(Ledger &)` on another thread.
+        template<class Job>
+        auto run(Job job) const
+        {
+            return offThread(
+                [this, job = std::move(job)] {
+                    return job(shelf->ledger ? *shelf->ledger : shelf->ledger.emplace(shelf->file));
+                },
+                pool);
+        }
+        Lister &lister() const { return shelf->lister; }
+        /// What the writer of an open record keeps, so that its death shows. Empty if someone has it.
+        Descriptor lockRecord(int64_t id) const;
+        bool isAbandoned(const Record &record) const { return record.isOpen && lockRecord(record.id); }
+
+        Shelf *shelf = nullptr;
+        QThreadPool *pool = nullptr;
+        Turnstile::Pass pass;
+        Descriptor lock;
+    };
+
+    Store(Path folder, Config config);
+
+    bool has(const Path &workspace) const;
+    Task<Hold> hold(const Path &workspace, Stop stop) { return holdFile(fileOf(workspace), std::move(stop)); }
+    /// Keeps this workspace, and then all together, within their limits.
+    Task<> trim(Path workspace);
+    /// Nothing may be held.
+    Task<> close();
+
+private:
+    Path fileOf(const Path &workspace) const;
+    Task<Hold> holdFile(Path file, Stop stop);
+
+    Path m_folder;
+    Config m_config;
+    std::map<Path, Shelf> m_shelves;
+    Turnstile m_turnstile;
+    /// Of its own, so that a first look at a large tree does not keep the tools waiting for a thread.
+    QThreadPool m_pool;
+};
+
+/// Closes the records whose writers died, after crediting them with whatever has changed since.
+void closeAbandoned(const Store::Hold &hold, Ledger &ledger, const Coverage &coverage, const Stop &stop);
+
+} // namespace graft::checkpoints
