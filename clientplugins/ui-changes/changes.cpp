@@ -1,184 +1,268 @@
-#include "client/currentsession.h"
+#include "client/askrewind.h"
+#include "client/navigation.h"
 #include "client/wording.h"
 #include "widgets/card.h"
+#include "widgets/changelist.h"
+#include "widgets/diffpane.h"
 #include "widgets/diffparts.h"
+#include "widgets/filterlist.h"
 #include "widgets/layouts.h"
+#include "widgets/menus.h"
 #include "widgets/paint.h"
 #include "widgets/stateview.h"
-#include "widgets/transcriptview.h"
-#include "widgets/windowslots.h"
 
 namespace graft {
 namespace {
 
-// A row is several widgets, so a session that wrote a whole tree lists only so many.
-constexpr size_t listedFiles = 200;
+using FocusChanges = Emit<"ui-changes/focus">;
 
-/// The files that the session's edits changed, and the one whose diff is open.
-class Changes
+constexpr size_t turnsInMenu = 10;
+
+api::SeqRange rangeOf(const api::Checkpoint &point)
+{
+    return {point.seq, point.seq};
+}
+
+/// To a width in heights of a line.
+QString shortened(const QString &text, int width)
+{
+    const QFontMetrics metrics(themeFont(Face::Body));
+    return metrics.elidedText(text, Qt::ElideRight, width * metrics.height());
+}
+
+QString nameOf(const api::Checkpoint &point)
+{
+    const QString title = printable(qs(point.title).simplified());
+    if (point.isRewind)
+        return title.isEmpty() ? Tr::tr("Rewind") : Tr::tr("Undo of %1").arg(baseName(point.title));
+    return title.isEmpty() ? Tr::tr("A turn without words") : title;
+}
+
+/// It follows the host only while it is on show, since watching makes the host look at the workspace.
+class ChangesTab : public Panel
 {
 public:
-    struct File
+    ChangesTab(Context ctx, const CurrentSession &current, DiffPane &pane)
+        : Panel(Ink::Side)
+        , m_ctx(std::move(ctx))
+        , m_current(current)
+        , m_pane(pane)
     {
-        int added = 0;
-        int removed = 0;
-        /// The seqs of the calls.
-        std::set<size_t> edits;
-    };
-    using FilesChange = Emit<"ui-changes/files">;
-    using OpenChange = Emit<"ui-changes/open">;
+        m_scope->setDropdown(std::bind_front(&ChangesTab::offerScopes, this));
+        m_notes->setContentsMargins(8, 4, 8, 0);
+        setLayout(column({row({m_scope, stretch, m_total}, 8, {0, 0, 8, 0}),
+                          m_list,
+                          {m_state, 1},
+                          m_notes,
+                          row({stretch, m_rewind}, 0, {0, 6, 8, 0}),
+                          stretch},
+                         2, {12, 10, 12, 12}));
+        m_list->setContextMenuPolicy(Qt::CustomContextMenu);
+        m_list
+            ->addAction(Tr::tr("Undo this file"), QKeySequence::Delete, this,
+                        [this] {
+                            if (const api::ChangedFile *file = m_list->currentFile())
+                                undo (*file)();
+                        })
+            ->setShortcutContext(Qt::WidgetShortcut);
 
-    Changes(Context ctx, Slots &slots, const CurrentSession &current)
-        : m_ctx(std::move(ctx))
-        , m_slots(slots)
-        , m_conversation(current.conversation())
-    {
-        m_soon.setSingleShot(true);
-        m_ctx.connect(&m_soon, &QTimer::timeout, [this] { m_ctx.emit<FilesChange>(); });
-        m_ctx.connect(&m_conversation, &Conversation::entryChanged, [this](size_t index) { note(index); });
-        m_ctx.connect(&current, &CurrentSession::promptSent, [this] { open({}); });
-        m_ctx.connect(&current, &CurrentSession::opened, [this] {
-            m_files.clear();
-            m_diffs.clear();
-            open({});
-            m_ctx.emit<FilesChange>();
+        connect(m_rewind, &Button::clicked, this, &ChangesTab::rewind);
+        connect(m_state, &StateView::triggered, this, &ChangesTab::follow);
+        connect(m_list, &QWidget::customContextMenuRequested, this, &ChangesTab::showMenu);
+        connect(m_list, &ChangeList::chosen, this, [this](const api::ChangedFile &file) {
+            file.key == m_pane.openKey() ? m_pane.close() : showDiff(file);
         });
-        for (size_t index = 0; index < m_conversation.entries().size(); ++index)
-            note(index);
+        connect(&pane, &DiffPane::changed, this, [this] { m_list->setOpenKey(m_pane.openKey()); });
+        connect(&current, &CurrentSession::opened, this, [this] { setScope({}, Tr::tr("This turn")); });
+        listen<FocusChanges>(m_ctx, this, [this] {
+            m_list->isVisible() ? m_list->setFocus(Qt::TabFocusReason)
+                                : m_scope->setFocus(Qt::TabFocusReason);
+        });
+        setScope({}, Tr::tr("This turn"));
     }
 
-    const std::map<std::string, File> &files() const { return m_files; }
-    const std::string &openPath() const { return m_openPath; }
-    const api::FileDiff *diffAt(size_t seq) const { return &m_diffs.at(seq); }
-
-    /// An empty path closes the diff.
-    void open(std::string path)
-    {
-        m_openPath = std::move(path);
-        m_slots.refresh<slot::SessionPage>();
-        m_ctx.emit<OpenChange>();
-    }
+protected:
+    void showEvent(QShowEvent *) override { follow(); }
+    void hideEvent(QHideEvent *) override { m_following.reset(); }
 
 private:
-    void note(size_t index)
+    void setScope(std::optional<api::SeqRange> range, const QString &name)
     {
-        const auto *use = std::get_if<ToolUse>(&m_conversation.entries().at(index));
-        const auto seq = size_t(m_conversation.lastTurn()->seqOf(index));
-        if (const auto diff = use ? use->diff() : std::nullopt;
-            diff && m_files[diff->path].edits.insert(seq).second) {
-            m_diffs[seq] = *diff;
-            m_files[diff->path].added += diff->added;
-            m_files[diff->path].removed += diff->removed;
-            m_soon.start();
+        m_range = range;
+        m_scope->setText(shortened(name, 9));
+        m_scope->setAccessibleName(Tr::tr("Changes of: %1").arg(name));
+        m_pane.close();
+        present({});
+        m_state->setState({.title = Tr::tr("Loading…")});
+        if (isVisible())
+            follow();
+    }
+
+    void follow()
+    {
+        m_following = std::make_unique<QObject>();
+        spawnFor(
+            m_ctx, m_following.get(), "changes",
+            [this, params = api::ChangesParams{m_current.id(), m_range}](Stop stop) {
+                return m_ctx.get<Connection>().follow<api::WatchChanges>(
+                    [params] { return params; },
+                    [this, stop](api::ChangesReport report) {
+                        if (!stop.stop_requested())
+                            present(std::move(report));
+                    },
+                    stop);
+            },
+            [this](const std::string &problem) {
+                present({});
+                m_state->setState({"alert", Tr::tr("The changes cannot be read"), sentenceOf(problem),
+                                   Tr::tr("Try again"), true});
+            });
+    }
+
+    void present(api::ChangesReport report)
+    {
+        m_report = std::move(report);
+        const std::vector<api::ChangedFile> &files = m_report.files.listed;
+        int added = 0;
+        int removed = 0;
+        for (const api::ChangedFile &file : files) {
+            added += file.caveat == api::Caveat::Undone ? 0 : file.added;
+            removed += file.caveat == api::Caveat::Undone ? 0 : file.removed;
         }
+        clearLayout(m_total);
+        m_total->addWidget(lineCounts(added, removed));
+        m_list->setFiles(files);
+        m_list->setHidden(files.empty());
+        m_state->setVisible(files.empty());
+        m_state->setState(emptyState());
+        showText(m_notes, omissionsOf(m_report.files));
+        m_rewind->setText(isOnRewind() ? Tr::tr("Undo this rewind") : Tr::tr("Rewind this turn"));
+        m_rewind->setVisible(isOnRewind() || (!files.empty() && m_range != api::wholeSession));
+
+        const auto open = std::ranges::find(files, m_pane.openKey(), &api::ChangedFile::key);
+        open == files.end() ? m_pane.close() : showDiff(*open);
+    }
+
+    StateView::State emptyState() const
+    {
+        if (m_report.checkpoints.empty())
+            return {.title = Tr::tr("No changes yet"),
+                    .detail =
+                        Tr::tr("The files that the agent changes, also by commands, will be listed here.")};
+        return {.title = Tr::tr("No file changed"),
+                .detail = m_range ? QString()
+                                  : Tr::tr("Earlier turns and the whole session are in the list above.")};
+    }
+
+    bool isOnRewind() const
+    {
+        return std::ranges::any_of(m_report.checkpoints, [this](const api::Checkpoint &point) {
+            return point.isRewind && m_range == rangeOf(point);
+        });
+    }
+
+    std::function<void()> choosing(std::optional<api::SeqRange> range, const QString &name)
+    {
+        return [tab = QPointer(this), range, name] {
+            if (tab)
+                tab->setScope(range, name);
+        };
+    }
+
+    void offerScopes(QMenu &menu)
+    {
+        const auto add = [&](std::optional<api::SeqRange> range, const QString &name) {
+            addChoice(menu, shortened(name, 24), range == m_range, choosing(range, name));
+        };
+        add({}, Tr::tr("This turn"));
+        add(api::wholeSession, Tr::tr("Whole session"));
+        menu.addSeparator();
+        for (size_t index = 0; index < std::min(m_report.checkpoints.size(), turnsInMenu); ++index)
+            add(rangeOf(m_report.checkpoints[index]), nameOf(m_report.checkpoints[index]));
+        if (m_report.checkpoints.size() > turnsInMenu)
+            menu.addAction(Tr::tr("All turns…"), this, &ChangesTab::offerAllTurns);
+    }
+
+    void offerAllTurns()
+    {
+        std::vector<ListRow> rows;
+        for (const api::Checkpoint &point : m_report.checkpoints) {
+            const QString age =
+                ageText(QDateTime::fromMSecsSinceEpoch(point.time), QDateTime::currentDateTime());
+            rows.push_back({nameOf(point), {}, age, choosing(rangeOf(point), nameOf(point))});
+        }
+        (new FilterList(m_ctx, Tr::tr("Find a turn")))->setRows(std::move(rows));
+    }
+
+    void rewind()
+    {
+        const int64_t seq = m_report.range.first;
+        m_pane.close();
+        m_ctx.emit<AskRewind>(isOnRewind() ? api::RewindTarget(api::UndoRewind{seq}) : api::ToTurn{seq});
+    }
+
+    std::function<void()> undo(const api::ChangedFile &file) const
+    {
+        return
+            [ctx = m_ctx, target = api::UndoFile{m_report.range, file.key}] { ctx.emit<AskRewind>(target); };
+    }
+
+    static bool canUndo(const api::ChangedFile &file)
+    {
+        return file.caveat != api::Caveat::Uncovered && file.caveat != api::Caveat::Undone;
+    }
+
+    void showDiff(const api::ChangedFile &file)
+    {
+        DiffPane::Subject subject{
+            file,
+            [ctx = m_ctx, params = api::ChangeParams{m_current.id(), m_report.range, file.key}](Stop stop) {
+                return ctx.get<Connection>().call<api::DescribeChange>(params, std::move(stop));
+            }};
+        if (canUndo(file))
+            subject.actions.push_back({Tr::tr("Undo this file"), {}, undo(file)});
+        m_pane.open(std::move(subject));
+    }
+
+    void showMenu(QPoint position)
+    {
+        const api::ChangedFile *file = m_list->currentFile();
+        if (!file)
+            return;
+        auto *menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        menu->addAction(Tr::tr("Open the file"), this,
+                        [this, path = file->path] { m_ctx.emit<OpenFile>(FileLocation{path}); })
+            ->setEnabled(file->kind != api::ChangeKind::Deleted);
+        menu->addAction(Tr::tr("Undo this file"), this, undo(*file))->setEnabled(canUndo(*file));
+        menu->popup(m_list->viewport()->mapToGlobal(position));
     }
 
     Context m_ctx;
-    Slots &m_slots;
-    const Conversation &m_conversation;
-    std::map<std::string, File> m_files;
-    std::map<size_t, api::FileDiff> m_diffs;
-    std::string m_openPath;
-    QTimer m_soon;
+    const CurrentSession &m_current;
+    DiffPane &m_pane;
+    Button *m_scope = new Button({}, Button::Flat);
+    QBoxLayout *m_total = row({});
+    ChangeList *m_list = new ChangeList(Tr::tr("Changed files"));
+    StateView *m_state = new StateView({});
+    Label *m_notes = paragraph({}, Label::Small);
+    Button *m_rewind = new Button;
+    std::optional<api::SeqRange> m_range;
+    api::ChangesReport m_report;
+    std::unique_ptr<QObject> m_following;
 };
 
-QWidget *makeFileRow(const Context &ctx, Changes &changes, const std::string &path, const Changes::File &file)
+void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &)
 {
-    auto *button = new Button({}, Button::Flat);
-    button->setAccessibleName(qs(path));
-    button->setToolTip(plainToolTip(qs(path)));
-    button->setCheckable(true);
-    const auto check = [button, &changes, path] { button->setChecked(path == changes.openPath()); };
-    listen<Changes::OpenChange>(ctx, button, check);
-    check();
-    button->setFixedHeight(32);
-    auto *folder = new Label(printable(qs(path).section('/', 0, -2)), Label::Small);
-    folder->setElideMode(Qt::ElideLeft);
-    folder->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    button->setLayout(
-        row({new Label(printable(baseName(path))), {folder, 1}, lineCounts(file.added, file.removed)}, 8,
-            {8, 0, 8, 0}));
-    QObject::connect(button, &Button::clicked, button,
-                     [&changes, path](bool isOn) { changes.open(isOn ? path : ""); });
-    return button;
-}
-
-void listFiles(const Context &ctx, QBoxLayout *list, Changes &changes)
-{
-    clearLayout(list);
-    if (changes.files().empty())
-        return list->addWidget(new StateView(
-            {.title = Tr::tr("No changes yet"),
-             .detail = Tr::tr("The files that the agent edits in this session will be listed here.")}));
-    Changes::File total;
-    for (const auto &[path, file] : changes.files()) {
-        total.added += file.added;
-        total.removed += file.removed;
-        if (size_t(list->count()) < listedFiles)
-            list->addWidget(makeFileRow(ctx, changes, path, file));
-    }
-    if (changes.files().size() > listedFiles)
-        list->addWidget(
-            new Label(Tr::tr("…and %1 more.").arg(changes.files().size() - listedFiles), Label::Small));
-    list->insertLayout(0, row({new Label(Tr::tr("Edits in this session"), Label::Muted), stretch,
-                               lineCounts(total.added, total.removed)},
-                              8, {8, 8, 8, 8}));
-    list->addStretch();
-}
-
-QWidget *makeTab(const Context &ctx, Changes &changes)
-{
-    QBoxLayout *list = column({}, 2, {12, 10, 12, 12});
-    QWidget *tab = scrolling(holding(list, new Panel(Ink::Side)));
-    listen<Changes::FilesChange>(ctx, tab, [ctx, list, &changes] { listFiles(ctx, list, changes); });
-    listFiles(ctx, list, changes);
-    return tab;
-}
-
-QWidget *makeDiffPage(const Context &ctx, Changes &changes)
-{
-    auto *title = new Label({}, Label::Mono);
-    auto *back = new Button(Tr::tr("Back to the chat"), Button::Flat);
-    back->setIcon(themeIcon("close"));
-    QObject::connect(back, &Button::clicked, back, [&changes] { changes.open({}); });
-    auto *view = new TranscriptView;
-    view->setAccessibleName(Tr::tr("Edits"));
-    const auto refresh = [title, view, &changes] {
-        const auto file = changes.files().find(changes.openPath());
-        if (const QString path = printable(qs(changes.openPath())); path != title->text()) {
-            title->setText(path);
-            view->clear();
-        }
-        for (const size_t index : file == changes.files().end() ? std::set<size_t>() : file->second.edits) {
-            if (view->contains(std::to_string(index)))
-                continue;
-            view->append(std::to_string(index), TranscriptItem::card([diff = *changes.diffAt(index)] {
-                             constexpr int shownLines = 400;
-                             auto *card = new Card;
-                             card->header()->addWidget(new Label(
-                                 diff.created ? Tr::tr("Created") : Tr::tr("Edited"), Label::Strong));
-                             card->header()->addWidget(lineCounts(diff.added, diff.removed));
-                             card->header()->addStretch();
-                             card->body()->addWidget(diffBody(diff, shownLines));
-                             return card;
-                         }));
-        }
-    };
-    listen<Changes::FilesChange>(ctx, view, refresh);
-    listen<Changes::OpenChange>(ctx, view, refresh);
-    refresh();
-    return holding(column(
-        {centered(row({title, stretch, back}), TranscriptView::columnWidth, {24, 12, 34, 0}), {view, 1}}, 0));
-}
-
-void apply(Context ctx, Slots &slots, CurrentSession &current)
-{
-    auto &changes = ctx.make<Changes>(ctx, slots, current);
-    slots.fill<slot::Details>(ctx, "changes",
-                              {Tr::tr("Changes"), [ctx, &changes] { return makeTab(ctx, changes); }});
-    slots.fill<slot::SessionPage>(ctx, "diff",
-                                  {[&] { return !changes.openPath().empty(); },
-                                   [ctx, &changes] { return makeDiffPage(ctx, changes); }});
+    auto &pane = ctx.make<DiffPane>(ctx, slots, current, "diff");
+    slots.fill<slot::Details>(ctx, "changes", {Tr::tr("Changes"), [ctx, &current, &pane] {
+                                                   return new ChangesTab(ctx, current, pane);
+                                               }});
+    slots.fill<slot::Actions>(ctx, "changes",
+                              {Tr::tr("Show changes"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, [ctx, &slots] {
+                                   slots.choose<slot::Details>("changes");
+                                   ctx.emit<FocusChanges>();
+                               }});
 }
 
 GRAFT_PLUGIN("ui-changes", apply)

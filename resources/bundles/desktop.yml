@@ -34,7 +34,11 @@
         - { id: ui-trust, name: ui-trust }
         - { id: ui-model-selection, name: ui-model-selection }
         - { id: ui-usage, name: ui-usage }
+
+        # Changes and rewinds
         - { id: ui-changes, name: ui-changes }
+        - { id: ui-rewind, name: ui-rewind }
+        - { id: ui-git, name: ui-git }
 
         # What hangs on the composer, and the files
         - { id: ui-mentions, name: ui-mentions }

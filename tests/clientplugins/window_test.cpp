@@ -98,8 +98,9 @@ private Q_SLOTS:
         QVERIFY(desktop.window()->windowTitle().startsWith("Fix add"));
         desktop.click("Explored 1 file, 1 search");
         QVERIFY(desktop.shows("Searched"));
-        desktop.click("add.py");
-        QVERIFY(desktop.get("Edits"));
+        desktop.get("Changed files")->setFocus();
+        desktop.press(Qt::Key_Return);
+        QVERIFY(desktop.get("Diff")->isAncestorOf(desktop.get("Changes to add.py")));
         desktop.click("Back to the chat");
         QVERIFY(desktop.get("Changes to add.py"));
     }

@@ -1,0 +1,203 @@
+#include "api/log.h"
+#include "client/navigation.h"
+#include "clientplugins/desktop.h"
+#include "widgets/changelist.h"
+#include "widgets/messageslots.h"
+#include "widgets/windowslots.h"
+
+using namespace graft;
+using namespace graft::test;
+
+namespace {
+
+[[nodiscard]] bool lists(const QString &name, const std::string &paths)
+{
+    std::vector<std::string> listed;
+    const bool isSo = eventually([&] {
+        listed.clear();
+        if (const auto *list = Desktop::find<ChangeList>(name))
+            std::ranges::transform(list->files(), std::back_inserter(listed), &api::ChangedFile::path);
+        return join(listed, " ") == paths;
+    });
+    if (!isSo)
+        qWarning("Listed: %s", join(listed, " ").c_str());
+    return isSo;
+}
+
+void clickFile(const QString &name, int row)
+{
+    const auto *list = Desktop::get<ChangeList>(name);
+    wait(nextTurn());
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                      list->visualRect(list->model()->index(row, 0)).center());
+}
+
+// As the transcript does for a click on the button under a message.
+void actOnMessage(const Desktop &desktop, const std::string &action, size_t index)
+{
+    const auto messages = wait(desktop.connection().call<api::OutlineSession>({desktop.session().id()}, {}));
+    for (const Contribution &entry : desktop.tree.service<Slots>().list<slot::MessageActions>()) {
+        if (entry->name == action)
+            valueOf<slot::MessageActions>(entry).run({.seq = messages.at(index).seq});
+    }
+}
+
+} // namespace
+
+class RewindTest : public QObject
+{
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theTabFollowsARunningTurnAndShowsAnyTurnOrTheWholeSession()
+    {
+        Scratch user({bash("echo 1 > first"),
+                      say("One."),
+                      bash("seq 10000 > second"),
+                      {.text = {"Two"}, .hold = true}});
+        const Desktop desktop(user);
+        QVERIFY(desktop.shows("No changes yet"));
+        desktop.send("Make one");
+        QVERIFY(desktop.finishes("One."));
+        QVERIFY(lists("Changed files", "first"));
+        desktop.send("Make two");
+        QVERIFY(lists("Changed files", "second"));
+        QVERIFY(eventually([&] { return user.model.isHolding(); }));
+        user.model.release();
+
+        std::string opened;
+        desktop.tree.root.on<OpenFile>([&](const FileLocation &file) { opened = file.path; },
+                                       {.prepend = true});
+        desktop.press(Qt::Key_G, Qt::ControlModifier | Qt::ShiftModifier);
+        desktop.press(Qt::Key_Return);
+        QVERIFY(desktop.get("Changes to second"));
+        QVERIFY(desktop.shows("+10000"));
+        desktop.click("Open the file");
+        QCOMPARE(opened, "second");
+
+        desktop.press(Qt::Key_G, Qt::ControlModifier | Qt::ShiftModifier);
+        desktop.pick("Changes of: This turn", "Whole session");
+        QVERIFY(lists("Changed files", "first second"));
+        desktop.pick("Changes of: Whole session", "Make one");
+        QVERIFY(lists("Changed files", "first"));
+    }
+
+    void aFileIsUndoneAtOnceAndThatIsUndoneToo()
+    {
+        Scratch user({bash("echo 1 > a; echo 1 > b")});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        QVERIFY(lists("Changed files", "a b"));
+        clickFile("Changed files", 1);
+        desktop.click("Undo this file");
+        QVERIFY(desktop.shows("Restored 1 file"));
+        QVERIFY(user.exists("a") && !user.exists("b"));
+        desktop.click("Undo");
+        QVERIFY(desktop.shows("The rewind was undone."));
+        QCOMPARE(user.read("b"), "1\n");
+    }
+
+    void aRewindAsksAboutTheUsersEditsAndIsUndoneAfterARestart()
+    {
+        Scratch user({bash("echo 1 | tee a b c"), say("Made them.")});
+        std::string id;
+        {
+            const Desktop desktop(user);
+            desktop.send("Go");
+            QVERIFY(desktop.finishes("Made them."));
+            QVERIFY(lists("Changed files", "a b c"));
+            id = desktop.session().id();
+            user.write("b", "mine");
+            user.write("c", "mine");
+            desktop.click("Rewind this turn");
+            QVERIFY(lists("Files to restore", "b c a"));
+            clickFile("Files to restore", 1);
+            desktop.click("Rewind");
+            QVERIFY(desktop.shows("b was left as it is"));
+            QVERIFY(desktop.hides("Made them."));
+            QVERIFY(!user.exists("a") && user.exists("b") && !user.exists("c"));
+        }
+        const Desktop desktop(user);
+        desktop.session().open(id, user.work);
+        QVERIFY(desktop.shows("No file changed"));
+        desktop.pick("Changes of: This turn", "Rewind");
+        desktop.click("Undo this rewind");
+        desktop.click("Undo");
+        QVERIFY(desktop.shows("Made them."));
+        QCOMPARE(user.read("a") + user.read("c"), "1\nmine");
+    }
+
+    void anEarlierMessageIsEditedAndSentAgainWithItsImage()
+    {
+        Scratch user({say("First answer."), bash("echo 1 > a"), say("Second answer."), say("New answer.")});
+        const Desktop desktop(user);
+        api::Message message = api::userMessage("Look");
+        message.content.emplace_back(
+            api::ImageBlock{"image/gif", "R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs="});
+        wait(desktop.connection().call<api::Prompt>(
+            {desktop.session().id(),
+             user.work.string(),
+             {api::SessionSetting::of(api::ModelSelection{"deepseek", "scripted"})},
+             message},
+            {}));
+        QVERIFY(desktop.finishes("First answer."));
+        desktop.send("More");
+        QVERIFY(desktop.finishes("Second answer."));
+
+        actOnMessage(desktop, "edit", 0);
+        QVERIFY(desktop.get("Edited message")->hasFocus());
+        desktop.send(" again");
+        QVERIFY(desktop.finishes("New answer."));
+        QVERIFY(desktop.hides("Second answer."));
+        QVERIFY(!user.exists("a"));
+        QVERIFY(desktop.get("Message")->hasFocus());
+        const api::EventPage log = wait(desktop.connection().call<api::ReadEvents>(
+            {.sessionId = desktop.session().id(), .types = {"user/message"}}, {}));
+        QCOMPARE(log.events.size(), 1);
+        message.content[0] = api::TextBlock{"Look again"};
+        QCOMPARE(dumpJson(log.events[0].data.at("content")), dumpJson(toJson(message.content)));
+    }
+
+    void regeneratingAsksOnlyIfFilesWouldChangeAndEscCancels()
+    {
+        Scratch user({say("Poor answer."), bash("echo 1 > a"), say("Better answer."), say("Best answer.")});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("Poor answer."));
+        desktop.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(desktop.finishes("Better answer."));
+        QVERIFY(desktop.hides("Poor answer."));
+
+        desktop.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(desktop.get("Answer this message again?"));
+        desktop.press(Qt::Key_Escape);
+        QVERIFY(desktop.hides("Answer this message again?"));
+        desktop.press(Qt::Key_R, Qt::ControlModifier);
+        desktop.click("Restore the files");
+        desktop.get("Answer this message again?")->setFocus();
+        desktop.press(Qt::Key_Return);
+        QVERIFY(desktop.finishes("Best answer."));
+        QVERIFY(user.exists("a"));
+        VERIFY_CONTAINS(user.model.requests.back().text(), "were not restored");
+    }
+
+    void theGitTabShowsTheBranchAndAnUncommittedDiff()
+    {
+        Scratch user({bash(
+            "git init -qb trunk && echo 1 > a && git add a && git -c user.name=t -c user.email=t@example.org commit -qm a && echo 2 > a")});
+        const Desktop desktop(user);
+        desktop.tree.service<Slots>().choose<slot::Details>("git");
+        QVERIFY(desktop.shows("Not a repository"));
+        desktop.send("Go");
+        QVERIFY(lists("Uncommitted files", "a"));
+        QVERIFY(desktop.shows("trunk"));
+        clickFile("Uncommitted files", 0);
+        QVERIFY(desktop.get("Changes to a"));
+        desktop.click("Back to the chat");
+        QVERIFY(desktop.finishes("DONE"));
+    }
+};
+
+QTEST_MAIN(RewindTest)
+#include "rewind_test.moc"
