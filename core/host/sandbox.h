@@ -15,6 +15,9 @@ struct SandboxUnavailable : Error
     using Error::Error;
 };
 
+/// Whether an enclosed program may start others.
+enum class Programs { Forbidden, Allowed };
+
 class Sandbox
 {
 public:
@@ -24,6 +27,11 @@ public:
     /// Starts a program under a policy. Programs of one session and policy share a sandbox. Only a policy
     /// that does not confine runs it with full rights.
     virtual Task<ProcessPtr> spawn(ProcessSpec spec, PolicyPtr policy, Stop stop) = 0;
+
+    /// Starts a long-lived program in a sandbox of its own, with no variable but the spec's. It sees only
+    /// what the policy's rules allow, and without the network it has no loopback either. Nothing that it
+    /// writes is undone, since the user goes on working meanwhile.
+    virtual Task<ProcessPtr> enclose(ProcessSpec spec, Policy policy, Programs programs, Stop stop) = 0;
 
     /// Found by really starting one.
     virtual Task<SandboxStatus> status(Stop stop) = 0;

@@ -81,6 +81,16 @@ void addGrants(Entries &entries, const std::map<Path, Access> &boundaries, const
     }
 }
 
+// Bubblewrap's root starts empty, and programs are found through links such as /bin and /lib64.
+void addRootLinks(std::vector<std::string> &words)
+{
+    for (const Path &entry : entriesIn("/")) {
+        std::error_code notLink;
+        if (const Path target = read_symlink(entry, notLink); !notLink && entry != "/tmp")
+            words.insert(words.end(), {"--symlink", target, entry});
+    }
+}
+
 void addBubblewrap(Launcher::Setup &setup, const SandboxPlan &plan)
 {
     const auto add = [&](std::initializer_list<std::string> words) {
@@ -99,7 +109,9 @@ void addBubblewrap(Launcher::Setup &setup, const SandboxPlan &plan)
         add({"--share-net"});
     std::vector<Path> emptied;
     for (const auto &[path, access, inode, isFolder] : plan.entries) {
-        if (access == Access::Write)
+        if (access == Access::None && path == "/")
+            addRootLinks(setup.wrapper);
+        else if (access == Access::Write)
             bindWritable(path, path);
         else if (access == Access::Read)
             add({"--ro-bind", path, path});
@@ -112,6 +124,8 @@ void addBubblewrap(Launcher::Setup &setup, const SandboxPlan &plan)
         if (path == "/")
             add({"--proc", "/proc", "--dev", "/dev"});
     }
+    if (plan.entries.front().access == Access::None)
+        emptied.emplace_back("/");
     for (const Path &folder : emptied)
         add({"--remount-ro", folder});
 }
@@ -134,6 +148,8 @@ SandboxPlan SandboxPlan::make(SandboxKind kind, const Policy &policy,
         std::erase_if(boundaries, [](const auto &boundary) {
             return isWithin(boundary.first, "/proc") || boundary.first == "/dev";
         });
+        if (policy.accessTo("/tmp") == Access::None && !policy.scratch.empty())
+            boundaries.emplace("/tmp", Access::None);
         pinFoldersAround(boundaries, policy);
         for (const GitLayout &layout : repositories)
             addGitMounts(boundaries, policy, layout);
@@ -167,6 +183,26 @@ Launcher::Setup SandboxPlan::setup(const Path &bubblewrap, bool ownSockets) cons
         setup.options.emplace_back("--no-network");
     for (const Entry &entry : entries)
         setup.options.push_back(fill("--%1=%2", reflect::nameOf(entry.access), entry.path));
+    return setup;
+}
+
+Launcher::Setup enclosureFor(SandboxKind kind, const Policy &policy, Programs programs,
+                             const Path &bubblewrap, bool ownSockets)
+{
+    std::vector<GitLayout> repositories;
+    for (const auto &[path, access] : policy.rules) {
+        if (access == Access::Write && !isWithin(policy.scratch, path))
+            repositories.push_back(GitFinder().find(path));
+    }
+    Launcher::Setup setup = SandboxPlan::make(kind, policy, repositories).setup(bubblewrap, ownSockets);
+    if (!policy.hasNetwork)
+        setup.options.emplace_back("--no-network");
+    if (programs == Programs::Forbidden)
+        setup.options.emplace_back("--no-programs");
+    for (const auto &[path, access] : policy.rules) {
+        if (access != Access::None && kind == SandboxKind::Landlock)
+            setup.options.push_back(fill("--list=%1", path));
+    }
     return setup;
 }
 

@@ -41,4 +41,8 @@ struct SandboxPlan
     bool hasNetwork = false;
 };
 
+/// The launcher for Sandbox::enclose. Blocks.
+Launcher::Setup enclosureFor(SandboxKind kind, const Policy &policy, Programs programs,
+                             const Path &bubblewrap, bool ownSockets);
+
 } // namespace graft

@@ -81,21 +81,22 @@ public:
             attachReview(*process, watchesOf(*policy), {"/"});
             co_return process;
         }
-        // Trying bubblewrap before any probe saves the first command the cost of one.
-        std::exception_ptr failure;
-        if (!m_status) {
-            try {
-                co_return co_await spawnIn(SandboxKind::Bubblewrap, spec, policy, work.stop());
-            } catch (const Error &) {
-                failure = std::current_exception();
-            }
-        }
-        const SandboxStatus found = co_await status(work.stop());
-        if (found.kind == SandboxKind::None)
-            throw SandboxUnavailable("%1", join(found.shortcomings, " "));
-        if (found.kind == SandboxKind::Bubblewrap && failure)
-            std::rethrow_exception(failure);
-        co_return co_await spawnIn(found.kind, std::move(spec), std::move(policy), work.stop());
+        co_return co_await inBestKind(
+            [&](SandboxKind kind) { return spawnIn(kind, spec, policy, work.stop()); }, work.stop());
+    }
+
+    Task<ProcessPtr> enclose(ProcessSpec spec, Policy policy, Programs programs, Stop stop) override
+    {
+        const Work work(m_ctx, "sandbox", stop);
+        co_return co_await inBestKind(
+            [&](SandboxKind kind) -> Task<ProcessPtr> {
+                auto setup = co_await offThread([&] {
+                    return enclosureFor(kind, policy, programs, m_config.bubblewrap, hasOwnSockets());
+                });
+                const auto launcher = co_await Launcher::start(m_ctx, std::move(setup), work.stop());
+                co_return co_await launcher->spawn(spec, work.stop());
+            },
+            work.stop());
     }
 
     Task<SandboxStatus> status(Stop stop) override
@@ -115,6 +116,25 @@ private:
     };
 
     bool hasOwnSockets() const { return m_config.ownSockets && landlockVersion() >= landlockForSockets; }
+
+    // Trying bubblewrap before any probe saves the first program the cost of one.
+    Task<ProcessPtr> inBestKind(std::function<Task<ProcessPtr>(SandboxKind)> attempt, Stop stop)
+    {
+        std::exception_ptr failure;
+        if (!m_status) {
+            try {
+                co_return co_await attempt(SandboxKind::Bubblewrap);
+            } catch (const Error &) {
+                failure = std::current_exception();
+            }
+        }
+        const SandboxStatus found = co_await status(std::move(stop));
+        if (found.kind == SandboxKind::None)
+            throw SandboxUnavailable("%1", join(found.shortcomings, " "));
+        if (found.kind == SandboxKind::Bubblewrap && failure)
+            std::rethrow_exception(failure);
+        co_return co_await attempt(found.kind);
+    }
 
     Task<std::shared_ptr<Launcher>> start(SandboxPlan plan, Stop stop)
     {

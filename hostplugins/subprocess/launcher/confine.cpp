@@ -12,6 +12,7 @@
 #include <linux/landlock.h>
 #include <linux/openat2.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <string_view>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -57,7 +58,8 @@ void allowPath(int ruleset, const char *path, uint64_t access)
     if (::fstat(file, &status) != 0)
         return;
     const landlock_path_beneath_attr rule{S_ISDIR(status.st_mode) ? access : access & accessOfFiles, file};
-    if (::syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) != 0)
+    if (rule.allowed_access != 0
+        && ::syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) != 0)
         ::err(1, "Landlock: %s", path);
     ::close(file);
 }
@@ -75,21 +77,35 @@ void restrictWithLandlock(std::span<char *> options, bool restrictsFiles, bool r
     const int ruleset = int(::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0));
     if (ruleset < 0)
         ::err(1, "Landlock");
-    allowPath(ruleset, "/", restrictsFiles ? LANDLOCK_ACCESS_FS_READ_DIR : accessRefer);
+    bool listsAll = true;
     for (const std::string_view option : options) {
+        if (option.starts_with("--list=")) {
+            allowPath(ruleset, &option[option.find('=') + 1], LANDLOCK_ACCESS_FS_READ_DIR);
+            listsAll = false;
+        }
         if (option.starts_with("--read=") || option.starts_with("--write="))
             allowPath(ruleset, &option[option.find('=') + 1], option[2] == 'r' ? accessRead : accessWrite);
     }
+    if (listsAll)
+        allowPath(ruleset, "/", restrictsFiles ? LANDLOCK_ACCESS_FS_READ_DIR : accessRefer);
     if (::syscall(SYS_landlock_restrict_self, ruleset, 0) != 0)
         ::err(1, "Landlock");
     ::close(ruleset);
 }
 
+constexpr uint32_t allow = SECCOMP_RET_ALLOW;
+constexpr uint32_t deny = SECCOMP_RET_ERRNO | EACCES;
+constexpr uint32_t absent = SECCOMP_RET_ERRNO | ENOSYS;
+
+void installFilter(std::span<sock_filter> program)
+{
+    const sock_fprog filter{uint16_t(program.size()), program.data()};
+    if (::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &filter) != 0)
+        ::err(1, "seccomp");
+}
+
 void filterSystemCalls(bool allowsNetwork, bool allowsUnixSockets)
 {
-    constexpr uint32_t allow = SECCOMP_RET_ALLOW;
-    constexpr uint32_t deny = SECCOMP_RET_ERRNO | EACCES;
-    constexpr uint32_t absent = SECCOMP_RET_ERRNO | ENOSYS;
     std::vector<sock_filter> program;
     const auto add = [&](uint16_t code, uint32_t value, uint8_t ifTrue = 0, uint8_t ifFalse = 0) {
         program.push_back({code, ifTrue, ifFalse, value});
@@ -134,9 +150,7 @@ void filterSystemCalls(bool allowsNetwork, bool allowsUnixSockets)
     }
     add(BPF_RET, allow);
 
-    const sock_fprog filter{uint16_t(program.size()), program.data()};
-    if (::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &filter) != 0)
-        ::err(1, "seccomp");
+    installFilter(program);
 }
 
 } // namespace
@@ -155,6 +169,26 @@ void confine(std::span<char *> options)
     if (has("--landlock") || has("--own-sockets"))
         restrictWithLandlock(options, has("--landlock"), has("--own-sockets"));
     filterSystemCalls(!has("--no-network"), !has("--no-sockets"));
+}
+
+void forbidProcesses()
+{
+    // A filter cannot read the flags of clone3, and the C library does without it.
+    sock_filter program[]{
+        {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, nr)},
+        {BPF_JMP | BPF_JEQ, 0, 1, SYS_clone3},
+        {BPF_RET, 0, 0, absent},
+#ifdef SYS_fork
+        {BPF_JMP | BPF_JEQ, 4, 0, SYS_fork},
+        {BPF_JMP | BPF_JEQ, 3, 0, SYS_vfork},
+#endif
+        {BPF_JMP | BPF_JEQ, 0, 3, SYS_clone},
+        {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, args[0])},
+        {BPF_JMP | BPF_JSET, 1, 0, CLONE_THREAD},
+        {BPF_RET, 0, 0, deny},
+        {BPF_RET, 0, 0, allow},
+    };
+    installFilter(program);
 }
 
 } // namespace graft::launcher

@@ -5,9 +5,11 @@
 #include "host/launcherwire.h"
 #include "tree.h"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <err.h>
 #include <optional>
 #include <poll.h>
 #include <spawn.h>
@@ -37,8 +39,22 @@ std::optional<Request> receiveRequest()
     return request;
 }
 
+// posix_spawn has no step at which to add a filter. Returns an errno.
+int startAlone(char **arguments, pid_t &child)
+{
+    if ((child = ::fork()) != 0)
+        return child < 0 ? errno : 0;
+    sigset_t none;
+    ::sigemptyset(&none);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+    ::setsid();
+    forbidProcesses();
+    ::execvp(arguments[0], arguments);
+    ::err(127, "%s", arguments[0]);
+}
+
 // Returns an errno.
-int startProgram(const Request &request, pid_t &child)
+int startProgram(const Request &request, bool isAlone, pid_t &child)
 {
     std::string text(::lseek(request[Words], 0, SEEK_END), '\0');
     if (::pread(request[Words], text.data(), text.size(), 0) != ssize_t(text.size()))
@@ -66,7 +82,8 @@ int startProgram(const Request &request, pid_t &child)
     ::posix_spawnattr_setsigdefault(&attributes, &all);
     // The search uses this process's PATH.
     environ = &words[endOfArguments + 1];
-    const int error = ::posix_spawnp(&child, words[2], nullptr, &attributes, &words[2], environ);
+    const int error = isAlone ? startAlone(&words[2], child)
+                              : ::posix_spawnp(&child, words[2], nullptr, &attributes, &words[2], environ);
     environ = nullptr;
     return error;
 }
@@ -81,13 +98,13 @@ bool waitForEither(int childEvents, int socket)
     return sources[1].revents != 0;
 }
 
-[[noreturn]] void keep(const Request &request, int childEvents)
+[[noreturn]] void keep(const Request &request, bool isAlone, int childEvents)
 {
     ::close(requestSocket);
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     pid_t program = 0;
     std::optional<Report> report;
-    if (const int error = startProgram(request, program))
+    if (const int error = startProgram(request, isAlone, program))
         report = {.startError = error};
     for (const int descriptor : {0, 1, 2, request[Words], request[Input], request[Output], request[Errors]})
         ::close(descriptor);
@@ -126,6 +143,7 @@ int main(int argc, char **argv)
     ::signal(SIGCHLD, SIG_DFL);
     const int childEvents = ::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 
+    const bool isAlone = std::find(argv, argv + argc, std::string_view("--no-programs")) != argv + argc;
     confine({argv + 1, size_t(argc - 1)});
     ::send(requestSocket, "", 1, MSG_NOSIGNAL);
 
@@ -143,7 +161,7 @@ int main(int argc, char **argv)
             break;
         const pid_t keeper = ::fork();
         if (keeper == 0)
-            keep(*request, childEvents);
+            keep(*request, isAlone, childEvents);
         if (const Report failure{.startError = errno}; keeper < 0)
             ::send((*request)[Control], &failure, sizeof failure, MSG_NOSIGNAL);
         else
