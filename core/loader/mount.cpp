@@ -53,7 +53,7 @@ Plugin withExpressions(Plugin plugin, const std::weak_ptr<Mount> &mount)
 {
     plugin.inject.emplace_back(ScriptRows::serviceName);
     plugin.apply = [mount, apply = plugin.apply](Context ctx, Json) -> Task<> {
-        const Row row = co_await ctx.get<ScriptRows>().evaluate(std::shared_ptr(mount)->row, ctx.stop());
+        const Row row = co_await ctx.get<ScriptRows>().evaluate(ctx, std::shared_ptr(mount)->row);
         if (!row.disabled)
             co_await apply(ctx, row.config);
     };

@@ -15,8 +15,8 @@ public:
     /// not wait; if it then fails, the fiber is restarted and this throws why.
     virtual void run(const Context &ctx, const Row &row) = 0;
 
-    /// The row with the values of its expressions in `config` and `disabled`.
-    virtual Task<Row> evaluate(Row row, Stop stop) = 0;
+    /// The row of `ctx` with the values of its expressions in `config` and `disabled`.
+    virtual Task<Row> evaluate(Context ctx, Row row) = 0;
 };
 
 } // namespace graft

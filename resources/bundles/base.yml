@@ -64,6 +64,16 @@
     - { id: rewind, name: rewind }
     - { id: git-status, name: git-status }
 
+    # Script plugins: the runner, and a bridge for each service that it offers
+    - { id: scripts, name: scripts }
+    - { id: scripts-remote, name: scripts-remote }
+    - { id: script-tools, name: script-tools }
+    - { id: script-prompt, name: script-prompt }
+    - { id: script-skills, name: script-skills }
+    - { id: script-commands, name: script-commands }
+    - { id: script-settings, name: script-settings }
+    - { id: script-credentials, name: script-credentials }
+
     # More tools
     - { id: tool-todo, name: tool-todo }
     - { id: user-questions, name: user-questions }

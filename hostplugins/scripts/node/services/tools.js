@@ -1,0 +1,139 @@
+import { Service } from '@deepseek-ai/cordis'
+import { agentOf, askNow, forwarded, recent, register } from '../host.js'
+
+/** @typedef {import('@deepseek-ai/dsh-tools').ToolDefinition} ToolDefinition */
+
+/** @type {Map<string, ToolDefinition>} */
+const definitions = new Map()
+const tokens = recent()
+
+/**
+ * @param {any} call
+ * @param {AbortSignal} signal
+ * @returns {any}
+ */
+function executionOf({ callId, name, arguments: args, agent }, signal) {
+  const token = tokens(callId, () => Symbol(callId))
+  return { callId, rootCallId: callId, token, name, arguments: args, agent: agentOf(agent), signal }
+}
+
+/** @param {any} blocks */
+function isContent(blocks) {
+  return Array.isArray(blocks) && blocks.every(block => typeof block?.type === 'string' && (block.type !== 'text' || typeof block.text === 'string'))
+}
+
+/** @param {unknown} value */
+function shown(value) {
+  return [{ type: /** @type {const} */ ('text'), text: typeof value === 'string' ? value : JSON.stringify(value) ?? '' }]
+}
+
+/** @param {any[]} blocks */
+function textOf(blocks) {
+  return blocks.filter(block => block.type === 'text').map(block => block.text).join('\n')
+}
+
+/** @param {any[]} [messages] */
+function contextsOf(messages = []) {
+  return messages.map(message => textOf(message.content)).filter(Boolean)
+}
+
+/**
+ * The host keeps no value apart from the content, so a listener gets the text as the value.
+ * @param {any} result
+ */
+function resultOf(result) {
+  const text = textOf(result.content)
+  return Object.freeze({ ...result, ...result.isError ? { error: { message: text } } : { value: text } })
+}
+
+/**
+ * @param {ToolDefinition} tool
+ * @param {any} call
+ * @param {AbortSignal} signal
+ */
+async function execute(tool, call, signal) {
+  /** @type {unknown[]} */
+  const deferred = []
+  const execution = { ...executionOf(call, signal), deferContext: (/** @type {unknown} */ message) => void deferred.push(message) }
+  const value = /** @type {any} */ (await tool.execute(call.arguments, execution))
+  let content
+  try {
+    content = tool.output?.render?.(call.arguments, value)
+  } catch (error) {
+    console.error(error)
+  }
+  content = content && isContent(content) && content.length > 0 ? content : shown(value)
+  const meta = tool.output?.presentationMeta?.(call.arguments, value)
+  content = tool.finalizeContent?.(execution, { isError: false, value, content, meta }) ?? content
+  return { content, meta, contexts: contextsOf(deferred) }
+}
+
+export default class Tools extends Service {
+  /** @param {import('../host.js').Context} ctx */
+  constructor(ctx) {
+    super(ctx, 'tools')
+  }
+
+  /** @param {ToolDefinition} tool */
+  register(tool) {
+    if (typeof tool?.execute !== 'function') throw new TypeError(`the tool ${tool?.name} has no execute function`)
+    const { name, description, parameters = {}, timeoutMs } = tool
+    const schema = { name, description, parameters: JSON.stringify({ type: 'object', ...parameters }) }
+    const { ctx } = this
+    return ctx.effect(function* () {
+      const limit = timeoutMs && Math.min(Math.ceil(timeoutMs), 2 ** 31 - 1)
+      yield register(ctx, 'tool', { schema, timeoutMs: limit }, { execute: (call, { signal }) => execute(tool, call, signal) })
+      definitions.set(name, tool)
+      yield () => void definitions.delete(name)
+    })
+  }
+
+  /** @param {(execution: unknown) => string | undefined} guard */
+  guard(guard) {
+    return register(this.ctx, 'tools/pre-execute', {}, {
+      async listen({ call }, { signal }) {
+        const reason = await guard(executionOf(call, signal))
+        return reason === undefined ? { kind: 'allow' } : { kind: 'deny', reason: String(reason) }
+      },
+    })
+  }
+
+  /** @returns {{ name: string }[]} */
+  schemas() {
+    return askNow('tools/schemas').map((/** @type {any} */ schema) => ({ ...schema, parameters: JSON.parse(schema.parameters) }))
+  }
+
+  /**
+   * Of another package's tool there is only the schema.
+   * @param {string} name
+   */
+  get(name) {
+    return definitions.get(name) ?? this.schemas().find(schema => schema.name === name)
+  }
+}
+
+forwarded['tools/pre-execute'] = async (listener, { call }, { signal, next }) => {
+  const decision = await listener(executionOf(call, signal), next)
+  if (!['allow', 'ask', 'deny'].includes(decision?.kind)) throw new TypeError('a listener of tools/pre-execute returned no decision')
+  return { kind: decision.kind, reason: decision.reason }
+}
+
+forwarded['tools/execute'] = async (listener, { call }, { signal, next }) => {
+  /** @type {unknown} */
+  let inner
+  const result = await listener(executionOf(call, signal), async () => inner = resultOf(await next()))
+  if (inner && result === inner) return {}
+  if (!isContent(result?.content)) throw new TypeError('a listener of tools/execute returned no result')
+  return { content: result.content, isError: Boolean(result.isError), meta: result.meta, contexts: contextsOf(result.additionalContexts) }
+}
+
+forwarded['tools/post-execute'] = async (listener, { call, result }, { signal }) => {
+  const decision = await listener(executionOf(call, signal), resultOf(result), async () => ({ kind: 'accept' }))
+  if (!['accept', 'block'].includes(decision?.kind)) throw new TypeError('a listener of tools/post-execute returned no decision')
+  const contexts = contextsOf(decision.additionalContexts)
+  if (decision.kind === 'block') return { content: decision.feedback ?? [], isError: true, contexts }
+  return { content: 'value' in decision ? shown(decision.value) : decision.content, contexts }
+}
+
+forwarded['tools/result'] = (listener, { call, result }, { signal }) => listener(executionOf(call, signal), resultOf(result))
+forwarded['tools/change'] = listener => listener()
