@@ -7,6 +7,34 @@
 
 namespace graft {
 
+namespace {
+
+// With these, a plugin's schema could make the validator recurse or backtrack without end.
+bool hasUnboundedKeyword(const Json &schema)
+{
+    const auto hasText = [&](const char *keyword) {
+        return schema.contains(keyword) && schema[keyword].is_string();
+    };
+    return schema.is_structured()
+           && (hasText("pattern") || hasText("$ref") || schema.contains("patternProperties")
+               || std::any_of(schema.begin(), schema.end(), hasUnboundedKeyword));
+}
+
+// What is left out, the tool checks for itself.
+Json boundedSchema(Json schema)
+{
+    if (!hasUnboundedKeyword(schema))
+        return schema;
+    Json bounded{{"required", schema.value("required", Json::array())}, {"properties", Json::object()}};
+    for (const auto &[name, property] : schema["properties"].items()) {
+        if (!hasUnboundedKeyword(property))
+            bounded["properties"][name] = property;
+    }
+    return bounded;
+}
+
+} // namespace
+
 Json ArgumentChecker::check(std::string_view text) const
 {
     Json arguments = Json::object();
@@ -36,7 +64,7 @@ std::string ArgumentChecker::faultsOf(const Json &arguments) const
 {
     using Adapter = valijson::adapters::NlohmannJsonAdapter;
     if (!m_schema) {
-        const Json document = parseJson(m_text);
+        const Json document = boundedSchema(parseJson(m_text));
         auto schema = std::make_shared<valijson::Schema>();
         valijson::SchemaParser().populateSchema(Adapter(document), *schema);
         m_schema = std::move(schema);
