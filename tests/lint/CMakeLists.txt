@@ -3,6 +3,6 @@ add_library(lint-samples OBJECT EXCLUDE_FROM_ALL good.cpp bad.cpp)
 set_target_properties(lint-samples PROPERTIES UNITY_BUILD ON)
 graft_set_up_target(lint-samples FALSE)
 
-# What must exist before clang-tidy can parse every unit.
+# What must exist before clang-tidy can parse every unit, and tsc every import.
 add_custom_target(lint-inputs)
-add_dependencies(lint-inputs pch-core pch-widgets autogen)
+add_dependencies(lint-inputs pch-core pch-widgets autogen graft-script-adapter)

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
+import javascript
 import layering
 import reference
 import tidy
@@ -56,6 +57,7 @@ def main(arguments):
     checks = {
         "clang-format": formatting(cpp),
         "shellcheck": complaints(["shellcheck", "--format=gcc"], [file for file in files if is_script(file)]),
+        "JavaScript": javascript.check(files, everything),
         "layering": layering.check(cpp),
         "lupdate": translatable_text([file for file in cpp if not file.is_relative_to(ROOT / "tests")]),
         "reference": [] if arguments else reference.check(),
