@@ -159,7 +159,7 @@ bool Package::isStale() const
 
 bool Package::isAwaited() const
 {
-    if (m_faults > 0 && !m_wasUp)
+    if (m_faults > 0 && m_failedToStart)
         return false;
     return (m_process && hasLiveRows() && (m_attempt.stop_requested() || isStale()))
            || std::ranges::any_of(m_members, [](const Member &member) {
@@ -246,6 +246,7 @@ Task<> Package::runOnce(Stop stop)
     } catch (const std::runtime_error &error) {
         fault = error.what();
     }
+    m_failedToStart = !m_wasUp;
     if (age.hasExpired(healthyTime.count()))
         m_faults = 0;
     co_await recover(std::move(fault), std::move(stop));
@@ -276,6 +277,7 @@ Task<> Package::serveRows(Stop stop)
             else
                 fail(*member, outcome.problem);
         }
+        m_failedToStart = false;
         m_host.changed();
     }
     co_await m_process->untilIdle(std::move(stop));

@@ -92,6 +92,7 @@ private:
     int m_faults = 0;
     std::string m_fault;
     bool m_wasUp = false;
+    bool m_failedToStart = false;
     bool m_lacksNode = false;
 };
 

@@ -148,18 +148,24 @@ Policy Runtime::policyOf(const Enclosure &enclosure) const
     policy.hasNetwork = enclosure.grants.network;
     const auto add = [&](const Path &path, Access access) { policy.rules.push_back({path, access}); };
     const Path own = resolvePath(graftHome);
+    Policy hidden;
+    for (const Path &workspace :
+         enclosure.workspaces.empty() ? std::vector<Path>{"/"} : enclosure.workspaces) {
+        for (const PathRule &rule : ctx.get<SandboxPolicy>().readingPolicy(workspace).rules) {
+            if (rule.access == Access::None)
+                policy.rules.push_back(hidden.rules.emplace_back(rule));
+        }
+    }
     const auto grant = [&](const std::string &written, Access access) {
-        if (const Path path = resolvePath(expandPath(written, "/")); !isWithin(path, own))
+        const Path named = (written.starts_with("~/") ? policy.userHome / written.substr(2) : Path(written))
+                               .lexically_normal();
+        const Path path = resolvePath(named);
+        // A link may have been put there since the user allowed the name.
+        const bool leadsToHidden = named / "" != path / "" && hidden.isProtected(path, Access::Read);
+        if (!isWithin(path, own) && !leadsToHidden)
             add(path, access);
     };
 
-    for (const Path &workspace :
-         enclosure.workspaces.empty() ? std::vector<Path>{"/"} : enclosure.workspaces) {
-        for (const auto &[path, access] : ctx.get<SandboxPolicy>().readingPolicy(workspace).rules) {
-            if (access == Access::None)
-                add(path, access);
-        }
-    }
     if (!enclosure.root.empty() && enclosure.root != own)
         add(enclosure.root, Access::Read);
     if (policy.hasNetwork)

@@ -281,7 +281,10 @@ void apply(Context ctx, ScriptsConfig config, Launch &, Loader &, Agents &agents
     ctx.on<ToolsPostExecute>(
         [&scripts](ToolCallPtr, Next<ToolResult> next, Stop stop) -> Task<ToolResult> {
             ToolResult result = co_await next();
-            co_await scripts.ready(stop);
+            // A stop must not lose the result of a call that has run.
+            std::vector<Task<>> waits;
+            waits.push_back(scripts.ready(stop));
+            co_await allSettled(std::move(waits));
             co_return result;
         },
         {.prepend = true});

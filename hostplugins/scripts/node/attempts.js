@@ -10,7 +10,10 @@ import { fileURLToPath } from 'node:url'
 import { link, notify } from './link.js'
 
 const readers = ['access', 'lstat', 'opendir', 'readFile', 'readdir', 'readlink', 'stat']
-const writers = ['appendFile', 'copyFile', 'cp', 'mkdir', 'mkdtemp', 'rename', 'rm', 'rmdir', 'symlink', 'truncate', 'unlink', 'writeFile']
+const writers = [
+  'appendFile', 'copyFile', 'cp', 'mkdir', 'mkdtemp', 'rename', 'rm', 'rmdir', 'symlink', 'truncate', 'unlink',
+  'writeFile',
+]
 const refusing = new Set(['EACCES', 'ENOENT', 'EPERM', 'EROFS'])
 const home = `${homedir()}/`
 
@@ -67,7 +70,16 @@ export function readingOnPurpose(action) {
  * @param {(args: any[], proceed: () => any) => unknown} around
  */
 function wrap(holder, name, around) {
-  holder[name] = new Proxy(holder[name], { apply: (original, self, args) => around(args, () => Reflect.apply(original, self, args)) })
+  holder[name] = new Proxy(holder[name], {
+    apply: (original, self, args) => around(args, () => Reflect.apply(original, self, args)),
+  })
+}
+
+/** @param {unknown} flags */
+function isForWriting(flags) {
+  const { O_WRONLY, O_RDWR } = fs.constants
+  if (typeof flags === 'number') return (flags & (O_WRONLY | O_RDWR)) !== 0
+  return typeof flags === 'string' && /[wa+]/.test(flags)
 }
 
 /** @param {string} name */
@@ -75,8 +87,7 @@ function watchFileCall(name) {
   /** @type {(args: any[], error: any) => void} */
   const failed = ([path, second], error) => {
     if (!refusing.has(error?.code)) return
-    const opensToWrite = name === 'open' && (typeof second === 'number' ? (second & 3) !== 0 : typeof second === 'string' && /[wa+]/.test(second))
-    if (!writers.includes(name) && !opensToWrite) return reportPath('read', path)
+    if (!(name === 'open' ? isForWriting(second) : writers.includes(name))) return reportPath('read', path)
     if (error.dest) reportPath(name === 'rename' ? 'write' : 'read', path)
     reportPath('write', error.dest ?? path, name === 'mkdir')
   }
@@ -111,7 +122,9 @@ function watchFiles() {
 function watchNetwork() {
   wrap(net.Socket.prototype, 'connect', (args, proceed) => {
     const [first, second] = args.flat()
-    const { host, port } = typeof first === 'object' ? first ?? {} : { port: first, host: typeof second === 'string' && second }
+    const { host, port } = typeof first === 'object'
+      ? first ?? {}
+      : { port: first, host: typeof second === 'string' && second }
     if (Number(port) > 0) report('network', `${host || 'localhost'}:${port}`)
     return proceed()
   })
@@ -143,7 +156,8 @@ function watchVariables() {
   process.env = new Proxy(process.env, {
     get(variables, name) {
       const value = Reflect.get(variables, name)
-      if (value === undefined && typeof name === 'string' && /^[A-Za-z_]\w*$/.test(name)) report('credential', name, isOnPurpose)
+      const isUnset = value === undefined && typeof name === 'string' && /^[A-Za-z_]\w*$/.test(name)
+      if (isUnset) report('credential', name, isOnPurpose)
       return value
     },
     set: (variables, name, value) => Reflect.set(variables, name, value),

@@ -84,7 +84,10 @@ export function recent() {
 
 const agents = recent()
 
-/** @param {{ id: string, cwd: string, createdAt: number }} header from describeForScript */
+/**
+ * @param {{ id: string, cwd: string, createdAt: number }} header from describeForScript
+ * @returns {any} the part of an Agent that scripts have
+ */
 export function agentOf(header) {
   const { id } = header
   return agents(id, () => Object.freeze({ id, session: Object.freeze({ id, header: Object.freeze(header) }) }))

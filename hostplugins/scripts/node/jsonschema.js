@@ -19,7 +19,7 @@ function shapeOf({ type, meta, dict = {}, list = [], inner, value }, base, conve
     case 'boolean':
       return { type }
     case 'string':
-      return { type, minLength: meta.min, maxLength: meta.max, format: meta.role === 'textarea' ? meta.role : undefined }
+      return { type, minLength: meta.min, maxLength: meta.max, ...meta.role === 'textarea' && { format: 'textarea' } }
     case 'number':
       return { type: meta.step === 1 ? 'integer' : type, minimum: meta.min, maximum: meta.max }
     case 'array':

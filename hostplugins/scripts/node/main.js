@@ -8,8 +8,22 @@ import { reportAttempts } from './attempts.js'
 import { evaluateRow } from './expressions.js'
 import { loadRows } from './rows.js'
 
-// The families of events that DeepSeek Harness sends from services that scripts do not have here.
-const unsent = /^(agent|agent-loop|agent-preset|approval|authorization|cordis|domain|fs|goal|llm|session|session-telemetry|subagent|system-prompt|tools|webserver|workflow)\/|^(commands|skills)\/change$/
+// DeepSeek Harness has events that begin like this. Those that no service here forwards would never come.
+const unsent = [
+  'agent/', 'agent-loop/', 'agent-preset/', 'approval/', 'authorization/', 'commands/change', 'cordis/', 'domain/',
+  'fs/', 'goal/', 'llm/', 'session/', 'session-telemetry/', 'skills/change', 'subagent/', 'system-prompt/', 'tools/',
+  'webserver/', 'workflow/',
+]
+
+// The supplied packages use this, which came with Node 22.
+Reflect.set(Promise, 'withResolvers', Reflect.get(Promise, 'withResolvers') ?? (() => {
+  const resolvers = {}
+  const promise = new Promise((resolve, reject) => Object.assign(resolvers, { resolve, reject }))
+  return { promise, ...resolvers }
+}))
+
+// Otherwise what a busy script prints piles up in its memory, and is lost if it exits.
+for (const stream of [process.stdout, process.stderr]) Reflect.get(stream, '_handle').setBlocking(true)
 
 const root = new Context()
 root.plugin(Timer)
@@ -25,7 +39,9 @@ root.logger.exporter(exporter)
 root.on('internal/listener', function (name, listener) {
   const adapt = forwarded[name]
   if (adapt) return register(this, name, {}, { listen: (argument, call) => adapt(listener, argument, call) })
-  if (typeof name === 'string' && unsent.test(name)) throw new Error(`Graft does not send ${name} to script plugins`)
+  if (unsent.some(start => String(name).startsWith(start))) {
+    throw new Error(`Graft does not send ${name} to script plugins`)
+  }
 })
 
 /** @type {Promise<unknown> | undefined} */
@@ -43,7 +59,8 @@ let utilization = performance.eventLoopUtilization()
 methods.health = () => {
   const before = utilization
   utilization = performance.eventLoopUtilization()
-  return { memoryBytes: process.memoryUsage.rss(), busy: performance.eventLoopUtilization(utilization, before).utilization || 0 }
+  const busy = performance.eventLoopUtilization(utilization, before).utilization || 0
+  return { memoryBytes: process.memoryUsage.rss(), busy }
 }
 
 /** @type {Promise<void> | undefined} */

@@ -13,9 +13,10 @@ export function resolve(specifier, context, next) {
     return next(`${row.get('name')}`, { ...context, parentURL: row.get('parent') })
   }
   // A script that is named by its path may have no package.json to say what it is.
-  if (specifier.endsWith('.js#row')) return { url: specifier.slice(0, -'#row'.length), format: 'module', shortCircuit: true }
+  const plain = specifier.replace(/#row$/, '')
+  if (specifier.endsWith('.js#row')) return { url: plain, format: 'module', shortCircuit: true }
   // Cordis tells its classes apart by identity, so a package's own copy must never be loaded.
   const [name] = /^@deepseek-ai\/[^/]+/.exec(specifier) ?? []
   const isSupplied = name && existsSync(new URL(`node_modules/${name}`, import.meta.url))
-  return next(specifier.replace(/#row$/, ''), isSupplied ? { ...context, parentURL: import.meta.url } : context)
+  return next(plain, isSupplied ? { ...context, parentURL: import.meta.url } : context)
 }

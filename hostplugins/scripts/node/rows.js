@@ -1,5 +1,5 @@
 // Loads a package's rows as Cordis plugins.
-import { readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import Module from 'node:module'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -30,7 +30,7 @@ function specifierOf(entry, { package: name, root }) {
   const manifestFile = join(folder, 'package.json')
   if (entry === folder || entry === name || entry.startsWith(`${name}/`)) {
     const inner = entry === folder ? '' : entry.slice(name.length)
-    const manifest = statSync(manifestFile, { throwIfNoEntry: false }) ? JSON.parse(readFileSync(manifestFile, 'utf8').trim()) : {}
+    const manifest = existsSync(manifestFile) ? JSON.parse(readFileSync(manifestFile, 'utf8').trim()) : {}
     // A package can import itself by name only through its exports.
     if (!manifest.exports) return `${pathToFileURL(Module.createRequire(manifestFile).resolve(`.${inner || '/'}`))}`
     entry = manifest.name + inner

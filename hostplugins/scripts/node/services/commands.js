@@ -11,11 +11,11 @@ export default class Commands extends Service {
   register(command) {
     const { name, description, input, recordInput } = command
     if (typeof command.handler !== 'function') throw new TypeError(`the command ${name} has no handler`)
-    if (recordInput === false) this.ctx.logger.warn('Graft keeps what is typed after /%s in the session, whatever recordInput says', name)
+    if (recordInput === false) this.ctx.logger.warn('/%s: Graft records input, whatever recordInput says', name)
     return register(this.ctx, 'command', { name, description, argumentHint: input?.hint }, {
       async run({ agent, commandId, args }, { signal }) {
         const rawInput = args && ` ${args}`
-        const result = await command.handler({ commandId, agent: /** @type {any} */ (agentOf(agent)), rawInput, attachments: [], signal })
+        const result = await command.handler({ commandId, agent: agentOf(agent), rawInput, attachments: [], signal })
         if (result?.kind === 'error') throw new Error(result.text)
         return result?.text ?? ''
       },

@@ -1,7 +1,9 @@
 import { Service } from '@deepseek-ai/cordis'
 import { ask, register } from '../host.js'
 
-/** @param {import('@deepseek-ai/dsh-skill').SkillRegistration} skill */
+/** @import { SkillProvider, SkillProviderControl, SkillRegistration } from '@deepseek-ai/dsh-skill' */
+
+/** @param {SkillRegistration} skill */
 function forHost({ name, description, whenToUse, invocation, content, resourceBase }) {
   if (typeof content !== 'string') throw new TypeError(`the skill ${name} has no content`)
   const info = { name, description: [description, whenToUse].filter(Boolean).join(' '), ...invocation }
@@ -14,7 +16,7 @@ export default class Skills extends Service {
     super(ctx, 'skills')
   }
 
-  /** @param {import('@deepseek-ai/dsh-skill').SkillRegistration} skill */
+  /** @param {SkillRegistration} skill */
   register(skill) {
     const listed = [forHost(skill)]
     return register(this.ctx, 'skill', listed[0].info, { list: () => listed })
@@ -22,7 +24,7 @@ export default class Skills extends Service {
 
   /**
    * The provider is asked at each turn, so there is nothing to invalidate.
-   * @param {(control: import('@deepseek-ai/dsh-skill').SkillProviderControl) => import('@deepseek-ai/dsh-skill').SkillProvider} create
+   * @param {(control: SkillProviderControl) => SkillProvider} create
    */
   registerProvider(create) {
     const { ctx } = this

@@ -16,7 +16,7 @@ export default class SystemPrompt extends Service {
     if (!Number.isFinite(order)) throw new TypeError(`the order of the prompt section ${name} is not a number`)
     return register(this.ctx, 'prompt section', { name, order: Math.round(order) }, {
       async text(header, { signal }) {
-        const agent = /** @type {any} */ (agentOf(header))
+        const agent = agentOf(header)
         const context = { agent, scope: agent, signal }
         const pattern = String(await (typeof text === 'function' ? text(context) : text) ?? '')
         return pattern.replace(/\{\{([a-z][a-z0-9_]*)\}\}/g, (_, variable) => {

@@ -19,12 +19,14 @@ function executionOf({ callId, name, arguments: args, agent }, signal) {
 
 /** @param {any} blocks */
 function isContent(blocks) {
-  return Array.isArray(blocks) && blocks.every(block => typeof block?.type === 'string' && (block.type !== 'text' || typeof block.text === 'string'))
+  return Array.isArray(blocks)
+    && blocks.every(block => typeof (block?.type === 'text' ? block.text : block?.type) === 'string')
 }
 
 /** @param {unknown} value */
 function shown(value) {
-  return [{ type: /** @type {const} */ ('text'), text: typeof value === 'string' ? value : JSON.stringify(value) ?? '' }]
+  const text = typeof value === 'string' ? value : JSON.stringify(value) ?? ''
+  return [{ type: /** @type {const} */ ('text'), text }]
 }
 
 /** @param {any[]} blocks */
@@ -54,7 +56,8 @@ function resultOf(result) {
 async function execute(tool, call, signal) {
   /** @type {unknown[]} */
   const deferred = []
-  const execution = { ...executionOf(call, signal), deferContext: (/** @type {unknown} */ message) => void deferred.push(message) }
+  const deferContext = (/** @type {unknown} */ message) => void deferred.push(message)
+  const execution = { ...executionOf(call, signal), deferContext }
   const value = /** @type {any} */ (await tool.execute(call.arguments, execution))
   let content
   try {
@@ -82,7 +85,9 @@ export default class Tools extends Service {
     const { ctx } = this
     return ctx.effect(function* () {
       const limit = timeoutMs && Math.min(Math.ceil(timeoutMs), 2 ** 31 - 1)
-      yield register(ctx, 'tool', { schema, timeoutMs: limit }, { execute: (call, { signal }) => execute(tool, call, signal) })
+      yield register(ctx, 'tool', { schema, timeoutMs: limit }, {
+        execute: (call, { signal }) => execute(tool, call, signal),
+      })
       definitions.set(name, tool)
       yield () => void definitions.delete(name)
     })
@@ -100,7 +105,9 @@ export default class Tools extends Service {
 
   /** @returns {{ name: string }[]} */
   schemas() {
-    return askNow('tools/schemas').map((/** @type {any} */ schema) => ({ ...schema, parameters: JSON.parse(schema.parameters) }))
+    /** @type {any[]} */
+    const schemas = askNow('tools/schemas')
+    return schemas.map(schema => ({ ...schema, parameters: JSON.parse(schema.parameters) }))
   }
 
   /**
@@ -112,9 +119,14 @@ export default class Tools extends Service {
   }
 }
 
+/** @param {string} event */
+function unanswered(event) {
+  return new TypeError(`a listener of ${event} must return its answer, or that of next()`)
+}
+
 forwarded['tools/pre-execute'] = async (listener, { call }, { signal, next }) => {
   const decision = await listener(executionOf(call, signal), next)
-  if (!['allow', 'ask', 'deny'].includes(decision?.kind)) throw new TypeError('a listener of tools/pre-execute returned no decision')
+  if (!['allow', 'ask', 'deny'].includes(decision?.kind)) throw unanswered('tools/pre-execute')
   return { kind: decision.kind, reason: decision.reason }
 }
 
@@ -123,17 +135,19 @@ forwarded['tools/execute'] = async (listener, { call }, { signal, next }) => {
   let inner
   const result = await listener(executionOf(call, signal), async () => inner = resultOf(await next()))
   if (inner && result === inner) return {}
-  if (!isContent(result?.content)) throw new TypeError('a listener of tools/execute returned no result')
-  return { content: result.content, isError: Boolean(result.isError), meta: result.meta, contexts: contextsOf(result.additionalContexts) }
+  if (!isContent(result?.content)) throw unanswered('tools/execute')
+  const { content, isError, meta, additionalContexts } = result
+  return { content, isError: Boolean(isError), meta, contexts: contextsOf(additionalContexts) }
 }
 
 forwarded['tools/post-execute'] = async (listener, { call, result }, { signal }) => {
   const decision = await listener(executionOf(call, signal), resultOf(result), async () => ({ kind: 'accept' }))
-  if (!['accept', 'block'].includes(decision?.kind)) throw new TypeError('a listener of tools/post-execute returned no decision')
+  if (!['accept', 'block'].includes(decision?.kind)) throw unanswered('tools/post-execute')
   const contexts = contextsOf(decision.additionalContexts)
   if (decision.kind === 'block') return { content: decision.feedback ?? [], isError: true, contexts }
   return { content: 'value' in decision ? shown(decision.value) : decision.content, contexts }
 }
 
-forwarded['tools/result'] = (listener, { call, result }, { signal }) => listener(executionOf(call, signal), resultOf(result))
+forwarded['tools/result'] = (listener, { call, result }, { signal }) =>
+  listener(executionOf(call, signal), resultOf(result))
 forwarded['tools/change'] = listener => listener()

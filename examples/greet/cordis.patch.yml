@@ -1,0 +1,5 @@
+- insert:
+    - id: greet
+      name: graft-example-greet
+      config:
+        greeting: Good day

@@ -1,0 +1,3 @@
+- insert:
+    - id: guard
+      name: graft-example-guard
