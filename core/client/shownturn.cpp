@@ -120,6 +120,8 @@ void ShownTurn::fold(const api::ToolResult &result)
         changeCall(block->toolCallId, [&](ToolUse &use) {
             use.state = block->isError ? ToolUse::State::Failed : ToolUse::State::Done;
             use.result = api::textOf(block->content);
+            for (const auto *image : api::blocksOf<api::ImageBlock>(block->content))
+                use.images.push_back(*image);
             use.meta = result.meta;
         });
     }

@@ -61,6 +61,7 @@ struct ToolUse
     std::string output;
     /// What the model was told.
     std::string result;
+    std::vector<api::ImageBlock> images;
     Json meta;
 };
 

@@ -52,7 +52,7 @@ void Expander::toggle()
 void Expander::refresh()
 {
     // The button takes the room of two lines, so it never hides fewer.
-    const int hidden = m_view->rowCount() - m_collapsedLines;
+    const int hidden = std::max(0, m_view->rowCount() - m_collapsedLines);
     const bool isLong = m_hasMore || hidden > 2;
     m_view->setMaximumLines(isLong && !m_isExpanded ? m_collapsedLines : m_view->rowCount());
     m_button->setText(m_isExpanded ? Tr::tr("Show less")

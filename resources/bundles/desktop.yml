@@ -26,6 +26,7 @@
         - { id: ui-tool-bash, name: ui-tool-bash }
         - { id: ui-tool-edit, name: ui-tool-edit }
         - { id: ui-tool-lookup, name: ui-tool-lookup }
+        - { id: ui-tool-image, name: ui-tool-image }
         - { id: ui-notice, name: ui-notice }
         - { id: ui-approval, name: ui-approval }
         - { id: ui-queue, name: ui-queue }

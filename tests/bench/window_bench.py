@@ -82,9 +82,10 @@ def diff(user):
             with window.stalls() as stall:
                 window.send("Rename", replies=3)
                 window.settle()
-                # The wheel, over the card.
-                window.time_to_change(lambda: window.screen.xdotool("mousemove", 700, 300, "click", "--repeat", 300, "--delay", 5, 5),
-                                      region=(400, 200, 500, 200))
+                # The button under the card's first lines, and then the wheel.
+                window.click(700, 530)
+                window.screen.xdotool("click", "--repeat", 300, "--delay", 5, 5)
+                window.time_to_change(lambda: window.screen.xdotool("click", 5), region=(400, 200, 500, 200))
             expect((user.work / "a.py").read_text(), "b=4999")
-        yield {"a diff of 10,000 lines arrives and is scrolled, longest stall (ms)": stall.milliseconds,
+        yield {"a diff of 10,000 lines is shown, expanded and scrolled, longest stall (ms)": stall.milliseconds,
                "  the most CPU in one stall (ms)": stall.cpu_milliseconds}

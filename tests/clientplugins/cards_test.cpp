@@ -1,9 +1,10 @@
 #include "client/navigation.h"
 #include "desktop.h"
 #include "widgets/callslots.h"
-#include "widgets/diffview.h"
+#include "widgets/imageview.h"
 #include "widgets/outputview.h"
 
+#include <QBuffer>
 #include <QScrollBar>
 
 using namespace graft;
@@ -44,6 +45,7 @@ private Q_SLOTS:
             [&](const FileLocation &file) { opened << qs(fill("%1 %2", file.path, file.line)); });
         desktop.send("Go");
         QVERIFY(desktop.finishes("DONE"));
+        QVERIFY(desktop.shows("Edited"));
         for (QAbstractButton *button : desktop.window()->findChildren<QAbstractButton *>()) {
             if (button->isVisible() && button->accessibleName().startsWith("Explored"))
                 button->click();
@@ -105,6 +107,22 @@ private Q_SLOTS:
         QVERIFY(desktop.finishes("DONE"));
         QVERIFY(desktop.get("Started sleep 60") && desktop.shows("List jobs"));
         QVERIFY(desktop.get<OutputView>("Output")->text().endsWith("(running): sleep 60"));
+    }
+
+    void theImageThatTheModelViewedIsShown()
+    {
+        Scratch user({callTool("read_image", {{"file_path", "red.png"}})});
+        QImage image(60, 40, QImage::Format_RGB32);
+        image.fill(Qt::red);
+        QBuffer png;
+        image.save(&png, "png");
+        user.write("red.png", png.data().toStdString());
+        const Desktop desktop(user, {"--model", "deepseek/deepseek-flash"});
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        const auto *view = desktop.get<ImageView>("Image: red.png");
+        QVERIFY(eventually([&] { return view->picture().size() == image.size(); }));
+        QVERIFY(view->picture().toImage().pixelColor(30, 20).red() > 240);
     }
 
     void anApprovalShowsHiddenCharactersAndAllOfALongCommandInASmallWindow()
