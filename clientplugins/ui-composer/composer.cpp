@@ -57,6 +57,7 @@ public:
         m_escape = new QShortcut(Qt::Key_Escape, this, &current, &CurrentSession::stopTurn);
         connect(&current, &CurrentSession::changed, this, &Composer::refresh);
         connect(&current, &CurrentSession::draftEdited, this, &Composer::refresh);
+        listen<FocusComposer>(ctx, this, [this] { m_edit->setFocus(); });
         listen<PreferencesChange>(ctx, this, [this](const std::string &) { refresh(); });
         refresh();
     }

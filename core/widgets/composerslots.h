@@ -59,6 +59,9 @@ using InputTop = Slot<"conversation.input.attachments", SlotKind::List, WidgetFa
 using ComposerPaste = Bail<"composer/paste", std::monostate, const QMimeData *>;
 /// The user asks to send the draft. Any answer takes that over.
 using ComposerSend = Bail<"composer/send", std::monostate, api::Delivery>;
+
+/// Puts the cursor in the composer, as when a card that had the focus goes.
+using FocusComposer = Emit<"client/focus-composer">;
 /// Up on the first line (-1) or Down on the last (1). Any answer takes the key.
 using ComposerStep = Bail<"composer/step", std::monostate, int>;
 /// Asks the composer to put a word at its cursor, and to take the focus.
