@@ -38,5 +38,40 @@
             <numerusform>Show %n more lines</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%n more file(s) are not listed.</source>
+        <translation>
+            <numerusform>%n more file is not listed.</numerusform>
+            <numerusform>%n more files are not listed.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n attachment(s) will be sent with it.</source>
+        <translation>
+            <numerusform>%n attachment will be sent with it.</numerusform>
+            <numerusform>%n attachments will be sent with it.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Also overwrite %n file(s) that you or someone else may have changed</source>
+        <translation>
+            <numerusform>Also overwrite %n file that you or someone else may have changed</numerusform>
+            <numerusform>Also overwrite %n files that you or someone else may have changed</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Restored %n file(s).</source>
+        <translation>
+            <numerusform>Restored %n file.</numerusform>
+            <numerusform>Restored %n files.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Skipped %n file(s).</source>
+        <translation>
+            <numerusform>Skipped %n file.</numerusform>
+            <numerusform>Skipped %n files.</numerusform>
+        </translation>
+    </message>
 </context>
 </TS>

@@ -2,6 +2,7 @@
 #include "client/currentsession.h"
 #include "client/wording.h"
 #include "rewindcard.h"
+#include "widgets/composerslots.h"
 #include "widgets/layouts.h"
 #include "widgets/messageslots.h"
 #include "widgets/paint.h"
@@ -89,7 +90,6 @@ private:
         m_card = new RewindCard(wish.purpose, std::move(preview), isRunning,
                                 {std::bind_front(&RewindDock::carryOut, this), [this] { dismiss(); }});
         replace(m_card);
-        m_focusBefore = window()->focusWidget();
         if (isVisible())
             m_card->setFocus(Qt::TabFocusReason);
     }
@@ -150,8 +150,8 @@ private:
 
     void giveFocusBack()
     {
-        if (m_focusBefore && isAncestorOf(window()->focusWidget()))
-            m_focusBefore->setFocus();
+        if (isAncestorOf(window()->focusWidget()))
+            m_ctx.emit<FocusComposer>();
     }
 
     void dismiss()
@@ -177,7 +177,6 @@ private:
     CurrentSession &m_current;
     std::string m_sessionId;
     RewindCard *m_card = nullptr;
-    QPointer<QWidget> m_focusBefore;
     std::unique_ptr<QObject> m_request;
     bool m_isWorking = false;
 };

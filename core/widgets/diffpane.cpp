@@ -3,6 +3,7 @@
 #include "card.h"
 #include "client/navigation.h"
 #include "client/wording.h"
+#include "composerslots.h"
 #include "diffparts.h"
 #include "diffview.h"
 #include "layouts.h"
@@ -33,7 +34,7 @@ public:
         m_card->body()->addWidget(m_view);
         auto *back = new Button(Tr::tr("Back to the chat"), Button::Flat);
         back->setIcon(themeIcon("close"));
-        connect(back, &Button::clicked, &pane, &DiffPane::close);
+        connect(back, &Button::clicked, this, &Page::leave);
         setLayout(column(
             {row({m_title, m_counts, stretch, m_buttons, back}), m_notes, {m_state, 1}, m_card, stretch}, 8,
             {20, 10, 20, 10}));
@@ -47,10 +48,16 @@ protected:
     {
         event->setAccepted(event->key() == Qt::Key_Escape);
         if (event->isAccepted())
-            m_pane.close();
+            leave();
     }
 
 private:
+    void leave()
+    {
+        m_pane.m_ctx.emit<FocusComposer>();
+        m_pane.close();
+    }
+
     void load()
     {
         m_request = std::make_unique<QObject>();

@@ -2,7 +2,6 @@
 #include "client/navigation.h"
 #include "clientplugins/desktop.h"
 #include "widgets/changelist.h"
-#include "widgets/messageslots.h"
 #include "widgets/windowslots.h"
 
 using namespace graft;
@@ -32,14 +31,17 @@ void clickFile(const QString &name, int row)
                       list->visualRect(list->model()->index(row, 0)).center());
 }
 
-// As the transcript does for a click on the button under a message.
-void actOnMessage(const Desktop &desktop, const std::string &action, size_t index)
+// Moves the mouse down the transcript until a message offers the action.
+void actOnFirstMessage(const QString &action)
 {
-    const auto messages = wait(desktop.connection().call<api::OutlineSession>({desktop.session().id()}, {}));
-    for (const Contribution &entry : desktop.tree.service<Slots>().list<slot::MessageActions>()) {
-        if (entry->name == action)
-            valueOf<slot::MessageActions>(entry).run({.seq = messages.at(index).seq});
+    QWidget *view = Desktop::get<TranscriptView>("Conversation")->viewport();
+    for (int y = 0; y < view->height() && !Desktop::find(action); y += 8) {
+        const QPointF place(view->width() / 2 + 340, y);
+        QMouseEvent move(QEvent::MouseMove, place, view->mapToGlobal(place), Qt::NoButton, {}, {});
+        QApplication::sendEvent(view, &move);
+        wait(nextTurn());
     }
+    Desktop::click(action);
 }
 
 } // namespace
@@ -145,7 +147,7 @@ private Q_SLOTS:
         desktop.send("More");
         QVERIFY(desktop.finishes("Second answer."));
 
-        actOnMessage(desktop, "edit", 0);
+        actOnFirstMessage("Edit and send again");
         QVERIFY(desktop.get("Edited message")->hasFocus());
         desktop.send(" again");
         QVERIFY(desktop.finishes("New answer."));
