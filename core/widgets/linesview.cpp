@@ -131,7 +131,9 @@ void LinesView::showMatch(int index)
         m_match = places[size_t(index)];
         showLine(m_match->first);
         const int x = qRound(m_match->second * columnWidth());
-        horizontalScrollBar()->setValue(x - viewport()->width() / 2);
+        const int end =
+            x + qRound(qreal(m_highlight.size()) * columnWidth()) + m_gutterWidth + 2 * linesMargin;
+        horizontalScrollBar()->setValue(end <= viewport()->width() ? 0 : x - viewport()->width() / 2);
     }
     viewport()->update();
 }
