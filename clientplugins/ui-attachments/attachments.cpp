@@ -14,6 +14,8 @@ namespace graft {
 namespace {
 
 constexpr size_t offeredSessions = 5;
+/// More characters than this would make the field slow.
+constexpr qsizetype longestPaste = 16 << 10;
 
 bool hasLocalFiles(const QMimeData &data)
 {
@@ -33,7 +35,7 @@ bool attachFrom(const QMimeData &data, Uploader &uploader)
             uploader.addFile(url.toLocalFile());
     } else if (isPicture(data)) {
         uploader.addImage(data.imageData().value<QImage>());
-    } else if (const QString text = data.text(); size_t(text.size()) > CurrentSession::longestPaste) {
+    } else if (const QString text = data.text(); text.size() > longestPaste) {
         uploader.addText(text);
     } else {
         return false;

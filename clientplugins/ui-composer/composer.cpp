@@ -43,11 +43,15 @@ public:
         m_send->setAccessibleName(Tr::tr("Send"));
         m_send->setToolTip(Tr::tr("Send (Enter)"));
         body()->setContentsMargins(6, 12, 12, 10);
+        m_stop->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+        m_textRow = row({{m_edit, 1}});
+        m_tools = row({Outlet::of<slot::InputLeft>(slots, Qt::Horizontal), stretch,
+                       Outlet::of<slot::InputRight>(slots, Qt::Horizontal)},
+                      0);
+        m_toolRow = row({{m_tools, 1}, m_buttons}, 6);
         body()->addLayout(
-            column({Outlet::of<slot::InputTop>(slots), column({m_refusal, m_edit})}, 0, {7, 0, 0, 4}));
-        body()->addLayout(row({Outlet::of<slot::InputLeft>(slots, Qt::Horizontal, 2), stretch,
-                               Outlet::of<slot::InputRight>(slots, Qt::Horizontal, 2), m_stop, m_send},
-                              6));
+            column({Outlet::of<slot::InputTop>(slots), column({m_refusal, m_textRow})}, 0, {7, 0, 0, 4}));
+        body()->addLayout(m_toolRow);
         setFocusProxy(m_edit);
         setFocusPolicy(Qt::ClickFocus);
 
@@ -62,7 +66,29 @@ public:
         refresh();
     }
 
+protected:
+    bool event(QEvent *event) override
+    {
+        if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest)
+            placeButtons();
+        return Card::event(event);
+    }
+
 private:
+    // Where the tools need their whole row, Stop and Send stand beside the text. Room is kept for both, so
+    // that nothing jumps when a turn starts.
+    void placeButtons()
+    {
+        constexpr int margins = 32;
+        const int wanted =
+            m_tools->sizeHint().width() + m_stop->sizeHint().width() + m_send->sizeHint().width();
+        QBoxLayout *place = wanted + margins <= width() ? m_toolRow : m_textRow;
+        if (place->indexOf(m_buttons) >= 0)
+            return;
+        (place == m_toolRow ? m_textRow : m_toolRow)->removeWidget(m_buttons);
+        place->addWidget(m_buttons, 0, Qt::AlignBottom);
+    }
+
     void send(bool isAlternative)
     {
         using enum api::Delivery;
@@ -96,6 +122,10 @@ private:
     Label *m_refusal = paragraph({}, Label::Failure);
     Button *m_stop = new Button(Tr::tr("Stop"));
     Button *m_send = new Button({}, Button::Primary);
+    QWidget *m_buttons = holding(row({m_stop, m_send}, 6));
+    QBoxLayout *m_textRow;
+    QBoxLayout *m_tools;
+    QBoxLayout *m_toolRow;
     QShortcut *m_escape;
 };
 

@@ -37,7 +37,7 @@ void SourceView::setSource(const QString &fileName, QString text, int64_t firstL
         } while (start < end);
     }
     m_numberWidth = fontMetrics().horizontalAdvance(QString::number(firstLine + line)) + 20;
-    linesReplaced(m_numberWidth);
+    linesReplaced(m_numberWidth + 6);
 }
 
 void SourceView::markLine(int64_t number)

@@ -44,7 +44,7 @@ public:
                                        m_copy, mention, button("close", Tr::tr("Close the file"), m_close)},
                                       2, {20, 6, 11, 6}),
                                   new Panel(Ink::Background, Qt::BottomEdge));
-        setLayout(column({header, {m_source, 1}, {m_state, 1}, {m_picture, 1}}, 0));
+        setLayout(column({header, {m_source, 1}, {m_state, 1}, {m_picture, 1}}, 0, {0, 0, 0, 8}));
         showOnly(m_state);
         m_earlier->hide();
         m_later->hide();

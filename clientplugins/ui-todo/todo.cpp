@@ -116,7 +116,8 @@ class Strip : public QWidget
 {
 public:
     Strip(const Context &ctx, const CurrentSession &current, const Placement &placement)
-        : m_placement(placement)
+        : m_current(current)
+        , m_placement(placement)
     {
         auto *toggle = new Button(Tr::tr("Plan"), Button::Flat);
         toggle->setAccessibleName(Tr::tr("Show the plan's steps"));
@@ -135,6 +136,7 @@ public:
             list->setHidden(!list->isHidden());
             toggle->setIcon(themeIcon(list->isHidden() ? "chevron-right" : "chevron-down"));
         });
+        connect(&current, &CurrentSession::changed, this, &Strip::place);
         listen<Placement::Change>(ctx, this, [this] { place(); });
         followTodos(current, this, [=, this](const Todos &todos) {
             const auto step = std::ranges::find_if(todos, &api::Todo::isActive);
@@ -149,8 +151,15 @@ public:
     }
 
 private:
-    void place() { m_holder->setVisible(m_isUnfinished && !m_placement.isInPanel); }
+    // A card that waits for an answer needs the room more.
+    void place()
+    {
+        const Conversation::Status &status = m_current.conversation().status();
+        m_holder->setVisible(m_isUnfinished && !m_placement.isInPanel && !status.questions
+                             && status.approvals.empty());
+    }
 
+    const CurrentSession &m_current;
     const Placement &m_placement;
     QWidget *m_holder;
     bool m_isUnfinished = false;

@@ -103,8 +103,8 @@ public:
         , m_current(current)
         , m_models(models)
     {
-        m_meter->setFixedWidth(32);
-        setLayout(row({m_meter, m_text}, 8, {7, 6, 7, 6}));
+        m_meter->setFixedWidth(24);
+        setLayout(row({m_meter, m_text}, 6, {7, 6, 7, 6}));
         setAccessibleName(open.text);
         connect(this, &Button::clicked, this, open.run);
         connect(&current, &CurrentSession::changed, this, &Usage::refresh);

@@ -17,7 +17,8 @@ constexpr int detailLines = 12;
 class QuestionCard : public Card
 {
 public:
-    QuestionCard(api::Question question, const QString &place, slot::AnswerQuestion answer)
+    QuestionCard(api::Question question, const QString &place, slot::AnswerQuestion answer,
+                 const std::function<void()> &goBack)
         : m_question(std::move(question))
         , m_answer(std::move(answer))
     {
@@ -37,7 +38,14 @@ public:
         skip->setKey(Qt::ALT | Qt::Key_N);
         m_send->setKey(Qt::ALT | Qt::Key_Y);
         m_send->setEnabled(false);
-        body()->addLayout(row({{m_words, 1}, skip, m_send}));
+        QBoxLayout *answers = row({{m_words, 1}, skip, m_send});
+        if (goBack) {
+            auto *back = new Button(Tr::tr("Back"));
+            back->setKey(Qt::ALT | Qt::Key_B);
+            connect(back, &Button::clicked, this, goBack);
+            answers->insertWidget(1, back);
+        }
+        body()->addLayout(answers);
         setFocusProxy(m_words);
 
         connect(skip, &Button::clicked, this, [this] { m_answer({m_question.id}); });
@@ -115,9 +123,10 @@ private:
 
 } // namespace
 
-QWidget *makeQuestionCard(const api::Question &question, const QString &place, slot::AnswerQuestion answer)
+QWidget *makeQuestionCard(const api::Question &question, const QString &place, slot::AnswerQuestion answer,
+                          const std::function<void()> &goBack)
 {
-    return new QuestionCard(question, place, std::move(answer));
+    return new QuestionCard(question, place, std::move(answer), goBack);
 }
 
 } // namespace graft

@@ -61,9 +61,18 @@ private:
             m_card = makeWidget(view, [&] { return valueOf<slot::QuestionViews>(view)(question, take); });
         else
             m_card = makeQuestionCard(question, count > 1 ? Tr::tr("%1 of %2").arg(index + 1).arg(count) : "",
-                                      take);
+                                      take,
+                                      index > 0 ? std::bind_front(&QuestionDock::returnTo, this, index - 1)
+                                                : std::function<void()>());
         layout()->addWidget(m_card);
         m_card->show();
+    }
+
+    void returnTo(size_t index)
+    {
+        m_answers.resize(index);
+        showQuestion();
+        focusCard();
     }
 
     void focusCard() const

@@ -8,9 +8,11 @@ namespace graft {
 
 void CurrentSession::Local::takeBack(const api::Message &message)
 {
+    // In bytes. A longer block was pasted, and stays an attachment since no field is quick with it.
+    constexpr size_t longestWords = 64 << 10;
     auto rest = message.content.begin();
     const auto *words = message.content.empty() ? nullptr : std::get_if<api::TextBlock>(&*rest);
-    if (words && words->text.size() <= longestPaste && !api::attachedFileIn(*rest)) {
+    if (words && words->text.size() <= longestWords && !api::attachedFileIn(*rest)) {
         draft = words->text + (draft.empty() ? "" : "\n\n") + draft;
         ++rest;
     }

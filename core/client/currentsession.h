@@ -15,9 +15,6 @@ class CurrentSession : public QObject
 public:
     static constexpr std::string_view serviceName = "currentSession";
 
-    /// More text than this is attached to a draft, since no field is quick with it.
-    static constexpr size_t longestPaste = 16 << 10;
-
     /// What the host does not know of a session.
     struct Local
     {

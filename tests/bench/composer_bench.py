@@ -38,7 +38,10 @@ def mention(user):
             again = timed("Shift_L", "at")
             window.type("mp")
             window.settle()
-            scattered = [timed(key) for key in "15f7"]
+            scattered = [timed(key) for key in "1577"]
+            # Or the next window would offer the draft.
+            window.key("ctrl+a", "BackSpace")
+            window.settle()
             yield {"@ in 100,000 files: the first list, with the index (ms)": first,
                    "the list when it opens again (ms)": again,
                    "a key of a name, median (ms)": statistics.median(named),

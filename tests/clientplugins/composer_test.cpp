@@ -379,6 +379,20 @@ private Q_SLOTS:
         QCOMPARE(desktop.draft(), "Unsent");
     }
 
+    void anEarlierQuestionCanBeAnsweredAgain()
+    {
+        Scratch user({callTool("ask_user_question", Json::parse(R"({"questions": [
+            {"id": "a", "question": "Which?", "options": [{"label": "Red"}, {"label": "Blue"}]},
+            {"id": "b", "question": "Why?"}]})"))});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        for (const char *button : {"Red", "Back", "Blue", "Skip"})
+            desktop.click(button);
+        QVERIFY(desktop.finishes("DONE"));
+        VERIFY_CONTAINS(user.results().at(0), "Blue");
+        QVERIFY(!user.results().at(0).contains("Red"));
+    }
+
     void theToDoListMovesAboveTheComposerInANarrowWindow()
     {
         Scratch user({callTool("todo_write", {{"todos",
