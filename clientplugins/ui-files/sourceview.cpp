@@ -36,8 +36,24 @@ void SourceView::setSource(const QString &fileName, QString text, int64_t firstL
             start += length;
         } while (start < end);
     }
-    m_numberWidth = fontMetrics().horizontalAdvance(QString::number(firstLine + line)) + 20;
+    fitGutter();
+}
+
+void SourceView::fitGutter()
+{
+    const int64_t last = m_firstLine + (m_rows.empty() ? 0 : m_rows.back().line);
+    m_numberWidth = fontMetrics().horizontalAdvance(QString::number(last)) + 20;
     linesReplaced(m_numberWidth + 6);
+}
+
+void SourceView::changeEvent(QEvent *event)
+{
+    LinesView::changeEvent(event);
+    if (event->type() != QEvent::FontChange)
+        return;
+    const int top = topLine();
+    fitGutter();
+    setTopLine(top);
 }
 
 void SourceView::markLine(int64_t number)

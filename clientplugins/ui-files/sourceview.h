@@ -23,6 +23,7 @@ protected:
     Formats lineFormats(int row) override;
     bool continuesLine(int row) const override;
     void paintBehind(QPainter &painter, int row, const QRect &rect) override;
+    void changeEvent(QEvent *event) override;
 
 private:
     struct Row
@@ -32,6 +33,8 @@ private:
         /// Counted from the first line.
         int line;
     };
+
+    void fitGutter();
 
     QString m_text;
     std::vector<Row> m_rows;

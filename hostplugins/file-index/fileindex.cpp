@@ -65,7 +65,8 @@ public:
     {
         params.query = std::string(firstBytes(params.query, maxQueryBytes));
         const std::shared_ptr<Workspace> workspace = recall(params.cwd);
-        if (!workspace->isListing && (params.refresh || !workspace->index))
+        workspace->isStale |= params.refresh || (!workspace->index && !workspace->isListing);
+        if (workspace->isStale && !workspace->isListing)
             m_ctx.spawn("listing files", std::bind_front(&FileIndex::refresh, this, workspace));
         for (std::shared_ptr<const PathIndex> searched;;) {
             if (workspace->index != searched) {
@@ -87,6 +88,8 @@ private:
         std::string cwd;
         std::shared_ptr<const PathIndex> index;
         bool isListing = false;
+        /// A listing was asked for since the last one began.
+        bool isStale = false;
         std::exception_ptr failure;
         Condition listed;
     };
@@ -104,6 +107,15 @@ private:
     Task<> refresh(std::shared_ptr<Workspace> workspace, Stop stop)
     {
         workspace->isListing = true;
+        while (std::exchange(workspace->isStale, false) && !stop.stop_requested()) {
+            co_await reindex(workspace, stop);
+            workspace->listed.notifyAll();
+        }
+        workspace->isListing = false;
+    }
+
+    Task<> reindex(std::shared_ptr<Workspace> workspace, Stop stop) const
+    {
         workspace->failure = nullptr;
         try {
             const SandboxPolicy &policies = m_ctx.get<SandboxPolicy>();
@@ -121,8 +133,6 @@ private:
         } catch (...) {
             workspace->failure = std::current_exception();
         }
-        workspace->isListing = false;
-        workspace->listed.notifyAll();
     }
 
     Task<Listing> list(Path folder, std::vector<std::string> words, Stop stop) const

@@ -79,7 +79,7 @@ private Q_SLOTS:
         desktop.press(Qt::Key_N, Qt::AltModifier);
         QVERIFY(desktop.shows("2 of 3") && desktop.get("Haiku"));
         desktop.press(Qt::Key_Escape);
-        QVERIFY(desktop.hides("Which systems?"));
+        QVERIFY(!desktop.find("Which systems?"));
         QCOMPARE(desktop.draft(), "Also");
         QVERIFY(hasFocus("Message"));
     }
