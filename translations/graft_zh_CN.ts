@@ -142,20 +142,8 @@ graft COMMAND --help says more.
         <translation>暂无更改</translation>
     </message>
     <message>
-        <source>The files that the agent edits in this session will be listed here.</source>
-        <translation>智能体在本次会话中编辑的文件会列在这里。</translation>
-    </message>
-    <message>
-        <source>Edits in this session</source>
-        <translation>本次会话的编辑</translation>
-    </message>
-    <message>
         <source>Back to the chat</source>
         <translation>返回对话</translation>
-    </message>
-    <message>
-        <source>Edits</source>
-        <translation>编辑记录</translation>
     </message>
     <message>
         <source>Created</source>
@@ -3596,6 +3584,1854 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>%1 is over the limit of %2 MiB for an image</source>
         <translation>%1 超过了图片 %2 MiB 的上限</translation>
+    </message>
+    <message>
+        <source>Rewind</source>
+        <translation>回退</translation>
+    </message>
+    <message>
+        <source>Undo of %1</source>
+        <translation>撤销 %1</translation>
+    </message>
+    <message>
+        <source>A turn without words</source>
+        <translation>没有文字的一轮</translation>
+    </message>
+    <message>
+        <source>Undo this file</source>
+        <translation>撤销此文件的更改</translation>
+    </message>
+    <message>
+        <source>This turn</source>
+        <translation>本轮</translation>
+    </message>
+    <message>
+        <source>Changes of: %1</source>
+        <translation>更改范围：%1</translation>
+    </message>
+    <message>
+        <source>The changes cannot be read</source>
+        <translation>无法读取更改</translation>
+    </message>
+    <message>
+        <source>Undo this rewind</source>
+        <translation>撤销这次回退</translation>
+    </message>
+    <message>
+        <source>Rewind this turn</source>
+        <translation>回退本轮</translation>
+    </message>
+    <message>
+        <source>The files that the agent changes, also by commands, will be listed here.</source>
+        <translation>智能体更改的文件（包括通过命令更改的）会列在这里。</translation>
+    </message>
+    <message>
+        <source>No file changed</source>
+        <translation>没有文件被更改</translation>
+    </message>
+    <message>
+        <source>Earlier turns and the whole session are in the list above.</source>
+        <translation>可在上方列表中查看之前的轮次和整个会话。</translation>
+    </message>
+    <message>
+        <source>Whole session</source>
+        <translation>整个会话</translation>
+    </message>
+    <message>
+        <source>All turns…</source>
+        <translation>所有轮次…</translation>
+    </message>
+    <message>
+        <source>Find a turn</source>
+        <translation>查找轮次</translation>
+    </message>
+    <message>
+        <source>Open the file</source>
+        <translation>打开文件</translation>
+    </message>
+    <message>
+        <source>Changed files</source>
+        <translation>已更改的文件</translation>
+    </message>
+    <message>
+        <source>Show changes</source>
+        <translation>显示更改</translation>
+    </message>
+    <message>
+        <source>No commits yet</source>
+        <translation>还没有提交</translation>
+    </message>
+    <message>
+        <source>Level with %1</source>
+        <translation>与 %1 一致</translation>
+    </message>
+    <message>
+        <source>%1 ahead of and %2 behind %3</source>
+        <translation>比 %3 领先 %1 个提交，落后 %2 个</translation>
+    </message>
+    <message>
+        <source>Refresh</source>
+        <translation>刷新</translation>
+    </message>
+    <message>
+        <source>The repository cannot be read</source>
+        <translation>无法读取仓库</translation>
+    </message>
+    <message>
+        <source>Not a repository</source>
+        <translation>不是 git 仓库</translation>
+    </message>
+    <message>
+        <source>In a folder that git tracks, its branch and uncommitted files show here.</source>
+        <translation>在 git 管理的文件夹中，这里会显示其分支和未提交的文件。</translation>
+    </message>
+    <message>
+        <source>Detached at %1</source>
+        <translation>分离于 %1</translation>
+    </message>
+    <message>
+        <source>Nothing to commit</source>
+        <translation>没有可提交的内容</translation>
+    </message>
+    <message>
+        <source>Uncommitted files</source>
+        <translation>未提交的文件</translation>
+    </message>
+    <message>
+        <source>Git</source>
+        <translation>Git</translation>
+    </message>
+    <message>
+        <source>Show git status</source>
+        <translation>显示 git 状态</translation>
+    </message>
+    <message>
+        <source>The message was sent again.</source>
+        <translation>消息已重新发送。</translation>
+    </message>
+    <message>
+        <source>The rewind was undone.</source>
+        <translation>已撤销回退。</translation>
+    </message>
+    <message>
+        <source>The chat was rewound.</source>
+        <translation>对话已回退。</translation>
+    </message>
+    <message numerus="yes">
+        <source>Restored %n file(s).</source>
+        <translation>
+            <numerusform>已恢复 %n 个文件。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>No file was restored.</source>
+        <translation>没有恢复任何文件。</translation>
+    </message>
+    <message numerus="yes">
+        <source>Skipped %n file(s).</source>
+        <translation>
+            <numerusform>已跳过 %n 个文件。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Looking at the files…</source>
+        <translation>正在检查文件…</translation>
+    </message>
+    <message>
+        <source>Redo</source>
+        <translation>重做</translation>
+    </message>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>That did not work</source>
+        <translation>操作未成功</translation>
+    </message>
+    <message>
+        <source>Edit and send again</source>
+        <translation>编辑并重新发送</translation>
+    </message>
+    <message>
+        <source>Rewind to here</source>
+        <translation>回退到这里</translation>
+    </message>
+    <message>
+        <source>Regenerate</source>
+        <translation>重新生成</translation>
+    </message>
+    <message>
+        <source>Regenerate the last answer</source>
+        <translation>重新生成最后的回答</translation>
+    </message>
+    <message>
+        <source>Edit the last message</source>
+        <translation>编辑最后一条消息</translation>
+    </message>
+    <message>
+        <source>Rewind to the last message</source>
+        <translation>回退到最后一条消息</translation>
+    </message>
+    <message>
+        <source>Undo the last rewind</source>
+        <translation>撤销上一次回退</translation>
+    </message>
+    <message>
+        <source>Send again</source>
+        <translation>重新发送</translation>
+    </message>
+    <message>
+        <source>Answer this message again?</source>
+        <translation>重新回答这条消息？</translation>
+    </message>
+    <message>
+        <source>Undo the changes to this file?</source>
+        <translation>撤销对此文件的更改？</translation>
+    </message>
+    <message>
+        <source>Undo this rewind?</source>
+        <translation>撤销这次回退？</translation>
+    </message>
+    <message>
+        <source>Rewind to before this turn?</source>
+        <translation>回退到本轮之前？</translation>
+    </message>
+    <message>
+        <source>Rewind to before this message?</source>
+        <translation>回退到这条消息之前？</translation>
+    </message>
+    <message>
+        <source>Files with no copy stay as they are.</source>
+        <translation>没有副本的文件将保持原样。</translation>
+    </message>
+    <message>
+        <source>What commands did to ignored files, to git or outside the folder is not undone.</source>
+        <translation>命令对被忽略的文件、git 或文件夹之外所做的更改不会撤销。</translation>
+    </message>
+    <message>
+        <source>The running turn will be stopped.</source>
+        <translation>正在进行的一轮将被停止。</translation>
+    </message>
+    <message>
+        <source>You can undo this afterwards.</source>
+        <translation>之后可以撤销此操作。</translation>
+    </message>
+    <message>
+        <source>Edited message</source>
+        <translation>编辑后的消息</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n attachment(s) will be sent with it.</source>
+        <translation>
+            <numerusform>将一并发送 %n 个附件。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Restore the files</source>
+        <translation>恢复文件</translation>
+    </message>
+    <message numerus="yes">
+        <source>Also overwrite %n file(s) that you or someone else may have changed</source>
+        <translation>
+            <numerusform>同时覆盖 %n 个可能被你或他人改过的文件</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>No file will change.</source>
+        <translation>不会有文件被更改。</translation>
+    </message>
+    <message>
+        <source>Rewind the chat</source>
+        <translation>回退对话</translation>
+    </message>
+    <message>
+        <source>Files to restore</source>
+        <translation>要恢复的文件</translation>
+    </message>
+    <message>
+        <source>no copy</source>
+        <translation>没有副本</translation>
+    </message>
+    <message>
+        <source>may be yours</source>
+        <translation>可能是你改的</translation>
+    </message>
+    <message>
+        <source>undone</source>
+        <translation>已撤销</translation>
+    </message>
+    <message>
+        <source>changed since</source>
+        <translation>之后又有改动</translation>
+    </message>
+    <message>
+        <source>will be deleted</source>
+        <translation>将被删除</translation>
+    </message>
+    <message>
+        <source>deleted</source>
+        <translation>已删除</translation>
+    </message>
+    <message>
+        <source>will return</source>
+        <translation>将被恢复</translation>
+    </message>
+    <message>
+        <source>new</source>
+        <translation>新增</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n more file(s) are not listed.</source>
+        <translation>
+            <numerusform>另有 %n 个文件未列出。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Diff</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>The diff cannot be shown</source>
+        <translation>无法显示差异</translation>
+    </message>
+    <message>
+        <source>No lines to show</source>
+        <translation>没有可显示的行</translation>
+    </message>
+    <message>
+        <source>each limit must be at least 1, and maxFileMiB at most 512</source>
+        <translation>每项上限都不能小于 1，且 maxFileMiB 不能大于 512</translation>
+    </message>
+    <message>
+        <source>it cannot be written</source>
+        <translation>无法写入</translation>
+    </message>
+    <message>
+        <source>the saved copy is damaged</source>
+        <translation>保存的副本已损坏</translation>
+    </message>
+    <message>
+        <source>What commands change is not recorded in a home or system folder. Open a project&apos;s folder to have it recorded.</source>
+        <translation>在主目录或系统文件夹中不会记录命令所做的更改。打开项目文件夹即可记录。</translation>
+    </message>
+    <message>
+        <source>This folder has too many files, so what commands changed is missing. List the large folders in a .gitignore.</source>
+        <translation>此文件夹的文件太多，因此缺少命令所做的更改。请把大文件夹写入 .gitignore。</translation>
+    </message>
+    <message>
+        <source>Graft stopped during a turn, so its changes may be incomplete or include later ones.</source>
+        <translation>Graft 在某一轮进行中退出了，该轮的更改可能不完整，或混有之后的更改。</translation>
+    </message>
+    <message>
+        <source>Some changes could not be recorded.</source>
+        <translation>部分更改未能记录。</translation>
+    </message>
+    <message>
+        <source>Older changes were dropped to make room, and cannot be restored.</source>
+        <translation>为腾出空间，较早的更改已被丢弃，无法恢复。</translation>
+    </message>
+    <message>
+        <source>There is no copy of this file, because it is too large, private, unreadable or was ignored. It cannot be restored.</source>
+        <translation>此文件过大、属于私密文件、无法读取或曾被忽略，因此没有副本，无法恢复。</translation>
+    </message>
+    <message>
+        <source>This is a binary file.</source>
+        <translation>这是二进制文件。</translation>
+    </message>
+    <message>
+        <source>This is or was a symbolic link, whose line is its target.</source>
+        <translation>这是（或曾是）符号链接，显示的一行是它的目标。</translation>
+    </message>
+    <message>
+        <source>Its mode changed from %1 to %2.</source>
+        <translation>其权限从 %1 变为 %2。</translation>
+    </message>
+    <message>
+        <source>You, a background job or another session may have made some of this change.</source>
+        <translation>其中部分更改可能来自你、后台任务或其他会话。</translation>
+    </message>
+    <message>
+        <source>Changes cannot be recorded: %1.</source>
+        <translation>无法记录更改：%1。</translation>
+    </message>
+    <message>
+        <source>There is no longer a change to this file.</source>
+        <translation>此文件已没有更改。</translation>
+    </message>
+    <message>
+        <source>%1 was left as it is, because there is no copy of it.</source>
+        <translation>%1 没有副本，因此保持原样。</translation>
+    </message>
+    <message>
+        <source>%1 was left as it is, because it may hold someone else&apos;s changes.</source>
+        <translation>%1 可能含有他人的更改，因此保持原样。</translation>
+    </message>
+    <message>
+        <source>it cannot be removed</source>
+        <translation>无法删除</translation>
+    </message>
+    <message>
+        <source>it has just changed</source>
+        <translation>它刚刚又被更改</translation>
+    </message>
+    <message>
+        <source>%1 was not restored: %2.</source>
+        <translation>未能恢复 %1：%2。</translation>
+    </message>
+    <message>
+        <source>Its mode changed to %1.</source>
+        <translation>其权限变为 %1。</translation>
+    </message>
+    <message>
+        <source>The repository&apos;s config is too large.</source>
+        <translation>仓库的配置文件过大。</translation>
+    </message>
+    <message>
+        <source>Git took too long.</source>
+        <translation>Git 用时过长。</translation>
+    </message>
+    <message>
+        <source>Git failed: %1</source>
+        <translation>Git 出错：%1</translation>
+    </message>
+    <message>
+        <source>This is not a file that can be read.</source>
+        <translation>这不是可读取的文件。</translation>
+    </message>
+    <message>
+        <source>%1 is not in the workspace.</source>
+        <translation>%1 不在工作区中。</translation>
+    </message>
+    <message>
+        <source>There is no message of yours to go back to.</source>
+        <translation>没有你发送的消息可供回退。</translation>
+    </message>
+    <message>
+        <source>There is no rewind to undo.</source>
+        <translation>没有可撤销的回退。</translation>
+    </message>
+    <message>
+        <source>The session has changed in the meantime, so nothing was rewound.</source>
+        <translation>会话在此期间发生了变化，因此没有回退。</translation>
+    </message>
+    <message>
+        <source>No file can be restored: %1.</source>
+        <translation>无法恢复任何文件：%1。</translation>
+    </message>
+    <message>
+        <source>the window opens one folder: graft [--model PROVIDER/ID] [--session ID] [DIR]</source>
+        <translation>窗口只能打开一个文件夹：graft [--model PROVIDER/ID] [--session ID] [DIR]</translation>
+    </message>
+    <message>
+        <source>Show or hide the sidebar</source>
+        <translation>显示或隐藏侧边栏</translation>
+    </message>
+    <message>
+        <source>Show or hide the side panel</source>
+        <translation>显示或隐藏侧面板</translation>
+    </message>
+    <message>
+        <source>Enter or leave full screen</source>
+        <translation>进入或退出全屏</translation>
+    </message>
+    <message>
+        <source>%1 is the shortcut of both “%2” and “%3”. It runs the first; the other is in the command palette.</source>
+        <translation>%1 同时是“%2”和“%3”的快捷键。它会执行前者；后者可在命令面板中找到。</translation>
+    </message>
+    <message>
+        <source>%1 is the shortcut of several controls on show, so it does nothing.</source>
+        <translation>%1 是当前多个控件的快捷键，因此不起作用。</translation>
+    </message>
+    <message>
+        <source>No window was opened, since %1 cannot be run.</source>
+        <translation>无法运行 %1，因此没有打开窗口。</translation>
+    </message>
+    <message>
+        <source>New window</source>
+        <translation>新建窗口</translation>
+    </message>
+    <message>
+        <source>Open in a new window</source>
+        <translation>在新窗口中打开</translation>
+    </message>
+    <message>
+        <source>Notifications</source>
+        <translation>通知</translation>
+    </message>
+    <message>
+        <source>None comes for a session that is on show in the window you are using.</source>
+        <translation>你正在使用的窗口中显示的会话不会发出通知。</translation>
+    </message>
+    <message>
+        <source>When a session waits for me</source>
+        <translation>会话等我处理时</translation>
+    </message>
+    <message>
+        <source>When a session finishes</source>
+        <translation>会话完成时</translation>
+    </message>
+    <message>
+        <source>When a session fails</source>
+        <translation>会话失败时</translation>
+    </message>
+    <message>
+        <source>Include the start of the reply or question</source>
+        <translation>包含回复或问题的开头</translation>
+    </message>
+    <message>
+        <source>Your desktop may show it on the lock screen.</source>
+        <translation>桌面可能会把它显示在锁屏上。</translation>
+    </message>
+    <message>
+        <source>Finished: %1</source>
+        <translation>已完成：%1</translation>
+    </message>
+    <message>
+        <source>Failed: %1</source>
+        <translation>失败：%1</translation>
+    </message>
+    <message>
+        <source>Waiting for you: %1</source>
+        <translation>等你处理：%1</translation>
+    </message>
+    <message>
+        <source>notifications cannot be shown: %1</source>
+        <translation>无法显示通知：%1</translation>
+    </message>
+    <message>
+        <source>there is no session bus</source>
+        <translation>没有会话总线</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Run a command</source>
+        <translation>运行命令</translation>
+    </message>
+    <message>
+        <source>In the composer</source>
+        <translation>在输入框中</translation>
+    </message>
+    <message>
+        <source>At an approval</source>
+        <translation>在请求批准时</translation>
+    </message>
+    <message>
+        <source>Send, or steer the turn</source>
+        <translation>发送，或引导本轮</translation>
+    </message>
+    <message>
+        <source>Send after the turn</source>
+        <translation>本轮结束后发送</translation>
+    </message>
+    <message>
+        <source>Break the line</source>
+        <translation>换行</translation>
+    </message>
+    <message>
+        <source>Stop the turn</source>
+        <translation>停止本轮</translation>
+    </message>
+    <message>
+        <source>Allow for this session</source>
+        <translation>在本次会话中允许</translation>
+    </message>
+    <message>
+        <source>Always allow</source>
+        <translation>始终允许</translation>
+    </message>
+    <message>
+        <source>Keyboard shortcuts</source>
+        <translation>键盘快捷键</translation>
+    </message>
+    <message>
+        <source>Command palette</source>
+        <translation>命令面板</translation>
+    </message>
+    <message>
+        <source>archived</source>
+        <translation>已归档</translation>
+    </message>
+    <message>
+        <source>Search the titles and messages of all sessions</source>
+        <translation>搜索所有会话的标题和消息</translation>
+    </message>
+    <message>
+        <source>Search sessions</source>
+        <translation>搜索会话</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
+        <source>The session was not renamed: %1</source>
+        <translation>会话未能重命名：%1</translation>
+    </message>
+    <message>
+        <source>Rename the session</source>
+        <translation>重命名会话</translation>
+    </message>
+    <message>
+        <source>The session was not forked: %1</source>
+        <translation>会话未能分叉：%1</translation>
+    </message>
+    <message>
+        <source>Archived “%1”.</source>
+        <translation>已归档“%1”。</translation>
+    </message>
+    <message>
+        <source>The session was not archived: %1</source>
+        <translation>会话未能归档：%1</translation>
+    </message>
+    <message>
+        <source>The session was not restored: %1</source>
+        <translation>会话未能恢复：%1</translation>
+    </message>
+    <message>
+        <source>Its whole conversation is erased, and this cannot be undone. The files in its folder stay as they are.</source>
+        <translation>整个对话将被清除，且无法撤销。其文件夹中的文件保持原样。</translation>
+    </message>
+    <message>
+        <source>Its turn is stopped and its whole conversation erased, and this cannot be undone. The files in its folder stay as they are.</source>
+        <translation>正在进行的一轮将被停止，整个对话将被清除，且无法撤销。其文件夹中的文件保持原样。</translation>
+    </message>
+    <message>
+        <source>Delete “%1”?</source>
+        <translation>删除“%1”？</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>The session was not deleted: %1</source>
+        <translation>会话未能删除：%1</translation>
+    </message>
+    <message>
+        <source>Open an archived session</source>
+        <translation>打开已归档的会话</translation>
+    </message>
+    <message>
+        <source>No session is archived.</source>
+        <translation>没有已归档的会话。</translation>
+    </message>
+    <message>
+        <source>Session menu</source>
+        <translation>会话菜单</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>This session is archived. A new message restores it.</source>
+        <translation>此会话已归档。发送新消息即可恢复。</translation>
+    </message>
+    <message>
+        <source>Fork the session</source>
+        <translation>分叉会话</translation>
+    </message>
+    <message>
+        <source>Archive the session</source>
+        <translation>归档会话</translation>
+    </message>
+    <message>
+        <source>Restore the session</source>
+        <translation>恢复会话</translation>
+    </message>
+    <message>
+        <source>Delete the session…</source>
+        <translation>删除会话…</translation>
+    </message>
+    <message>
+        <source>Undo archiving</source>
+        <translation>撤销归档</translation>
+    </message>
+    <message>
+        <source>Archived sessions</source>
+        <translation>已归档的会话</translation>
+    </message>
+    <message>
+        <source>Archived</source>
+        <translation>已归档</translation>
+    </message>
+    <message>
+        <source>Exported to %1</source>
+        <translation>已导出到 %1</translation>
+    </message>
+    <message>
+        <source>Export the session</source>
+        <translation>导出会话</translation>
+    </message>
+    <message>
+        <source>Markdown (*.md)</source>
+        <translation>Markdown (*.md)</translation>
+    </message>
+    <message>
+        <source>JSON Lines (*.jsonl)</source>
+        <translation>JSON Lines (*.jsonl)</translation>
+    </message>
+    <message>
+        <source>The session was not exported: %1</source>
+        <translation>会话未能导出：%1</translation>
+    </message>
+    <message>
+        <source>Export as Markdown…</source>
+        <translation>导出为 Markdown…</translation>
+    </message>
+    <message>
+        <source>Export as JSONL…</source>
+        <translation>导出为 JSONL…</translation>
+    </message>
+    <message>
+        <source>stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Output of the task</source>
+        <translation>任务的输出</translation>
+    </message>
+    <message>
+        <source>Stop the task</source>
+        <translation>停止任务</translation>
+    </message>
+    <message>
+        <source>The task was not stopped: %1</source>
+        <translation>任务未能停止：%1</translation>
+    </message>
+    <message>
+        <source>The tasks cannot be listed</source>
+        <translation>无法列出任务</translation>
+    </message>
+    <message>
+        <source>No tasks</source>
+        <translation>暂无任务</translation>
+    </message>
+    <message>
+        <source>Commands that the agent runs in the background, such as a server or a long build, appear here.</source>
+        <translation>智能体在后台运行的命令（如服务器或耗时的构建）会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Tasks</source>
+        <translation>任务</translation>
+    </message>
+    <message>
+        <source>Show the background tasks</source>
+        <translation>显示后台任务</translation>
+    </message>
+    <message>
+        <source>Tasks: %1</source>
+        <translation>任务：%1</translation>
+    </message>
+    <message>
+        <source>this event is no longer stored</source>
+        <translation>此事件已不再保存</translation>
+    </message>
+    <message>
+        <source>reasoning</source>
+        <translation>推理</translation>
+    </message>
+    <message>
+        <source>The model was not offered such a tool.</source>
+        <translation>没有向模型提供过这个工具。</translation>
+    </message>
+    <message>
+        <source>Parts of the event</source>
+        <translation>事件的各部分</translation>
+    </message>
+    <message>
+        <source>Copy this text</source>
+        <translation>复制这段文本</translation>
+    </message>
+    <message>
+        <source>Inspected text</source>
+        <translation>正在检查的文本</translation>
+    </message>
+    <message>
+        <source>Request</source>
+        <translation>请求</translation>
+    </message>
+    <message>
+        <source>Payload</source>
+        <translation>载荷</translation>
+    </message>
+    <message>
+        <source>Result</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Schema</source>
+        <translation>参数定义</translation>
+    </message>
+    <message>
+        <source>Timing</source>
+        <translation>耗时</translation>
+    </message>
+    <message>
+        <source>Raw</source>
+        <translation>原始数据</translation>
+    </message>
+    <message>
+        <source>Close the inspector</source>
+        <translation>关闭检查器</translation>
+    </message>
+    <message>
+        <source>Not available</source>
+        <translation>不可用</translation>
+    </message>
+    <message>
+        <source>%1, rebuilt from the log</source>
+        <translation>%1，根据日志重建</translation>
+    </message>
+    <message>
+        <source>The body as it was sent, unless the provider&apos;s settings have changed since.</source>
+        <translation>这是当时发送的请求体，除非提供商的设置之后有变。</translation>
+    </message>
+    <message>
+        <source>Show in chat</source>
+        <translation>在对话中显示</translation>
+    </message>
+    <message>
+        <source>… %1 are not shown here. Copy takes everything. …</source>
+        <translation>……此处省略 %1。复制时会包含全部内容。……</translation>
+    </message>
+    <message>
+        <source>Tools</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>Log</source>
+        <translation>日志</translation>
+    </message>
+    <message>
+        <source>%1 ms</source>
+        <translation>%1 毫秒</translation>
+    </message>
+    <message>
+        <source>rewound</source>
+        <translation>已回退</translation>
+    </message>
+    <message>
+        <source>turn %1</source>
+        <translation>第 %1 轮</translation>
+    </message>
+    <message>
+        <source>Turns %1</source>
+        <translation>轮次 %1</translation>
+    </message>
+    <message>
+        <source>Steps %1</source>
+        <translation>步数 %1</translation>
+    </message>
+    <message>
+        <source>Model %1</source>
+        <translation>模型 %1</translation>
+    </message>
+    <message>
+        <source>Tools %1</source>
+        <translation>工具 %1</translation>
+    </message>
+    <message>
+        <source>Tokens %1 in, %2 out</source>
+        <translation>token 输入 %1，输出 %2</translation>
+    </message>
+    <message>
+        <source>Cache hits %1%</source>
+        <translation>缓存命中 %1%</translation>
+    </message>
+    <message>
+        <source>Turn: %1</source>
+        <translation>轮次：%1</translation>
+    </message>
+    <message>
+        <source>Event: %1</source>
+        <translation>事件：%1</translation>
+    </message>
+    <message>
+        <source>Began: %1</source>
+        <translation>开始：%1</translation>
+    </message>
+    <message>
+        <source>Took: %1</source>
+        <translation>用时：%1</translation>
+    </message>
+    <message>
+        <source>Tokens in: %1</source>
+        <translation>输入 token：%1</translation>
+    </message>
+    <message>
+        <source>Read from the cache: %1</source>
+        <translation>读取缓存：%1</translation>
+    </message>
+    <message>
+        <source>Written to the cache: %1</source>
+        <translation>写入缓存：%1</translation>
+    </message>
+    <message>
+        <source>Tokens out: %1</source>
+        <translation>输出 token：%1</translation>
+    </message>
+    <message>
+        <source>Of those, reasoning: %1</source>
+        <translation>其中推理：%1</translation>
+    </message>
+    <message>
+        <source>Tokens out a second: %1</source>
+        <translation>每秒输出 token：%1</translation>
+    </message>
+    <message>
+        <source>Cost: $%1</source>
+        <translation>费用：$%1</translation>
+    </message>
+    <message>
+        <source>Events</source>
+        <translation>事件</translation>
+    </message>
+    <message>
+        <source>You</source>
+        <translation>你</translation>
+    </message>
+    <message>
+        <source>Compaction</source>
+        <translation>压缩</translation>
+    </message>
+    <message>
+        <source>Retry</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Approval</source>
+        <translation>批准</translation>
+    </message>
+    <message>
+        <source>Question</source>
+        <translation>提问</translation>
+    </message>
+    <message>
+        <source>Rewind undone</source>
+        <translation>已撤销回退</translation>
+    </message>
+    <message>
+        <source>End of the turn</source>
+        <translation>本轮结束</translation>
+    </message>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Plus and minus zoom, the arrows pan, and 0 shows everything.</source>
+        <translation>加号和减号缩放，方向键平移，按 0 显示全部。</translation>
+    </message>
+    <message>
+        <source>Turn %1</source>
+        <translation>第 %1 轮</translation>
+    </message>
+    <message>
+        <source>Scroll to zoom, drag to pan, and double-click to see everything.</source>
+        <translation>滚动可缩放，拖动可平移，双击显示全部。</translation>
+    </message>
+    <message>
+        <source>All three lanes</source>
+        <translation>全部三条泳道</translation>
+    </message>
+    <message>
+        <source>Failures</source>
+        <translation>失败项</translation>
+    </message>
+    <message>
+        <source>The whole log</source>
+        <translation>完整日志</translation>
+    </message>
+    <message>
+        <source>Search the events</source>
+        <translation>搜索事件</translation>
+    </message>
+    <message>
+        <source>The trajectory cannot be read</source>
+        <translation>无法读取轨迹</translation>
+    </message>
+    <message>
+        <source>Nothing has happened yet</source>
+        <translation>还没有任何活动</translation>
+    </message>
+    <message>
+        <source>Each message, request and tool call will be here, with its timing.</source>
+        <translation>每条消息、请求和工具调用及其耗时都会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>正在搜索…</translation>
+    </message>
+    <message>
+        <source>Trajectory</source>
+        <translation>轨迹</translation>
+    </message>
+    <message>
+        <source>Switch between the chat and the trajectory</source>
+        <translation>在对话和轨迹之间切换</translation>
+    </message>
+    <message>
+        <source>Finished, not yet seen</source>
+        <translation>已完成，尚未查看</translation>
+    </message>
+    <message numerus="yes">
+        <source>Show %n more</source>
+        <translation>
+            <numerusform>再显示 %n 个</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Collapsed workspace</source>
+        <translation>已折叠的工作区</translation>
+    </message>
+    <message>
+        <source>Workspace</source>
+        <translation>工作区</translation>
+    </message>
+    <message>
+        <source>Title</source>
+        <translation>标题</translation>
+    </message>
+    <message>
+        <source>New session here</source>
+        <translation>在此新建会话</translation>
+    </message>
+    <message>
+        <source>Go to the list of sessions</source>
+        <translation>转到会话列表</translation>
+    </message>
+    <message>
+        <source>%1 (%2)</source>
+        <translation>%1（%2）</translation>
+    </message>
+    <message>
+        <source>session %1 has no step at %2</source>
+        <translation>会话 %1 在 %2 处没有步骤</translation>
+    </message>
+    <message>
+        <source>Add a grant</source>
+        <translation>添加授权</translation>
+    </message>
+    <message>
+        <source>Allow</source>
+        <translation>允许</translation>
+    </message>
+    <message>
+        <source>A file or folder, beginning with / or ~/.</source>
+        <translation>文件或文件夹，以 / 或 ~/ 开头。</translation>
+    </message>
+    <message>
+        <source>Read a path</source>
+        <translation>读取某个路径</translation>
+    </message>
+    <message>
+        <source>Read and change a path</source>
+        <translation>读取并更改某个路径</translation>
+    </message>
+    <message>
+        <source>Use a credential</source>
+        <translation>使用某个凭据</translation>
+    </message>
+    <message>
+        <source>Its name, such as BRAVE_API_KEY.</source>
+        <translation>凭据名称，例如 BRAVE_API_KEY。</translation>
+    </message>
+    <message>
+        <source>Grants</source>
+        <translation>授权</translation>
+    </message>
+    <message>
+        <source>Set its value…</source>
+        <translation>设置其值…</translation>
+    </message>
+    <message>
+        <source>Set the value: %1</source>
+        <translation>设置值：%1</translation>
+    </message>
+    <message>
+        <source>Revoke: %1</source>
+        <translation>撤销：%1</translation>
+    </message>
+    <message>
+        <source>The value of %1</source>
+        <translation>%1 的值</translation>
+    </message>
+    <message>
+        <source>Every plugin that is granted this name gets it.</source>
+        <translation>获得此名称授权的所有插件都能拿到它。</translation>
+    </message>
+    <message>
+        <source>Plugin to install</source>
+        <translation>要安装的插件</translation>
+    </message>
+    <message>
+        <source>Package name, git URL or path; or drop a file or folder here</source>
+        <translation>包名、git URL 或路径；也可以把文件或文件夹拖到这里</translation>
+    </message>
+    <message>
+        <source>For a plugin that you are writing: it reloads when its files change.</source>
+        <translation>适用于正在编写的插件：文件变化时会自动重新加载。</translation>
+    </message>
+    <message>
+        <source>Progress of the install</source>
+        <translation>安装进度</translation>
+    </message>
+    <message>
+        <source>From a file…</source>
+        <translation>从文件…</translation>
+    </message>
+    <message>
+        <source>From a folder…</source>
+        <translation>从文件夹…</translation>
+    </message>
+    <message>
+        <source>Install a plugin</source>
+        <translation>安装插件</translation>
+    </message>
+    <message>
+        <source>Packages (*.tgz *.tar.gz *.tar *.zip)</source>
+        <translation>插件包 (*.tgz *.tar.gz *.tar *.zip)</translation>
+    </message>
+    <message>
+        <source>The install failed: %1</source>
+        <translation>安装失败：%1</translation>
+    </message>
+    <message>
+        <source>Link a folder instead of copying it</source>
+        <translation>链接文件夹，而不是复制</translation>
+    </message>
+    <message>
+        <source>Install</source>
+        <translation>安装</translation>
+    </message>
+    <message>
+        <source>Cancel the install</source>
+        <translation>取消安装</translation>
+    </message>
+    <message>
+        <source>Broken</source>
+        <translation>已损坏</translation>
+    </message>
+    <message>
+        <source>Enabled</source>
+        <translation>已启用</translation>
+    </message>
+    <message>
+        <source>Starting…</source>
+        <translation>正在启动…</translation>
+    </message>
+    <message>
+        <source>Restarting…</source>
+        <translation>正在重启…</translation>
+    </message>
+    <message>
+        <source>Set aside</source>
+        <translation>已搁置</translation>
+    </message>
+    <message>
+        <source>Needs Node.js</source>
+        <translation>需要 Node.js</translation>
+    </message>
+    <message>
+        <source>Enable %1</source>
+        <translation>启用 %1</translation>
+    </message>
+    <message>
+        <source>Log of %1</source>
+        <translation>%1 的日志</translation>
+    </message>
+    <message>
+        <source>Configure</source>
+        <translation>配置</translation>
+    </message>
+    <message>
+        <source>Configure %1</source>
+        <translation>配置 %1</translation>
+    </message>
+    <message>
+        <source>Show the log of %1</source>
+        <translation>显示 %1 的日志</translation>
+    </message>
+    <message>
+        <source>Restart</source>
+        <translation>重启</translation>
+    </message>
+    <message>
+        <source>Restart %1</source>
+        <translation>重启 %1</translation>
+    </message>
+    <message>
+        <source>Update</source>
+        <translation>更新</translation>
+    </message>
+    <message>
+        <source>Update %1</source>
+        <translation>更新 %1</translation>
+    </message>
+    <message>
+        <source>Roll back %1</source>
+        <translation>回滚 %1</translation>
+    </message>
+    <message>
+        <source>linked</source>
+        <translation>已链接</translation>
+    </message>
+    <message>
+        <source>A patch names this script.</source>
+        <translation>此脚本由某个补丁指定。</translation>
+    </message>
+    <message>
+        <source>Go back to %1</source>
+        <translation>回到 %1</translation>
+    </message>
+    <message>
+        <source>Allow: %1</source>
+        <translation>允许：%1</translation>
+    </message>
+    <message>
+        <source>It needs this grant: %1</source>
+        <translation>它需要此授权：%1</translation>
+    </message>
+    <message>
+        <source>Its browser half is not run.</source>
+        <translation>其浏览器端的部分不会运行。</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>来源</translation>
+    </message>
+    <message>
+        <source>Its settings show while it runs.</source>
+        <translation>它运行时才会显示其设置。</translation>
+    </message>
+    <message>
+        <source>It has logged nothing.</source>
+        <translation>它还没有任何日志。</translation>
+    </message>
+    <message>
+        <source>Its grants and whatever it keeps in its private home are deleted too.</source>
+        <translation>其授权以及保存在其私有主目录中的内容也会被删除。</translation>
+    </message>
+    <message>
+        <source>Remove plugin</source>
+        <translation>移除插件</translation>
+    </message>
+    <message>
+        <source>Installed plugins</source>
+        <translation>已安装的插件</translation>
+    </message>
+    <message>
+        <source>The plugins cannot be listed</source>
+        <translation>无法列出插件</translation>
+    </message>
+    <message>
+        <source>No plugins in this profile</source>
+        <translation>此配置方案中没有插件</translation>
+    </message>
+    <message>
+        <source>A plugin gives the agent new tools, commands or skills. You see what it brings before it is installed.</source>
+        <translation>插件可以为智能体添加工具、命令或技能。安装之前，你会看到它带来的内容。</translation>
+    </message>
+    <message>
+        <source>Views of the plugins</source>
+        <translation>插件视图</translation>
+    </message>
+    <message>
+        <source>Close plugins</source>
+        <translation>关闭插件页</translation>
+    </message>
+    <message>
+        <source>Close plugins (Esc)</source>
+        <translation>关闭插件页（Esc）</translation>
+    </message>
+    <message>
+        <source>Plugins</source>
+        <translation>插件</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n installed</source>
+        <translation>
+            <numerusform>已安装 %n 个</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Installed</source>
+        <translation>已安装</translation>
+    </message>
+    <message>
+        <source>Update %1 from %3 to %2?</source>
+        <translation>将 %1 从 %3 更新到 %2？</translation>
+    </message>
+    <message>
+        <source>Install %1 %2?</source>
+        <translation>安装 %1 %2？</translation>
+    </message>
+    <message>
+        <source>Install anyway</source>
+        <translation>仍然安装</translation>
+    </message>
+    <message>
+        <source>Install plugin</source>
+        <translation>安装插件</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not a grant. They are network, programs, workspace:read, workspace:write, read:PATH, write:PATH and credential:NAME.</source>
+        <translation>“%1”不是有效的授权。可用的有 network、programs、workspace:read、workspace:write、read:PATH、write:PATH 和 credential:NAME。</translation>
+    </message>
+    <message>
+        <source>It loads a native module as the row %1: %2</source>
+        <translation>它会加载一个原生模块作为条目 %1：%2</translation>
+    </message>
+    <message>
+        <source>It disables the row %1.</source>
+        <translation>它会停用条目 %1。</translation>
+    </message>
+    <message>
+        <source>It changes the row %1: %2</source>
+        <translation>它会更改条目 %1：%2</translation>
+    </message>
+    <message>
+        <source>It adds the row %1, which is not a script of its own: %2</source>
+        <translation>它会添加条目 %1，而这并非它自己的脚本：%2</translation>
+    </message>
+    <message>
+        <source>Use the network</source>
+        <translation>使用网络</translation>
+    </message>
+    <message>
+        <source>Read the workspace</source>
+        <translation>读取工作区</translation>
+    </message>
+    <message>
+        <source>Change the workspace</source>
+        <translation>更改工作区</translation>
+    </message>
+    <message>
+        <source>Start programs in its sandbox</source>
+        <translation>在其沙箱中启动程序</translation>
+    </message>
+    <message>
+        <source>Read %1</source>
+        <translation>读取 %1</translation>
+    </message>
+    <message>
+        <source>Read and change %1</source>
+        <translation>读取并更改 %1</translation>
+    </message>
+    <message>
+        <source>Use the credential %1</source>
+        <translation>使用凭据 %1</translation>
+    </message>
+    <message>
+        <source>It has your full rights: native code runs outside the sandbox</source>
+        <translation>它拥有你的全部权限：原生代码在沙箱外运行</translation>
+    </message>
+    <message>
+        <source>It changes Graft itself, which can lift the sandbox or give it your full rights</source>
+        <translation>它会更改 Graft 本身，可能因此解除沙箱或获得你的全部权限</translation>
+    </message>
+    <message>
+        <source>Whatever can write to %1 can change its code and its patch, with no review.</source>
+        <translation>凡能写入 %1 的程序，都能不经审查更改其代码和补丁。</translation>
+    </message>
+    <message>
+        <source>It is linked</source>
+        <translation>它是链接安装的</translation>
+    </message>
+    <message>
+        <source>Commands</source>
+        <translation>命令</translation>
+    </message>
+    <message>
+        <source>Sections of the system prompt</source>
+        <translation>系统提示词的段落</translation>
+    </message>
+    <message>
+        <source>Guards, which see every tool call and can deny it</source>
+        <translation>守卫：能看到每次工具调用，并可拒绝</translation>
+    </message>
+    <message>
+        <source>Listeners, which see every tool call or its result</source>
+        <translation>监听器：能看到每次工具调用或其结果</translation>
+    </message>
+    <message>
+        <source>It needs services that Graft lacks</source>
+        <translation>它需要 Graft 没有的服务</translation>
+    </message>
+    <message>
+        <source>It did not start in its trial, which has no grants</source>
+        <translation>它在没有任何授权的试运行中未能启动</translation>
+    </message>
+    <message>
+        <source>None. Its scripts run in a sandbox, with a private home.</source>
+        <translation>无。其脚本在沙箱中运行，使用私有的主目录。</translation>
+    </message>
+    <message>
+        <source>Its install and build scripts ran in the sandbox.</source>
+        <translation>其安装和构建脚本已在沙箱中运行。</translation>
+    </message>
+    <message>
+        <source>It tried to reach %1</source>
+        <translation>它试图访问 %1</translation>
+    </message>
+    <message>
+        <source>It tried to start %1</source>
+        <translation>它试图启动 %1</translation>
+    </message>
+    <message>
+        <source>It tried to read %1</source>
+        <translation>它试图读取 %1</translation>
+    </message>
+    <message>
+        <source>It tried to change %1</source>
+        <translation>它试图更改 %1</translation>
+    </message>
+    <message>
+        <source>It asked for the credential %1</source>
+        <translation>它请求了凭据 %1</translation>
+    </message>
+    <message>
+        <source>Fetching the package…</source>
+        <translation>正在获取插件包…</translation>
+    </message>
+    <message>
+        <source>Fetching its dependencies…</source>
+        <translation>正在获取其依赖…</translation>
+    </message>
+    <message>
+        <source>Building it in the sandbox…</source>
+        <translation>正在沙箱中构建…</translation>
+    </message>
+    <message>
+        <source>Trying it in the sandbox…</source>
+        <translation>正在沙箱中试运行…</translation>
+    </message>
+    <message>
+        <source>Nothing is installed until you agree.</source>
+        <translation>你同意之前不会安装任何内容。</translation>
+    </message>
+    <message>
+        <source>%1 %2 is installed.</source>
+        <translation>已安装 %1 %2。</translation>
+    </message>
+    <message>
+        <source>%1 %2 is up to date.</source>
+        <translation>%1 %2 已是最新版本。</translation>
+    </message>
+    <message>
+        <source>the archive would write outside its folder: %1</source>
+        <translation>压缩包会写到其文件夹之外：%1</translation>
+    </message>
+    <message>
+        <source>%1 is not a file, a folder or a link</source>
+        <translation>%1 不是文件、文件夹或链接</translation>
+    </message>
+    <message>
+        <source>the archive cannot be unpacked: %1</source>
+        <translation>无法解开压缩包：%1</translation>
+    </message>
+    <message>
+        <source>the package is past the limit of %1 MiB, %2 files or %3 levels of folders</source>
+        <translation>插件包超过了 %1 MiB、%2 个文件或 %3 层文件夹的上限</translation>
+    </message>
+    <message>
+        <source>A dependency comes from git, and Graft takes dependencies only from a registry.</source>
+        <translation>有依赖来自 git，而 Graft 只从软件包仓库获取依赖。</translation>
+    </message>
+    <message>
+        <source>this needs npm, which is not installed. Install Node.js with npm, and try again.</source>
+        <translation>此操作需要 npm，但它尚未安装。请安装带有 npm 的 Node.js，然后重试。</translation>
+    </message>
+    <message>
+        <source>npm failed:</source>
+        <translation>npm 出错：</translation>
+    </message>
+    <message>
+        <source>the plugin %1 gave no answer within %2 ms</source>
+        <translation>插件 %1 在 %2 毫秒内没有响应</translation>
+    </message>
+    <message>
+        <source>%1 answered with the status %2</source>
+        <translation>%1 返回了状态码 %2</translation>
+    </message>
+    <message>
+        <source>%1 redirects to an address that is not encrypted</source>
+        <translation>%1 重定向到了未加密的地址</translation>
+    </message>
+    <message>
+        <source>%1 redirects too many times</source>
+        <translation>%1 的重定向次数过多</translation>
+    </message>
+    <message>
+        <source>there is no file or folder %1</source>
+        <translation>没有文件或文件夹 %1</translation>
+    </message>
+    <message>
+        <source>%1 has no package.json</source>
+        <translation>%1 中没有 package.json</translation>
+    </message>
+    <message>
+        <source>%1 holds the profile itself</source>
+        <translation>%1 包含配置方案本身</translation>
+    </message>
+    <message>
+        <source>git failed:</source>
+        <translation>git 出错：</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not the name of a branch, tag or commit</source>
+        <translation>“%1”不是分支、标签或提交的名称</translation>
+    </message>
+    <message>
+        <source>npm fetched nothing for %1</source>
+        <translation>npm 没有获取到 %1 的任何内容</translation>
+    </message>
+    <message>
+        <source>what the registry has for %1 is a package of another name</source>
+        <translation>软件包仓库为 %1 提供的是另一个名称的包</translation>
+    </message>
+    <message>
+        <source>It replaces version %1.</source>
+        <translation>它将替换版本 %1。</translation>
+    </message>
+    <message>
+        <source>nothing was installed. With no terminal to ask in, add --yes to agree.</source>
+        <translation>没有安装任何内容。没有终端可供询问时，请加上 --yes 表示同意。</translation>
+    </message>
+    <message>
+        <source>Install it? [y/N] </source>
+        <translation>是否安装？[y/N] </translation>
+    </message>
+    <message>
+        <source>nothing was installed</source>
+        <translation>没有安装任何内容</translation>
+    </message>
+    <message>
+        <source>disabled</source>
+        <translation>已停用</translation>
+    </message>
+    <message>
+        <source>enabled</source>
+        <translation>已启用</translation>
+    </message>
+    <message>
+        <source>broken</source>
+        <translation>已损坏</translation>
+    </message>
+    <message>
+        <source>only a running Graft has the log of %1</source>
+        <translation>只有运行中的 Graft 才有 %1 的日志</translation>
+    </message>
+    <message>
+        <source>Graft is not running, so this is the log of a trial start, with no grants.</source>
+        <translation>Graft 没有在运行，以下是一次无授权试运行的日志。</translation>
+    </message>
+    <message>
+        <source>there is no package named %1 in this profile</source>
+        <translation>此配置方案中没有名为 %1 的插件包</translation>
+    </message>
+    <message>
+        <source>Agree to what the package brings without being asked.</source>
+        <translation>不经询问，直接同意插件包带来的内容。</translation>
+    </message>
+    <message>
+        <source>Use the folder where it is, and reload it when it changes.</source>
+        <translation>就地使用该文件夹，并在其变化时重新加载。</translation>
+    </message>
+    <message>
+        <source>NAME</source>
+        <translation>NAME</translation>
+    </message>
+    <message>
+        <source>NAME GRANT…</source>
+        <translation>NAME GRANT…</translation>
+    </message>
+    <message>
+        <source>SOURCE [--yes] [--link]</source>
+        <translation>SOURCE [--yes] [--link]</translation>
+    </message>
+    <message>
+        <source>[NAME…] [--yes]</source>
+        <translation>[NAME…] [--yes]</translation>
+    </message>
+    <message>
+        <source>this install is no longer waiting; start it again</source>
+        <translation>这次安装已不再等待确认；请重新开始</translation>
+    </message>
+    <message>
+        <source>The package needs a build, which failed in the sandbox, where it has no network:</source>
+        <translation>插件包需要构建，但在没有网络的沙箱中构建失败：</translation>
+    </message>
+    <message>
+        <source>the package&apos;s build took more than %1 minutes</source>
+        <translation>插件包的构建超过了 %1 分钟</translation>
+    </message>
+    <message>
+        <source>%1 is a link that leads outside the package</source>
+        <translation>%1 是指向插件包之外的链接</translation>
+    </message>
+    <message>
+        <source>Graft has not installed a package named %1 in this profile</source>
+        <translation>Graft 没有在此配置方案中安装名为 %1 的插件包</translation>
+    </message>
+    <message>
+        <source>%1 now holds another package, %2</source>
+        <translation>%1 现在是另一个插件包：%2</translation>
+    </message>
+    <message>
+        <source>the build of %1 changed its name</source>
+        <translation>%1 的构建改变了它的名称</translation>
+    </message>
+    <message>
+        <source>only a folder can be linked, and %1 is not one</source>
+        <translation>只能链接文件夹，而 %1 不是文件夹</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not a package&apos;s name, a git URL, an archive or a folder</source>
+        <translation>“%1”不是包名、git URL、压缩包或文件夹</translation>
+    </message>
+    <message>
+        <source>%1 failed its trial: %2
+%3</source>
+        <translation>%1 试运行失败：%2
+%3</translation>
+    </message>
+    <message>
+        <source>%1 changed in the meantime; try again</source>
+        <translation>%1 在此期间发生了变化；请重试</translation>
+    </message>
+    <message>
+        <source>this is not a package: it has no package.json</source>
+        <translation>这不是插件包：它没有 package.json</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot be the name of a package</source>
+        <translation>“%1”不能用作包名</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not a version</source>
+        <translation>“%1”不是版本号</translation>
+    </message>
+    <message>
+        <source>%1 is not a plugin: its package.json has no dsh.bundle.patch</source>
+        <translation>%1 不是插件：其 package.json 中没有 dsh.bundle.patch</translation>
+    </message>
+    <message>
+        <source>the patch %1 is not a file of the package</source>
+        <translation>补丁 %1 不是插件包内的文件</translation>
+    </message>
+    <message>
+        <source>engines.%1 of %2 is not a range of versions: %3</source>
+        <translation>%2 的 engines.%1 不是版本范围：%3</translation>
+    </message>
+    <message>
+        <source>%1 needs %2 %3, and this machine has %4</source>
+        <translation>%1 需要 %2 %3，而本机的是 %4</translation>
+    </message>
+    <message>
+        <source>Graft, which stands for 0.1.0-rc.6 to 0.2.x</source>
+        <translation>Graft（相当于 0.1.0-rc.6 到 0.2.x）</translation>
+    </message>
+    <message>
+        <source>%1 has no earlier version to go back to</source>
+        <translation>%1 没有可以回到的旧版本</translation>
+    </message>
+    <message>
+        <source>a package cannot make the row %1 essential</source>
+        <translation>插件包不能把条目 %1 设为必需</translation>
+    </message>
+    <message>
+        <source>its patch disables the row %1, without which Graft does not start</source>
+        <translation>其补丁停用了条目 %1，而 Graft 没有它就无法启动</translation>
+    </message>
+    <message>
+        <source>Its files are missing from %1.</source>
+        <translation>%1 中缺少它的文件。</translation>
+    </message>
+    <message>
+        <source>%1 was not put there by Graft; move it away first</source>
+        <translation>%1 不是 Graft 放在那里的；请先将其移走</translation>
+    </message>
+    <message>
+        <source>unused packages were not deleted: %1</source>
+        <translation>未能删除不再使用的插件包：%1</translation>
+    </message>
+    <message>
+        <source>%1 is set in the environment, so a stored value would not be used.</source>
+        <translation>%1 已在环境变量中设置，保存的值不会被使用。</translation>
+    </message>
+    <message>
+        <source>the credential %1 cannot be written</source>
+        <translation>无法写入凭据 %1</translation>
+    </message>
+    <message>
+        <source>it is longer than %1 KiB</source>
+        <translation>它超过了 %1 KiB</translation>
+    </message>
+    <message>
+        <source>The prompt section %1 is left out: %2</source>
+        <translation>已略过提示词段落 %1：%2</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot name a skill: use up to 64 small letters, digits and -</source>
+        <translation>“%1”不能用作技能名：请使用不超过 64 个小写字母、数字和 -</translation>
+    </message>
+    <message>
+        <source>a guard of the plugin %1</source>
+        <translation>插件 %1 的守卫</translation>
+    </message>
+    <message>
+        <source>the parameters of the tool %1 must be a JSON Schema of the type &quot;object&quot;</source>
+        <translation>工具 %1 的参数必须是类型为“object”的 JSON Schema</translation>
+    </message>
+    <message>
+        <source>another plugin already has a tool named &quot;%1&quot;</source>
+        <translation>另一个插件已有名为“%1”的工具</translation>
+    </message>
+    <message>
+        <source>The plugin has no grant to use the network (%1).</source>
+        <translation>插件没有使用网络的授权（%1）。</translation>
+    </message>
+    <message>
+        <source>The plugin has no grant to start programs (%1).</source>
+        <translation>插件没有启动程序的授权（%1）。</translation>
+    </message>
+    <message>
+        <source>The plugin has no grant to read %1.</source>
+        <translation>插件没有读取 %1 的授权。</translation>
+    </message>
+    <message>
+        <source>The plugin has no grant to write %1.</source>
+        <translation>插件没有写入 %1 的授权。</translation>
+    </message>
+    <message>
+        <source>The plugin has no grant for the credential %1.</source>
+        <translation>插件没有使用凭据 %1 的授权。</translation>
+    </message>
+    <message>
+        <source>Starting</source>
+        <translation>正在启动</translation>
+    </message>
+    <message>
+        <source>the plugin %1 is restarted, because %2</source>
+        <translation>插件 %1 已重启，因为%2</translation>
+    </message>
+    <message>
+        <source>it is set aside after repeated faults; the last time, %1</source>
+        <translation>它多次出错，已被搁置；最后一次的原因是：%1</translation>
+    </message>
+    <message>
+        <source>it flooded its log</source>
+        <translation>它输出了过多日志</translation>
+    </message>
+    <message>
+        <source>it stopped responding</source>
+        <translation>它停止了响应</translation>
+    </message>
+    <message>
+        <source>it used more than %1 MiB of memory</source>
+        <translation>它占用的内存超过了 %1 MiB</translation>
+    </message>
+    <message>
+        <source>it kept a processor busy while nothing was asked of it</source>
+        <translation>它在没有任务时持续占用处理器</translation>
+    </message>
+    <message>
+        <source>it closed its connection to Graft</source>
+        <translation>它关闭了与 Graft 的连接</translation>
+    </message>
+    <message>
+        <source>it exited with code %1</source>
+        <translation>它已退出，退出码为 %1</translation>
+    </message>
+    <message>
+        <source>it was ended by signal %1</source>
+        <translation>它被信号 %1 终止</translation>
+    </message>
+    <message>
+        <source>it did not finish loading within %1 ms</source>
+        <translation>它未能在 %1 毫秒内完成加载</translation>
+    </message>
+    <message>
+        <source>it needs services that Graft does not offer to scripts: %1</source>
+        <translation>它需要 Graft 不向脚本提供的服务：%1</translation>
+    </message>
+    <message>
+        <source>%1 It can be allowed on the Plugins page.</source>
+        <translation>%1可以在“插件”页中允许。</translation>
+    </message>
+    <message>
+        <source>the plugin %1 was restarted before it answered</source>
+        <translation>插件 %1 在响应之前被重启了</translation>
+    </message>
+    <message>
+        <source>the plugin %1 stopped before it answered: %2</source>
+        <translation>插件 %1 在响应之前停止了：%2</translation>
+    </message>
+    <message>
+        <source>Graft does not offer %1 to scripts</source>
+        <translation>Graft 不向脚本提供 %1</translation>
+    </message>
+    <message>
+        <source>the plugin is being unloaded</source>
+        <translation>插件正在卸载</translation>
+    </message>
+    <message>
+        <source>a package can register at most %1 things</source>
+        <translation>一个插件包最多可注册 %1 项内容</translation>
+    </message>
+    <message>
+        <source>This copy of Graft was built without npm, so it cannot run script plugins. Install npm and build it again.</source>
+        <translation>这份 Graft 构建时没有 npm，因此无法运行脚本插件。请安装 npm 后重新构建。</translation>
+    </message>
+    <message>
+        <source>%1 does not run in the sandbox.</source>
+        <translation>%1 无法在沙箱中运行。</translation>
+    </message>
+    <message>
+        <source>%1 is version %2.</source>
+        <translation>%1 的版本是 %2。</translation>
+    </message>
+    <message>
+        <source>Script plugins run only in a sandbox, and there is none. Install bubblewrap. %1</source>
+        <translation>脚本插件只能在沙箱中运行，而当前没有沙箱。请安装 bubblewrap。%1</translation>
+    </message>
+    <message>
+        <source>Script plugins need Node.js %1 or later. Install the package nodejs, or get it from nodejs.org. %2</source>
+        <translation>脚本插件需要 Node.js %1 或更高版本。请安装 nodejs 软件包，或从 nodejs.org 获取。%2</translation>
+    </message>
+    <message>
+        <source>No enabled row runs the script plugin %1.</source>
+        <translation>没有已启用的条目运行脚本插件 %1。</translation>
+    </message>
+    <message>
+        <source>%1: %2 runs with no grants: %3</source>
+        <translation>%1：%2 将在没有任何授权的情况下运行：%3</translation>
+    </message>
+    <message>
+        <source>startLimitMs, answerLimitMs and memoryMiB must be at least 50</source>
+        <translation>startLimitMs、answerLimitMs 和 memoryMiB 不能小于 50</translation>
+    </message>
+    <message>
+        <source>%1 has no patch that dsh.bundle.patch names</source>
+        <translation>%1 中没有 dsh.bundle.patch 指定的补丁</translation>
+    </message>
+    <message>
+        <source>%1 has no name</source>
+        <translation>%1 没有名称</translation>
+    </message>
+    <message>
+        <source>Viewed</source>
+        <translation>已查看</translation>
+    </message>
+    <message>
+        <source>Back</source>
+        <translation>上一题</translation>
     </message>
 </context>
 </TS>

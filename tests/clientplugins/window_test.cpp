@@ -417,7 +417,7 @@ private Q_SLOTS:
         qunsetenv("DEEPSEEK_API_KEY");
         const Desktop desktop(user, {});
         desktop.click("Settings");
-        QVERIFY(desktop.shows("None is set up yet"));
+        QVERIFY(desktop.shows("Language of the interface"));
         disable(user, "ui-settings");
         QVERIFY(desktop.shows("Welcome to Graft"));
         disable(user, "ui-onboarding");
