@@ -1,5 +1,6 @@
 #include "host/turnstile.h"
 #include "host/workspace.h"
+#include "knownsessions.h"
 #include "livesession.h"
 #include "remote/remote.h"
 
@@ -116,16 +117,19 @@ public:
     Task<> watch(Nothing, Sink<api::SessionChanges> send, Stop stop)
     {
         const auto feed = subscribe({});
+        KnownSessions known;
         while (true) {
-            api::SessionChanges changes{.reset = std::exchange(feed->isStale, false),
-                                        .removed = std::exchange(feed->removed, {})};
+            auto removed = std::exchange(feed->removed, {});
+            std::vector<api::SessionInfo> latest;
             for (auto &[id, info] : std::exchange(feed->changed, {}))
-                changes.changed.push_back(std::move(info));
-            if (changes.reset)
-                changes.changed = co_await list();
-            if (changes.reset || !changes.changed.empty() || !changes.removed.empty())
-                co_await send(std::move(changes));
-            else
+                latest.push_back(std::move(info));
+            const bool isWhole = std::exchange(feed->isStale, false);
+            if (isWhole)
+                latest = co_await list();
+            const auto pages = known.learn({isWhole, std::move(latest), std::move(removed)});
+            for (const api::SessionChanges &page : pages)
+                co_await send(page);
+            if (!feed->isStale && feed->changed.empty() && feed->removed.empty())
                 co_await feed->news.wait(stop);
         }
     }
