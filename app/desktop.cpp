@@ -8,7 +8,12 @@ using namespace graft;
 int main(int argc, char **argv)
 {
     return reportingErrors([&] {
+        // Qt would take --session for an option of its own, so it is shown another spelling.
+        std::string session = "--SESSION";
+        std::replace_if(
+            argv, argv + argc, [](std::string_view word) { return word == "--session"; }, session.data());
         const QApplication application(argc, argv);
+        std::ranges::copy(std::string_view("--session"), session.begin());
         QApplication::setApplicationName("Graft");
         QApplication::setDesktopFileName("graft");
         useLanguage(systemLanguage());

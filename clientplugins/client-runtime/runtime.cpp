@@ -1,12 +1,14 @@
 #include "api/environment.h"
 #include "client/currentsession.h"
 #include "client/modellist.h"
+#include "client/remembered.h"
 #include "client/sessionlist.h"
 #include "drafts.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
 
 #include <QCommandLineParser>
+#include <QDir>
 
 namespace graft {
 namespace {
@@ -14,23 +16,37 @@ namespace {
 struct Arguments
 {
     std::optional<api::ModelSelection> model;
+    std::optional<std::string> session;
     std::string folder;
 };
 
-Arguments readArguments(const std::vector<std::string> &words)
+struct LastWorkspace
+{
+    std::string folder;
+};
+
+Arguments readArguments(const std::vector<std::string> &words, const LastWorkspace &last)
 {
     QStringList line{"graft"};
     for (const std::string &word : words)
         line << qs(word);
     QCommandLineParser parser;
     parser.addOption({"model", {}, "PROVIDER/ID"});
+    parser.addOption({"session", {}, "ID"});
     if (!parser.parse(line))
         throw Error("%1", parser.errorText());
     if (parser.positionalArguments().size() > 1)
-        throw Error(Tr::tr("the window opens one folder: graft [--model PROVIDER/ID] [DIR]"));
+        throw Error(Tr::tr("the window opens one folder: graft [--model PROVIDER/ID] [--session ID] [DIR]"));
 
     const Path folder = std::filesystem::absolute(parser.positionalArguments().value(0, ".").toStdString());
     Arguments arguments{.folder = weakly_canonical(folder)};
+    // A desktop starts its programs in the home, which nobody chose as a workspace.
+    const bool isFromIcon = parser.positionalArguments().empty() && !qEnvironmentVariableIsSet("TERM")
+                            && (QDir::current() == QDir::home() || QDir::current().isRoot());
+    if (isFromIcon && !last.folder.empty())
+        arguments.folder = last.folder;
+    if (parser.isSet("session"))
+        arguments.session = parser.value("session").toStdString();
     if (parser.isSet("model"))
         arguments.model = api::parseModel(parser.value("model").toStdString());
     return arguments;
@@ -52,21 +68,31 @@ void offerEnvironment(const Context &ctx, Connection &connection, const std::str
 
 void apply(Context ctx, Launch &launch, Connection &connection)
 {
-    const Arguments arguments = readArguments(launch.arguments);
+    auto &last = rememberedIn<LastWorkspace>(ctx, launch.home / "workspace.json");
+    const Arguments arguments = readArguments(launch.arguments, last);
     offerEnvironment(ctx, connection, arguments.folder);
     Json &handover = launch.handover["client-runtime"];
     auto memory = fromJson<CurrentSession::Memory>(handover);
     auto &drafts = ctx.make<DraftFile>(launch.home, launch.handover["client-runtime/drafts"]);
     drafts.adoptInto(memory);
+    if (arguments.session && memory.id.empty())
+        memory.sessions[memory.id = *arguments.session].folder = arguments.folder;
     if (arguments.model)
         memory.presets[std::string(api::ModelSelection::type)] = toJson(*arguments.model);
     auto &session = ctx.make<CurrentSession>(ctx, std::move(memory), arguments.folder);
     ctx.provide<CurrentSession>(session);
     ctx.defer("handover", [&handover, &session] { handover = toJson(session.memory()); });
     drafts.keep(ctx, session);
+    ctx.defer("noting the workspace", [&last, &session] { last.folder = session.folder(); });
 
     auto &sessions = ctx.make<SessionList>();
     ctx.provide<SessionList>(sessions);
+    // --session needs no DIR, since a stored session knows its own.
+    ctx.connect(&sessions, &SessionList::reordered, [&sessions, &session, id = arguments.session] {
+        const api::SessionInfo *info = sessions.find(session.id());
+        if (info && info->id == id && info->cwd != session.folder())
+            session.open(info->id, info->cwd);
+    });
     const auto watchSessions = [&](Stop stop) {
         return connection.follow<api::WatchSessions>([] { return Nothing(); },
                                                      std::bind_front(&SessionList::read, &sessions), stop);

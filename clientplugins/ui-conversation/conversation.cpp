@@ -1,25 +1,61 @@
+#include "client/navigation.h"
+#include "client/remembered.h"
+#include "loader/launch.h"
 #include "widgets/card.h"
+#include "widgets/frameslots.h"
 #include "widgets/layouts.h"
 #include "widgets/transcriptview.h"
-#include "widgets/windowslots.h"
 
 #include <QStyle>
 
 namespace graft {
 namespace {
 
-QWidget *makeConversation(Slots &slots)
+struct SavedView
+{
+    /// The key of the tab that stored sessions open in; empty for the first.
+    std::string view;
+};
+
+// A new session has nothing to show but the first view, and that is also where a message is revealed.
+void rememberView(const Context &ctx, TabOutlet *views, SavedView &saved)
+{
+    auto &current = ctx.get<CurrentSession>();
+    const auto restore = [views, &current, &saved] {
+        views->choose(current.isBlank() ? "" : std::string(saved.view));
+    };
+    QObject::connect(&current, &CurrentSession::opened, views, restore);
+    QObject::connect(views, &TabOutlet::currentChanged, views, [views, &current, &saved] {
+        if (!current.isBlank() && views->isVisible())
+            saved.view = views->chosen();
+    });
+    listen<RevealEvent>(ctx, views, [views](int64_t) { views->choose({}); });
+    // Only then, so that the first view has been made.
+    spawnFor(
+        ctx, views, "restoring the view",
+        [ctx, restore](Stop stop) -> Task<> {
+            co_await ctx.fiber().treeSettled(stop);
+            if (!stop.stop_requested())
+                restore();
+        },
+        logWarning);
+}
+
+QWidget *makeConversation(const Context &ctx, Slots &slots, SavedView &saved)
 {
     auto *strip = new TabStrip;
     strip->setAccessibleName(Tr::tr("Views"));
-    QWidget *header = holding(row({{Outlet::of<slot::SessionHeader>(slots), 1},
+    QWidget *header = holding(row({Outlet::of<slot::HeaderStart>(slots, Qt::Horizontal, 2),
+                                   {Outlet::of<slot::SessionHeader>(slots), 1},
                                    Outlet::of<slot::SessionHeaderActions>(slots, Qt::Horizontal, 2),
-                                   strip},
-                                  8, {20, 0, 11, 0}),
+                                   strip,
+                                   Outlet::of<slot::HeaderEnd>(slots, Qt::Horizontal, 2)},
+                                  6, {10, 0, 10, 0}),
                               new Panel(Ink::Background, Qt::BottomEdge));
     header->setFixedHeight(TabStrip::headerHeight);
     auto *views = TabOutlet::of<slot::SessionView>(slots, strip);
     slots.declare<slot::SessionView>(views, [strip, views] { strip->setVisible(views->tabCount() > 1); });
+    rememberView(ctx, views, saved);
 
     // The transcript's column is centred beside its scroll bar.
     const int bar = header->style()->pixelMetric(QStyle::PM_ScrollBarExtent);
@@ -31,9 +67,10 @@ QWidget *makeConversation(Slots &slots)
                           0));
 }
 
-void apply(Context ctx, Slots &slots)
+void apply(Context ctx, Launch &launch, Slots &slots, CurrentSession &)
 {
-    slots.fill<slot::Center>(ctx, [&] { return makeConversation(slots); });
+    auto &saved = rememberedIn<SavedView>(ctx, launch.home / "view.json");
+    slots.fill<slot::Center>(ctx, [ctx, &slots, &saved] { return makeConversation(ctx, slots, saved); });
 }
 
 GRAFT_PLUGIN("ui-conversation", apply)

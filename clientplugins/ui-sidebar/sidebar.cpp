@@ -16,8 +16,8 @@ QWidget *makeSidebar(Slots &slots)
                        4, {12, 0, 12, 0}),
                 {Outlet::of<slot::SidebarWorkspaces>(slots), 1},
                 column({Outlet::of<slot::SidebarFooter>(slots, Qt::Vertical, 4)}, 0, {12, 0, 12, 12})},
-               4, {0, 0, 1, 0}),
-        new Panel(Ink::Side, Qt::RightEdge));
+               4),
+        new Panel(Ink::Side));
 }
 
 void apply(Context ctx, Slots &slots)

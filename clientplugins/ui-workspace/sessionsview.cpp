@@ -1,125 +1,88 @@
 #include "sessionsview.h"
 
 #include "client/wording.h"
-#include "widgets/label.h"
 #include "widgets/paint.h"
+#include "widgets/rowlist.h"
 
-#include <QAbstractListModel>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 
 namespace graft {
 namespace {
 
-constexpr int sessionRowHeight = 34;
+using Kind = SessionRows::Kind;
 
-class SessionRows : public QAbstractListModel
+QRect boxOf(const QRect &row)
 {
-public:
-    struct Line
-    {
-        const api::SessionInfo *session;
-        /// Whether the line is the name of that session's workspace.
-        bool isHeading = false;
-    };
+    return row.adjusted(12, 1, -2, -1);
+}
 
-    SessionRows(const SessionList &sessions, QObject *parent)
-        : QAbstractListModel(parent)
-    {
-        connect(&sessions, &SessionList::changed, this, [this, &sessions] { fillFrom(sessions); });
-        fillFrom(sessions);
-    }
-
-    const Line &at(const QModelIndex &index) const { return m_lines[size_t(index.row())]; }
-    int rowCount(const QModelIndex &parent) const override
-    {
-        return parent.isValid() ? 0 : int(m_lines.size());
-    }
-    Qt::ItemFlags flags(const QModelIndex &index) const override
-    {
-        return !index.isValid() || at(index).isHeading ? Qt::NoItemFlags : Qt::ItemIsEnabled;
-    }
-
-    QVariant data(const QModelIndex &index, int role) const override
-    {
-        const auto &[session, isHeading] = at(index);
-        if (role == Qt::DisplayRole)
-            return printable(isHeading ? baseName(session->cwd) : titleText(session->title)).simplified();
-        if (role == Qt::ToolTipRole)
-            return plainToolTip(qs(isHeading ? session->cwd : session->title));
-        if (role == Qt::AccessibleDescriptionRole && !isHeading && session->activity != api::Activity::Idle)
-            return session->activity == api::Activity::Running ? Tr::tr("Running")
-                                                               : Tr::tr("Waiting for you");
-        return {};
-    }
-
-private:
-    // A reset would lose the keyboard's place whenever any session changed.
-    void fillFrom(const SessionList &sessions)
-    {
-        std::vector<Line> lines;
-        for (const auto &workspace : sessions.byWorkspace()) {
-            lines.push_back({workspace.sessions.front(), true});
-            for (const api::SessionInfo *session : workspace.sessions)
-                lines.push_back({session});
-        }
-        if (lines.size() == m_lines.size() && !lines.empty()) {
-            m_lines = std::move(lines);
-            Q_EMIT dataChanged(index(0), index(int(m_lines.size()) - 1));
-            return;
-        }
-        beginResetModel();
-        m_lines = std::move(lines);
-        endResetModel();
-    }
-
-    std::vector<Line> m_lines;
-};
+QRect plusOf(const QRect &row)
+{
+    const QRect box = boxOf(row);
+    return box.adjusted(box.width() - box.height(), 0, 0, 0);
+}
 
 class SessionPainter : public QStyledItemDelegate
 {
 public:
-    SessionPainter(SessionRows *rows, const CurrentSession &current)
-        : QStyledItemDelegate(rows)
-        , m_rows(*rows)
+    SessionPainter(const SessionRows &rows, const CurrentSession &current, QObject *parent)
+        : QStyledItemDelegate(parent)
+        , m_rows(rows)
         , m_current(current)
     {}
 
     QSize sizeHint(const QStyleOptionViewItem &, const QModelIndex &) const override
     {
-        return {0, sessionRowHeight};
+        return {0, listRowHeight()};
     }
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
     {
-        const auto &[session, isHeading] = m_rows.at(index);
-        const QRect box = option.rect.adjusted(12, 1, -2, -1);
-        QRect room = box.adjusted(8, 0, -8, 0);
-        const auto write = [&](const QString &text, const QFont &font, Ink ink, Qt::Alignment alignment) {
+        const SessionRows::Line line = m_rows.at(index);
+        const auto status = m_rows.statusOf(line);
+        const QRect box = boxOf(option.rect);
+        const bool isHovered = option.state & QStyle::State_MouseOver;
+        const bool hasFocus = option.state & QStyle::State_HasFocus;
+        if (line.kind == Kind::Session ? isHovered || line.session->id == m_current.id() : isHovered)
+            paintBox(*painter, box, controlRadius, Ink::Selected);
+        if (hasFocus)
+            paintBox(*painter, box, controlRadius, {}, Ink::Accent);
+
+        QRect room = box.adjusted(23, 0, -8, 0);
+        const auto write = [&](const QString &text, const QFont &font, Ink ink, Qt::Alignment side) {
             painter->setFont(font);
             painter->setPen(themeColor(ink));
-            painter->drawText(room, int(alignment),
+            painter->drawText(room, int(side | Qt::AlignVCenter),
                               painter->fontMetrics().elidedText(text, Qt::ElideRight, room.width()));
         };
-        if (isHeading) {
-            QFont font = themeFont(Face::Small);
+        const auto dot = [&](int left) {
+            if (status)
+                paintBox(*painter, QRectF(left, box.center().y() - 3, 7, 7), 3.5, status->ink);
+        };
+        QFont font = themeFont(line.kind == Kind::Session ? Face::Body : Face::Small);
+        if (line.kind == Kind::Heading) {
+            const bool isCollapsed = m_rows.collapsed().contains(line.session->cwd);
+            themeIcon(isCollapsed ? "chevron-right" : "chevron-down")
+                .paint(painter, box.left() + 5, box.center().y() - 5, 12, 12);
+            const QPoint middle = plusOf(option.rect).center();
+            if (isHovered || hasFocus)
+                themeIcon("plus", Ink::Text).paint(painter, middle.x() - 6, middle.y() - 6, 14, 14);
+            else
+                dot(middle.x() - 3);
+            room.setRight(plusOf(option.rect).left());
             font.setWeight(QFont::DemiBold);
-            room.setHeight(room.height() - 3);
-            return write(index.data().toString(), font, Ink::Muted, Qt::AlignBottom);
+        } else if (line.kind == Kind::Session) {
+            dot(box.left() + 8);
+            const QString age = ageText(QDateTime::fromMSecsSinceEpoch(line.session->updatedAt),
+                                        QDateTime::currentDateTime());
+            write(age, themeFont(Face::Small), Ink::Muted, Qt::AlignRight);
+            room.setWidth(room.width() - painter->fontMetrics().horizontalAdvance(age) - 8);
+            if (status && status->ink == Ink::Text)
+                font.setWeight(QFont::DemiBold);
         }
-
-        if (session->id == m_current.id() || option.state & QStyle::State_MouseOver)
-            paintBox(*painter, box, controlRadius, Ink::Selected);
-        if (option.state & QStyle::State_HasFocus)
-            paintBox(*painter, box, controlRadius, {}, Ink::Accent);
-        if (session->activity != api::Activity::Idle)
-            paintBox(*painter, QRectF(room.left(), room.center().y() - 3, 7, 7), 3.5,
-                     session->activity == api::Activity::Waiting ? Ink::Warning : Ink::Accent);
-        const QString age =
-            ageText(QDateTime::fromMSecsSinceEpoch(session->updatedAt), QDateTime::currentDateTime());
-        write(age, themeFont(Face::Small), Ink::Muted, Qt::AlignVCenter | Qt::AlignRight);
-        room.adjust(15, 0, -painter->fontMetrics().horizontalAdvance(age) - 8, 0);
-        write(index.data().toString(), themeFont(Face::Body), Ink::Text, Qt::AlignVCenter);
+        write(index.data().toString(), font, line.kind == Kind::Session ? Ink::Text : Ink::Muted,
+              Qt::AlignLeft);
     }
 
 private:
@@ -127,34 +90,199 @@ private:
     const CurrentSession &m_current;
 };
 
+/// Enter or a loss of the focus commits, and Esc does not.
+class TitleField : public QLineEdit
+{
+public:
+    TitleField(const QString &title, std::function<void(const QString &)> commit, QWidget *parent)
+        : QLineEdit(title, parent)
+        , m_commit(std::move(commit))
+        , m_focusBefore(window()->focusWidget())
+    {
+        setAccessibleName(Tr::tr("Title"));
+        selectAll();
+    }
+
+protected:
+    bool event(QEvent *event) override
+    {
+        if (event->type() != QEvent::ShortcutOverride)
+            return QLineEdit::event(event);
+        event->accept();
+        return true;
+    }
+
+    void keyPressEvent(QKeyEvent *event) override
+    {
+        if (event->key() == Qt::Key_Escape)
+            setModified(false);
+        if (event->key() == Qt::Key_Escape || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+            (m_focusBefore ? m_focusBefore.data() : parentWidget())->setFocus();
+        else
+            QLineEdit::keyPressEvent(event);
+        event->accept();
+    }
+
+    void focusOutEvent(QFocusEvent *event) override
+    {
+        QLineEdit::focusOutEvent(event);
+        if (event->reason() == Qt::PopupFocusReason || event->reason() == Qt::ActiveWindowFocusReason)
+            return;
+        if (isModified() && !text().trimmed().isEmpty())
+            m_commit(text());
+        setModified(false);
+        hide();
+        deleteLater();
+    }
+
+private:
+    std::function<void(const QString &)> m_commit;
+    QPointer<QWidget> m_focusBefore;
+};
+
 } // namespace
 
-SessionsView::SessionsView(SessionList &sessions, CurrentSession &current)
+SessionsView::SessionsView(const Context &ctx, SessionRows &rows)
+    : m_slots(ctx.get<Slots>())
+    , m_current(ctx.get<CurrentSession>())
+    , m_rows(rows)
 {
-    auto *rows = new SessionRows(sessions, this);
-    setModel(rows);
-    setItemDelegate(new SessionPainter(rows, current));
+    setModel(&rows);
+    setItemDelegate(new SessionPainter(rows, m_current, this));
     setAccessibleName(Tr::tr("Sessions"));
-    setFrameShape(NoFrame);
-    setFocusPolicy(Qt::TabFocus);
-    setSelectionMode(NoSelection);
-    setUniformItemSizes(true);
-    setVerticalScrollMode(ScrollPerPixel);
+    flattenList(*this);
     // The bar's room is the list's right margin.
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
-    viewport()->setAutoFillBackground(false);
-    viewport()->setAttribute(Qt::WA_Hover);
 
-    const auto open = [rows, &current](const QModelIndex &index) {
-        if (const auto &[session, isHeading] = rows->at(index); !isHeading)
-            current.open(session->id, session->cwd);
-    };
-    connect(this, &QListView::clicked, this, open);
-    connect(this, &QListView::activated, this, open);
-    connect(&current, &CurrentSession::opened, viewport(), qOverload<>(&QWidget::update));
-    auto *aging = new QTimer(this);
-    aging->callOnTimeout(viewport(), qOverload<>(&QWidget::update));
-    aging->start(std::chrono::minutes(1));
+    connect(&rows, &SessionRows::modelReset, this, [this] {
+        setAutoScroll(false);
+        setCurrentIndex(m_rows.indexOf(m_cursor));
+        setAutoScroll(true);
+    });
+    connect(&m_current, &CurrentSession::opened, this, &SessionsView::showOpenSession);
+    listen<slot::EditTitleInPlace>(ctx, this, std::bind_front(&SessionsView::editTitle, this));
+    m_cursor = {Kind::Session, m_current.id()};
+}
+
+void SessionsView::showOpenSession()
+{
+    m_rows.uncover(m_current.id());
+    m_cursor = {Kind::Session, m_current.id()};
+    setCurrentIndex(m_rows.indexOf(m_cursor));
+    viewport()->update();
+}
+
+void SessionsView::currentChanged(const QModelIndex &now, const QModelIndex &before)
+{
+    QListView::currentChanged(now, before);
+    if (now.isValid())
+        m_cursor = m_rows.keyOf(now);
+}
+
+void SessionsView::activate(const QModelIndex &index)
+{
+    const SessionRows::Line line = m_rows.at(index);
+    if (line.kind == Kind::Session)
+        m_current.open(line.session->id, line.session->cwd);
+    else if (line.kind == Kind::Heading)
+        m_rows.toggle(line.session->cwd);
+    else
+        m_rows.showAll(line.session->cwd);
+}
+
+void SessionsView::mouseReleaseEvent(QMouseEvent *event)
+{
+    QListView::mouseReleaseEvent(event);
+    const QModelIndex index = indexAt(event->pos());
+    if (event->button() != Qt::LeftButton || !index.isValid() || index != currentIndex())
+        return;
+    if (m_rows.at(index).kind == Kind::Heading && plusOf(visualRect(index)).contains(event->pos()))
+        m_current.openNew(m_rows.at(index).session->cwd);
+    else
+        activate(index);
+}
+
+Contribution SessionsView::actionFor(const QKeyEvent &key) const
+{
+    if (!currentIndex().isValid() || m_rows.at(currentIndex()).kind != Kind::Session)
+        return nullptr;
+    for (const Contribution &entry : m_slots.list<slot::SessionMenu>()) {
+        const slot::SessionAction &action = valueOf<slot::SessionMenu>(entry);
+        bool applies = false;
+        attempt(entry, [&] {
+            applies = action.shortcut == key.keyCombination()
+                      && (!action.applies || action.applies(*m_rows.at(currentIndex()).session));
+        });
+        if (applies)
+            return entry;
+    }
+    return nullptr;
+}
+
+// While the list has the focus, a session's shortcuts mean the one under the cursor.
+bool SessionsView::event(QEvent *event)
+{
+    if (event->type() != QEvent::ShortcutOverride || !actionFor(*static_cast<QKeyEvent *>(event)))
+        return QListView::event(event);
+    event->accept();
+    return true;
+}
+
+void SessionsView::keyPressEvent(QKeyEvent *event)
+{
+    if (!currentIndex().isValid())
+        return QListView::keyPressEvent(event);
+    const api::SessionInfo session = *m_rows.at(currentIndex()).session;
+    const int key = event->key();
+    if (const Contribution entry = actionFor(*event)) {
+        attempt(entry, [&] { valueOf<slot::SessionMenu>(entry).run(session); });
+    } else if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Space) {
+        activate(currentIndex());
+    } else if (key == (m_rows.collapsed().contains(session.cwd) ? Qt::Key_Right : Qt::Key_Left)) {
+        m_cursor = {Kind::Heading, session.cwd};
+        m_rows.toggle(session.cwd);
+        scrollTo(currentIndex());
+    } else {
+        QListView::keyPressEvent(event);
+    }
+}
+
+void SessionsView::contextMenuEvent(QContextMenuEvent *event)
+{
+    const bool isByKey = event->reason() == QContextMenuEvent::Keyboard;
+    const QModelIndex index = isByKey ? currentIndex() : indexAt(event->pos());
+    if (!index.isValid())
+        return;
+    const SessionRows::Line line = m_rows.at(index);
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (line.kind == Kind::Session)
+        slot::fillSessionMenu(*menu, m_slots, *line.session);
+    menu->addSeparator();
+    menu->addAction(Tr::tr("New session here"), this,
+                    [this, folder = line.session->cwd] { m_current.openNew(folder); });
+    menu->popup(isByKey ? viewport()->mapToGlobal(visualRect(index).center()) : event->globalPos());
+}
+
+std::optional<bool> SessionsView::editTitle(const slot::TitleEdit &edit)
+{
+    const QModelIndex index = m_rows.indexOf({Kind::Session, edit.sessionId});
+    if (!isVisible() || !index.isValid())
+        return std::nullopt;
+    scrollTo(index);
+    m_editedId = edit.sessionId;
+    m_editor = new TitleField(qs(m_rows.at(index).session->title), edit.commit, viewport());
+    updateGeometries();
+    m_editor->show();
+    m_editor->setFocus();
+    return true;
+}
+
+void SessionsView::updateGeometries()
+{
+    QListView::updateGeometries();
+    if (m_editor)
+        m_editor->setGeometry(boxOf(visualRect(m_rows.indexOf({Kind::Session, m_editedId}))));
 }
 
 } // namespace graft

@@ -1,17 +1,39 @@
 #pragma once
 
-#include "client/currentsession.h"
-#include "client/sessionlist.h"
+#include "sessionrows.h"
+#include "widgets/frameslots.h"
 
 #include <QListView>
 
 namespace graft {
 
-/// The sessions under their workspaces' names. A click or Enter opens one.
+/// The sessions under their workspaces. `ctx` has injected Slots, SessionList and CurrentSession.
 class SessionsView : public QListView
 {
 public:
-    SessionsView(SessionList &sessions, CurrentSession &current);
+    SessionsView(const Context &ctx, SessionRows &rows);
+
+protected:
+    bool event(QEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
+    void contextMenuEvent(QContextMenuEvent *event) override;
+    void currentChanged(const QModelIndex &now, const QModelIndex &before) override;
+    void updateGeometries() override;
+
+private:
+    void activate(const QModelIndex &index);
+    void showOpenSession();
+    Contribution actionFor(const QKeyEvent &key) const;
+    std::optional<bool> editTitle(const slot::TitleEdit &edit);
+
+    Slots &m_slots;
+    CurrentSession &m_current;
+    SessionRows &m_rows;
+    /// The keyboard's place, which a change of the order would otherwise lose.
+    SessionRows::Key m_cursor;
+    QPointer<QLineEdit> m_editor;
+    std::string m_editedId;
 };
 
 } // namespace graft

@@ -1,33 +1,40 @@
+#include "client/remembered.h"
+#include "loader/launch.h"
 #include "sessionsview.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
-#include "widgets/windowslots.h"
 
 namespace graft {
 namespace {
 
-QWidget *makeSessions(SessionList &sessions, CurrentSession &current)
+struct SavedSidebar
 {
-    auto *view = new SessionsView(sessions, current);
+    std::vector<std::string> collapsed;
+};
+
+QWidget *makeSessions(const Context &ctx, SessionRows &rows)
+{
+    auto &sessions = ctx.get<SessionList>();
+    auto *view = new SessionsView(ctx, rows);
     Label *note = paragraph();
     note->setContentsMargins(20, 16, 20, 0);
-    const auto refresh = [&sessions, view, note] {
+    const auto refresh = [&sessions, &rows, note] {
         note->setInk(sessions.problem().empty() ? Ink::Muted : Ink::Error);
         showText(note, !sessions.problem().empty()
                            ? Tr::tr("Sessions cannot be listed: %1").arg(qs(sessions.problem()))
-                       : !sessions.isLoaded()           ? Tr::tr("Loading sessions…")
-                       : view->model()->rowCount() == 0 ? Tr::tr("No sessions yet.")
-                                                        : QString());
+                       : !sessions.isLoaded() ? Tr::tr("Loading sessions…")
+                       : rows.rowCount() == 0 ? Tr::tr("No sessions yet.")
+                                              : QString());
     };
     QObject::connect(&sessions, &SessionList::changed, note, refresh);
-    QWidget *both = holding(column({note, {view, 1}}, 0));
+    QWidget *both = holding(column({note, {view, 1}}, 0, {0, 4, 0, 0}));
     refresh();
     return both;
 }
 
 void openNeighbour(const SessionList &sessions, CurrentSession &current, int step)
 {
-    std::vector<const api::SessionInfo *> all;
+    SessionList::Sessions all;
     for (const auto &workspace : sessions.byWorkspace())
         all.insert(all.end(), workspace.sessions.begin(), workspace.sessions.end());
     if (step < 0)
@@ -37,8 +44,15 @@ void openNeighbour(const SessionList &sessions, CurrentSession &current, int ste
         current.open(all[next]->id, all[next]->cwd);
 }
 
-void apply(Context ctx, Slots &slots, SessionList &sessions, CurrentSession &current)
+void apply(Context ctx, Launch &launch, Slots &slots, Connection &connection, SessionList &sessions,
+           CurrentSession &current)
 {
+    auto &collapsed = rememberedIn<SavedSidebar>(ctx, launch.home / "sidebar.json").collapsed;
+    auto &rows = ctx.make<SessionRows>(sessions, std::set(collapsed.begin(), collapsed.end()));
+    ctx.defer("noting the sidebar",
+              [&] { collapsed.assign(rows.collapsed().begin(), rows.collapsed().end()); });
+    connection.watch<api::WatchMarks>(ctx, std::bind_front(&SessionRows::setMarks, &rows));
+
     const slot::Action start{Tr::tr("New session"), Qt::CTRL | Qt::Key_N,
                              [&] { current.openNew(current.folder()); }};
     slots.fill<slot::Actions>(ctx, "new-session", start);
@@ -47,13 +61,24 @@ void apply(Context ctx, Slots &slots, SessionList &sessions, CurrentSession &cur
         button->setIcon(themeIcon("plus", Ink::Text));
         return button;
     });
-    slots.fill<slot::Actions>(ctx, "next-session", {Tr::tr("Next session"), Qt::CTRL | Qt::Key_PageDown, [&] {
-                                                        openNeighbour(sessions, current, 1);
-                                                    }});
+    const auto hasAny = [&rows] { return rows.rowCount() > 0; };
+    slots.fill<slot::Actions>(ctx, "next-session",
+                              {Tr::tr("Next session"), Qt::CTRL | Qt::Key_PageDown,
+                               [&] { openNeighbour(sessions, current, 1); }, hasAny});
     slots.fill<slot::Actions>(ctx, "previous-session",
                               {Tr::tr("Previous session"), Qt::CTRL | Qt::Key_PageUp,
-                               [&] { openNeighbour(sessions, current, -1); }});
-    slots.fill<slot::SidebarWorkspaces>(ctx, [&] { return makeSessions(sessions, current); });
+                               [&] { openNeighbour(sessions, current, -1); }, hasAny});
+
+    auto &list = ctx.make<QPointer<QWidget>>();
+    slots.fill<slot::SidebarWorkspaces>(ctx, [ctx, &rows, &list] {
+        QWidget *both = makeSessions(ctx, rows);
+        list = both->findChild<QListView *>();
+        return both;
+    });
+    slots.fill<slot::Actions>(ctx, "focus-sessions",
+                              {Tr::tr("Go to the list of sessions"), Qt::CTRL | Qt::SHIFT | Qt::Key_B,
+                               [&list] { list->setFocus(Qt::ShortcutFocusReason); },
+                               [&list] { return list && list->isVisible(); }});
 }
 
 GRAFT_PLUGIN("ui-workspace", apply)

@@ -2,6 +2,12 @@
 
 namespace graft {
 
+bool SessionList::isBefore(const api::SessionInfo *one, const api::SessionInfo *other)
+{
+    return std::tie(static_cast<const Listed *>(one)->rank, one->id)
+           > std::tie(static_cast<const Listed *>(other)->rank, other->id);
+}
+
 const api::SessionInfo *SessionList::find(const std::string &id) const
 {
     const auto found = m_sessions.find(id);
@@ -10,35 +16,64 @@ const api::SessionInfo *SessionList::find(const std::string &id) const
 
 std::vector<SessionList::Workspace> SessionList::byWorkspace() const
 {
-    std::vector<const api::SessionInfo *> recent;
-    for (const auto &[id, session] : m_sessions) {
-        if (!session.archived)
-            recent.push_back(&session);
-    }
-    std::ranges::sort(recent, std::greater(),
-                      [](const auto *one) { return std::tie(one->updatedAt, one->id); });
-
     std::vector<Workspace> workspaces;
-    std::unordered_map<std::string_view, size_t> places;
-    for (const api::SessionInfo *session : recent) {
-        const auto [place, isNew] = places.try_emplace(session->cwd, workspaces.size());
-        if (isNew)
-            workspaces.push_back({session->cwd});
-        workspaces[place->second].sessions.push_back(session);
-    }
+    for (const auto &[folder, sessions] : m_workspaces)
+        workspaces.push_back({folder, sessions});
+    std::ranges::sort(workspaces, isBefore, [](const Workspace &one) { return one.sessions.front(); });
     return workspaces;
+}
+
+void SessionList::link(const Listed &session)
+{
+    Sessions &list = session.archived ? m_archived : m_workspaces[session.cwd];
+    list.insert(std::ranges::lower_bound(list, &session, isBefore), &session);
+}
+
+void SessionList::unlink(const Listed &session)
+{
+    Sessions &list = session.archived ? m_archived : m_workspaces[session.cwd];
+    list.erase(std::ranges::lower_bound(list, &session, isBefore));
+    if (list.empty() && !session.archived)
+        m_workspaces.erase(session.cwd);
 }
 
 void SessionList::read(const api::SessionChanges &changes)
 {
-    if (changes.reset)
+    if (changes.reset) {
+        m_workspaces.clear();
+        m_archived.clear();
         m_sessions.clear();
-    for (const api::SessionInfo &session : changes.changed)
-        m_sessions[session.id] = session;
-    for (const std::string &id : changes.removed)
-        m_sessions.erase(id);
+    }
+    bool hasMoved = changes.reset;
+    for (const api::SessionInfo &info : changes.changed) {
+        const auto [place, isNew] = m_sessions.try_emplace(info.id);
+        Listed &listed = place->second;
+        const bool isInTurn = listed.activity != api::Activity::Idle && info.activity != api::Activity::Idle;
+        const int64_t rank = isInTurn ? listed.rank : info.updatedAt;
+        const bool moves =
+            isNew || rank != listed.rank || info.archived != listed.archived || info.cwd != listed.cwd;
+        if (moves && !isNew)
+            unlink(listed);
+        listed = {info, rank};
+        if (moves)
+            link(listed);
+        hasMoved |= moves;
+    }
+    std::vector<api::SessionInfo> gone;
+    for (const std::string &id : changes.removed) {
+        if (const auto found = m_sessions.find(id); found != m_sessions.end()) {
+            unlink(found->second);
+            gone.push_back(found->second);
+            m_sessions.erase(found);
+        }
+    }
+
     m_isLoaded = true;
+    if (hasMoved || !gone.empty())
+        Q_EMIT reordered();
     setProblem({});
+    for (const api::SessionInfo &session : gone)
+        Q_EMIT removed(session);
 }
 
 void SessionList::setProblem(std::string problem)

@@ -3,11 +3,12 @@
 #include "api/sessions.h"
 
 #include <QObject>
+#include <span>
 #include <unordered_map>
 
 namespace graft {
 
-/// The host's sessions, as WatchSessions reports them.
+/// The host's sessions, as WatchSessions reports them. News of one session moves only that one.
 class SessionList : public QObject
 {
     Q_OBJECT
@@ -15,11 +16,13 @@ class SessionList : public QObject
 public:
     static constexpr std::string_view serviceName = "sessionList";
 
-    /// The pointers last until the list changes.
+    /// The latest first, though one keeps its place during a turn. It lasts until reordered().
+    using Sessions = std::vector<const api::SessionInfo *>;
     struct Workspace
     {
         std::string folder;
-        std::vector<const api::SessionInfo *> sessions;
+        /// Never empty.
+        std::span<const api::SessionInfo *const> sessions;
     };
 
     bool isLoaded() const { return m_isLoaded; }
@@ -27,17 +30,34 @@ public:
     const std::string &problem() const { return m_problem; }
     /// Null if there is none.
     const api::SessionInfo *find(const std::string &id) const;
-    /// Without the archived ones. Both levels have the most recently used first.
+    /// Without the archived ones, and the workspace with the latest first.
     std::vector<Workspace> byWorkspace() const;
+    const Sessions &archived() const { return m_archived; }
 
     void read(const api::SessionChanges &changes);
     void setProblem(std::string problem);
 
 Q_SIGNALS:
+    /// A session came, went or moved. changed() follows.
+    void reordered();
     void changed();
+    /// It was deleted, here or by another client.
+    void removed(const api::SessionInfo &session);
 
 private:
-    std::unordered_map<std::string, api::SessionInfo> m_sessions;
+    struct Listed : api::SessionInfo
+    {
+        /// `updatedAt`, held still during a turn so that running sessions do not keep changing places.
+        int64_t rank = 0;
+    };
+
+    static bool isBefore(const api::SessionInfo *one, const api::SessionInfo *other);
+    void link(const Listed &session);
+    void unlink(const Listed &session);
+
+    std::unordered_map<std::string, Listed> m_sessions;
+    std::map<std::string, Sessions> m_workspaces;
+    Sessions m_archived;
     std::string m_problem;
     bool m_isLoaded = false;
 };

@@ -104,16 +104,17 @@ void Button::paintEvent(QPaintEvent *)
 {
     QPainter painter(this);
     const bool isLit = isEnabled() && (underMouse() || isDown() || isChecked());
-    const Ink ink = m_kind == Primary ? Ink::OnAccent : m_kind == Flat && !isLit ? Ink::Muted : Ink::Text;
-    painter.setOpacity(!isEnabled() ? 0.45 : m_kind == Primary && isLit ? 0.88 : 1);
-    if (m_kind == Primary)
-        paintBox(painter, rect(), controlRadius, Ink::Accent);
+    const bool isFilled = m_kind == Primary || m_kind == Danger;
+    const Ink ink = isFilled ? Ink::OnAccent : m_kind == Flat && !isLit ? Ink::Muted : Ink::Text;
+    painter.setOpacity(!isEnabled() ? 0.45 : isFilled && isLit ? 0.88 : 1);
+    if (isFilled)
+        paintBox(painter, rect(), controlRadius, m_kind == Danger ? Ink::Error : Ink::Accent);
     else if (m_kind == Normal)
         paintBox(painter, rect(), controlRadius, isLit ? Ink::Selected : Ink::Background, Ink::Line);
     else if (isLit)
         paintBox(painter, rect(), controlRadius, Ink::Selected);
     if (hasFocus())
-        paintBox(painter, rect(), controlRadius, {}, m_kind == Primary ? Ink::Text : Ink::Accent);
+        paintBox(painter, rect(), controlRadius, {}, isFilled ? Ink::Text : Ink::Accent);
 
     const int spare = m_isAlignedLeft ? 0 : std::max(0, width() - sizeHint().width()) / 2;
     QRect room = rect().adjusted(padding() + spare, 0, -padding() - spare, 0);
@@ -129,7 +130,7 @@ void Button::paintEvent(QPaintEvent *)
     // The hint gives way before the button's own text does.
     if (!m_hint.isEmpty() && width() >= sizeHint().width()) {
         painter.setFont(themeFont(Face::Small));
-        painter.setPen(themeColor(m_kind == Primary ? Ink::OnAccent : Ink::Muted));
+        painter.setPen(themeColor(isFilled ? Ink::OnAccent : Ink::Muted));
         painter.drawText(room, Qt::AlignVCenter | Qt::AlignRight, m_hint);
         room.setWidth(room.width() - painter.fontMetrics().horizontalAdvance(m_hint) - buttonGap);
     }

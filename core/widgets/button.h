@@ -11,7 +11,7 @@ class Button : public QPushButton
     Q_OBJECT
 
 public:
-    enum Kind { Normal, Primary, Flat };
+    enum Kind { Normal, Primary, Flat, Danger };
 
     explicit Button(const QString &text = {}, Kind kind = Normal, QWidget *parent = nullptr);
 

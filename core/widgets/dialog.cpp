@@ -23,6 +23,8 @@ Button *Dialog::addAnswer(const QString &text, Button::Kind kind, std::function<
     // So that Enter presses the one that has the focus.
     button->setAutoDefault(true);
     m_buttons->addWidget(button);
+    // At once, or it could not take the focus before the next key.
+    button->show();
     connect(button, &Button::clicked, this, [this, answer = std::move(answer)] { finish(answer); });
     return button;
 }
@@ -30,7 +32,8 @@ Button *Dialog::addAnswer(const QString &text, Button::Kind kind, std::function<
 Dialog *askToConfirm(const Context &ctx, const DialogWords &words, std::function<void()> confirmed)
 {
     auto *dialog = new Dialog(ctx, words.title, words.text);
-    dialog->addAnswer(words.accept, Button::Primary, std::move(confirmed));
+    dialog->addAnswer(words.accept, words.isDestructive ? Button::Danger : Button::Primary,
+                      std::move(confirmed));
     return dialog;
 }
 
@@ -41,6 +44,7 @@ Dialog *askForText(const Context &ctx, const DialogWords &words, const QString &
     auto *field = new QLineEdit;
     field->setAccessibleName(words.title);
     dialog->content()->addWidget(field);
+    field->show();
     Button *accept = dialog->addAnswer(words.accept, Button::Primary, [field, entered = std::move(entered)] {
         entered(field->text().trimmed());
     });

@@ -29,6 +29,7 @@ struct DialogWords
     QString text;
     /// What the button that agrees says, such as "Delete".
     QString accept;
+    bool isDestructive = false;
 };
 
 Dialog *askToConfirm(const Context &ctx, const DialogWords &words, std::function<void()> confirmed);

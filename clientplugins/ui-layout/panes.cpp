@@ -1,0 +1,112 @@
+#include "panes.h"
+
+#include "widgets/layouts.h"
+
+namespace graft {
+namespace {
+
+constexpr int widthForBothSides = 1180;
+constexpr int leastCenterWidth = 420;
+constexpr int leastSidebarWidth = 200;
+constexpr int greatestSidebarWidth = 480;
+constexpr int leastDetailsWidth = 280;
+
+// Qt would pass the focus to whatever comes next, which may be a button that Space then presses.
+void setShown(QWidget *pane, bool isShown, QWidget *center)
+{
+    if (!isShown && pane->isAncestorOf(QApplication::focusWidget()) && center->focusWidget())
+        center->focusWidget()->setFocus();
+    pane->setVisible(isShown);
+}
+
+} // namespace
+
+Panes::Panes(Slots &slots, SavedLayout saved)
+    : m_slots(slots)
+    , m_saved(std::move(saved))
+    , m_sidebar(Outlet::of<slot::Sidebar>(slots))
+{
+    auto *strip = new TabStrip;
+    strip->setAccessibleName(Tr::tr("Side panel"));
+    m_tabs = TabOutlet::of<slot::Details>(slots, strip);
+    m_tabs->choose(m_saved.detailsTab);
+    auto *header =
+        holding(row({strip, stretch}, 0, {11, 0, 11, 0}), new graft::Panel(Ink::Side, Qt::BottomEdge));
+    m_details = holding(column({header, {m_tabs, 1}, Outlet::of<slot::DetailsFooter>(slots)}, 0),
+                        new graft::Panel(Ink::Side));
+    m_details->setMinimumWidth(leastDetailsWidth);
+    m_sidebar->setMinimumWidth(leastSidebarWidth);
+    m_sidebar->setMaximumWidth(greatestSidebarWidth);
+
+    QWidget *center = Outlet::of<slot::Center>(slots);
+    center->setMinimumWidth(leastCenterWidth);
+    m_work->addWidget(center);
+    m_work->addWidget(m_details);
+    m_work->setStretchFactor(0, 1);
+    m_work->setChildrenCollapsible(false);
+    addWidget(m_sidebar);
+    addWidget(holding(column(
+        {m_banner, Outlet::of<slot::Banner>(slots), {Outlet::covering<slot::Page>(slots, m_work), 1}}, 0)));
+    setStretchFactor(1, 1);
+    setChildrenCollapsible(false);
+
+    connect(this, &QSplitter::splitterMoved, this, [this] { m_saved.sidebarWidth = sizes().at(0); });
+    connect(m_work, &QSplitter::splitterMoved, this,
+            [this] { m_saved.detailsWidth = m_work->sizes().at(1); });
+    connect(m_tabs, &TabOutlet::tabsChanged, this, &Panes::fit);
+    connect(&slots, &Slots::chosen, this, [this](const std::string &slot) {
+        if (slot == slot::Details::name)
+            openDetails(true);
+    });
+    slots.declare<slot::Sidebar>(this, [this] { fit(); });
+}
+
+SavedLayout Panes::saved() const
+{
+    SavedLayout now = m_saved;
+    now.geometry = window()->saveGeometry().toBase64().toStdString();
+    now.detailsTab = m_tabs->chosen();
+    return now;
+}
+
+bool Panes::isWide() const
+{
+    return width() >= widthForBothSides;
+}
+
+void Panes::toggleSidebar()
+{
+    m_saved.isSidebarOpen = m_sidebar->isHidden();
+    m_isDetailsOpenWhileNarrow = false;
+    fit();
+}
+
+void Panes::openDetails(bool isOpen)
+{
+    (isWide() ? m_saved.isDetailsOpen : m_isDetailsOpenWhileNarrow) = isOpen;
+    fit();
+}
+
+void Panes::resizeEvent(QResizeEvent *event)
+{
+    QSplitter::resizeEvent(event);
+    fit();
+}
+
+void Panes::fit()
+{
+    m_isDetailsOpenWhileNarrow &= !isWide();
+    const bool showsDetails = hasDetails() && (isWide() ? m_saved.isDetailsOpen : m_isDetailsOpenWhileNarrow);
+    const bool showsSidebar = hasSidebar() && m_saved.isSidebarOpen && (isWide() || !showsDetails);
+    setShown(m_details, showsDetails, m_work->widget(0));
+    setShown(m_sidebar, showsSidebar, m_work->widget(0));
+
+    const auto share = [](int wanted, int room) { return std::max(0, std::min(wanted, room)); };
+    const int sidebar = showsSidebar ? share(m_saved.sidebarWidth, width() / (isWide() ? 3 : 4)) : 0;
+    const int rest = width() - sidebar - (showsSidebar ? handleWidth() : 0);
+    const int details = share(m_saved.detailsWidth, rest - leastCenterWidth);
+    setSizes({sidebar, rest});
+    m_work->setSizes({rest - details - handleWidth(), details});
+}
+
+} // namespace graft

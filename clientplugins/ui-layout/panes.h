@@ -1,0 +1,54 @@
+#pragma once
+
+#include "widgets/banner.h"
+#include "widgets/frameslots.h"
+
+#include <QSplitter>
+
+namespace graft {
+
+/// What is remembered between runs.
+struct SavedLayout
+{
+    /// Base64.
+    std::string geometry;
+    int sidebarWidth = 256;
+    int detailsWidth = 320;
+    bool isSidebarOpen = true;
+    bool isDetailsOpen = true;
+    std::string detailsTab;
+};
+
+/// The sidebar, the conversation and the side panel. A narrow window has room for one of the sides at a time,
+/// and starts with the sidebar.
+class Panes : public QSplitter
+{
+public:
+    Panes(Slots &slots, SavedLayout saved);
+
+    SavedLayout saved() const;
+    Banner *banner() const { return m_banner; }
+    bool hasSidebar() const { return !m_slots.list<slot::Sidebar>().empty(); }
+    bool hasDetails() const { return m_tabs->tabCount() > 0; }
+    void toggleSidebar();
+    void toggleDetails() { openDetails(m_details->isHidden()); }
+
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
+private:
+    bool isWide() const;
+    void openDetails(bool isOpen);
+    void fit();
+
+    Slots &m_slots;
+    SavedLayout m_saved;
+    bool m_isDetailsOpenWhileNarrow = false;
+    Banner *m_banner = new Banner;
+    QSplitter *m_work = new QSplitter;
+    QWidget *m_sidebar;
+    QWidget *m_details;
+    TabOutlet *m_tabs;
+};
+
+} // namespace graft
