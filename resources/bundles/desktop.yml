@@ -19,6 +19,17 @@
         - { id: ui-workspace, name: ui-workspace }
         - { id: ui-directory-picker-native, name: ui-directory-picker-native }
 
+        # Sessions and commands
+        - { id: ui-presence, name: ui-presence }
+        - { id: ui-session-actions, name: ui-session-actions }
+        - { id: ui-session-export, name: ui-session-export }
+        - { id: ui-new-window, name: ui-new-window }
+        - { id: ui-search, name: ui-search }
+        - { id: ui-palette, name: ui-palette }
+        - { id: ui-notifications, name: ui-notifications }
+        - { id: ui-tasks, name: ui-tasks }
+        - { id: ui-trajectory, name: ui-trajectory }
+
         # The conversation
         - { id: ui-conversation, name: ui-conversation }
         - { id: ui-title, name: ui-title }

@@ -2,6 +2,8 @@
 - insert:
     - { id: remote-socket, name: remote-socket, essential: true }
     - { id: hmr, name: hmr }
+    - { id: session-attention, name: session-attention }
+    - { id: trajectory, name: trajectory }
     - { id: tree-remote, name: tree-remote }
     - { id: profiles-remote, name: profiles-remote }
     - { id: approval-remote, name: approval-remote }

@@ -47,7 +47,7 @@ public:
     static QWidget *window()
     {
         for (QWidget *widget : QApplication::topLevelWidgets()) {
-            if (widget->isVisible() && widget->windowTitle().endsWith("Graft"))
+            if (widget->isVisible() && widget->updatesEnabled() && widget->windowTitle().endsWith("Graft"))
                 return widget;
         }
         return nullptr;
@@ -119,12 +119,16 @@ public:
     static void pick(const QString &dropdown, const QString &item)
     {
         click(dropdown);
+        pickFromOpenMenu(item);
+    }
+    static void pickFromOpenMenu(const QString &item)
+    {
         auto *menu = qobject_cast<QMenu *>(QApplication::activePopupWidget());
         const QList<QAction *> actions = menu ? menu->actions() : QList<QAction *>();
         const auto action = std::ranges::find_if(
             actions, [&](const QAction *one) { return one->isEnabled() && one->text().startsWith(item); });
         if (action == actions.end())
-            throw Error("no item %1 in %2", item, dropdown);
+            throw Error("no item %1 in the menu", item);
         QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
         window()->activateWindow();
         need([] { return window()->isActiveWindow(); }, "the focus");

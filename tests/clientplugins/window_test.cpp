@@ -174,7 +174,7 @@ private Q_SLOTS:
         QVERIFY(desktop.shows("Before,"));
         desktop.type("half a thought");
         const int64_t host = desktop.connection().hostProcessId();
-        const QPointer<QWidget> first = desktop.window();
+        const QPointer<QWidget> first = desktop.get("Message");
         desktop.press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
         desktop.ready();
 

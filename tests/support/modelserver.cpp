@@ -140,8 +140,9 @@ void ModelServer::receive(QTcpSocket *socket, QByteArray &buffer)
     const qsizetype size = qs(request.headers["content-length"]).toLongLong();
     if (buffer.size() < headEnd + 4 + size)
         return;
+    request.bytes = buffer.mid(headEnd + 4, size).toStdString();
     if (size > 0)
-        request.body = parseJson(buffer.mid(headEnd + 4, size).toStdString());
+        request.body = parseJson(request.bytes);
     buffer.remove(0, headEnd + 4 + size);
     answer(socket, std::move(request));
 }

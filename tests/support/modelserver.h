@@ -64,6 +64,8 @@ struct Request
     /// Names are in lower case.
     std::map<std::string, std::string> headers;
     Json body;
+    /// The body as it arrived.
+    std::string bytes;
 };
 
 /// A scripted provider on loopback, served by the test's own event loop. It speaks Chat Completions, Messages

@@ -1,0 +1,298 @@
+#include "lists.h"
+#include "widgets/dialog.h"
+#include "widgets/filterlist.h"
+#include "widgets/outputview.h"
+#include "widgets/windowslots.h"
+
+#include <QDir>
+#include <QShortcut>
+#include <QSplitter>
+
+using namespace graft;
+using namespace graft::test;
+
+namespace {
+
+constexpr auto both = Qt::ControlModifier | Qt::ShiftModifier;
+
+QString chosenTab(const QString &strip)
+{
+    const auto *tabs = Desktop::get<QTabBar>(strip);
+    return tabs->tabText(tabs->currentIndex());
+}
+
+int sidebarWidth()
+{
+    return Desktop::get("Sessions")->width();
+}
+
+Reply background(std::string command)
+{
+    return callTool("bash",
+                    {{"command", std::move(command)}, {"description", "Serve"}, {"run_in_background", true}});
+}
+
+class HideCounter : public QObject
+{
+public:
+    bool eventFilter(QObject *, QEvent *event) override
+    {
+        count += event->type() == QEvent::Hide ? 1 : 0;
+        return false;
+    }
+
+    int count = 0;
+};
+
+} // namespace
+
+class FrameTest : public QObject
+{
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theLayoutIsRememberedAcrossRestarts()
+    {
+        const Scratch user;
+        int dragged = 0;
+        {
+            const Desktop desktop(user);
+            const int before = sidebarWidth();
+            QWidget *handle = desktop.window()->findChild<QSplitter *>()->handle(1);
+            QTest::mousePress(handle, Qt::LeftButton, {}, {2, 300});
+            QMouseEvent drag(QEvent::MouseMove, QPoint(82, 300), handle->mapToGlobal(QPoint(82, 300)),
+                             Qt::NoButton, Qt::LeftButton, {});
+            QApplication::sendEvent(handle, &drag);
+            QTest::mouseRelease(handle, Qt::LeftButton);
+            QVERIFY(sidebarWidth() > before + 70);
+            dragged = sidebarWidth();
+            runCommand("tasks side");
+            QCOMPARE(chosenTab("Side panel"), "Tasks");
+            desktop.press(Qt::Key_J, Qt::ControlModifier);
+            desktop.press(Qt::Key_B, Qt::ControlModifier);
+            QVERIFY(!desktop.find("Sessions") && !desktop.find("Side panel"));
+            desktop.window()->setGeometry(20, 40, 740, 500);
+        }
+        {
+            const Tree tree(Side::Client, {user.work.string()});
+            QVERIFY(eventually([] { return Desktop::window() != nullptr; }));
+            QCOMPARE(Desktop::window()->size(), QSize(740, 500));
+        }
+        const Desktop desktop(user);
+        QVERIFY(!desktop.find("Sessions") && !desktop.find("Side panel"));
+        desktop.click("Show or hide the sidebar");
+        desktop.click("Show or hide the side panel");
+        QVERIFY(eventually([&] { return sidebarWidth() == dragged; }));
+        QCOMPARE(chosenTab("Side panel"), "Tasks");
+    }
+
+    void aDamagedLayoutFileGivesTheUsualLayout()
+    {
+        const Warnings warnings;
+        const Scratch user;
+        for (const char *text :
+             {"{", R"({"geometry": "junk", "sidebarWidth": -5, "detailsWidth": 2000000000})"}) {
+            user.write(user.graftHome / "layout.json", text);
+            const Desktop desktop(user);
+            QVERIFY(
+                eventually([&] { return sidebarWidth() >= 200 && desktop.get("Message")->width() > 300; }));
+        }
+    }
+
+    void aNarrowWindowShowsOneSideAtATime()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        desktop.window()->resize(900, 600);
+        QVERIFY(eventually([&] { return desktop.find("Sessions") && !desktop.find("Side panel"); }));
+        desktop.tree.service<Slots>().choose<slot::Details>("tasks");
+        QVERIFY(desktop.shows("No tasks") && !desktop.find("Sessions"));
+        QCOMPARE(desktop.window()->size(), QSize(900, 600));
+        desktop.press(Qt::Key_B, Qt::ControlModifier);
+        QVERIFY(desktop.find("Sessions") && !desktop.find("Side panel"));
+        desktop.window()->resize(1440, 900);
+        QVERIFY(desktop.get("Sessions") && desktop.get("Side panel"));
+        QVERIFY(desktop.get("Message")->hasFocus());
+    }
+
+    void theWindowStaysOpenWhileItsRowsReload()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        const QPointer<QWidget> window = desktop.window();
+        HideCounter hides;
+        window->installEventFilter(&hides);
+        const std::function<void()> reloads[] = {[&] { desktop.tree.loader.restart(); },
+                                                 [&] { desktop.tree.loader.fiberOf("ui-slots")->restart(); }};
+        for (const auto &reload : reloads) {
+            const QPointer<QWidget> composer = desktop.get("Message");
+            reload();
+            QVERIFY(eventually([&] { return !composer && desktop.window() && desktop.find("Message"); }));
+            QCOMPARE(desktop.window(), window);
+            QVERIFY(desktop.get("Message")->hasFocus());
+        }
+        QCOMPARE(hides.count, 0);
+
+        user.write(user.profilePatch, "- {id: ui-layout, disabled: true, essential: false}");
+        QVERIFY(eventually([&] { return window.isNull(); }));
+    }
+
+    void aLaunchFromTheIconReturnsToTheLastWorkspace()
+    {
+        const Scratch user;
+        QVERIFY(Desktop(user).get("Message"));
+        const QString outer = QDir::currentPath();
+        const auto leave = qScopeGuard([&] { QDir::setCurrent(outer); });
+        const auto folderWith = [](const std::vector<std::string> &words) {
+            return Tree(Side::Client, words).service<CurrentSession>().folder() + "";
+        };
+        QDir::setCurrent(qs(user.home.native()));
+        qunsetenv("TERM");
+        QCOMPARE(folderWith({}), user.work.string());
+        qputenv("TERM", "xterm");
+        QCOMPARE(folderWith({}), user.home.string());
+        qunsetenv("TERM");
+        QCOMPARE(folderWith({"/"}), "/");
+    }
+
+    void thePaletteRunsWhatIsAvailableAndListsShortcuts()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        runCommand("fork");
+        QVERIFY(comesToList("Run a command", {"Fork the session"}));
+        desktop.press(Qt::Key_Escape);
+        QVERIFY(!desktop.find("Run a command") && desktop.get("Message")->hasFocus());
+
+        desktop.send("Hello");
+        QVERIFY(desktop.finishes("DONE"));
+        QVERIFY(comesToList("Sessions", {"my project é", "Hello"}));
+        runCommand("SESSION fork");
+        QVERIFY(comesToList("Sessions", {"my project é", "Hello (fork)", "Hello"}));
+
+        desktop.press(Qt::Key_F1);
+        desktop.type("sidebar");
+        QVERIFY(comesToList("Keyboard shortcuts", {"Ctrl B"}, Qt::AccessibleDescriptionRole));
+    }
+
+    void noTwoShippedActionsShareAKey()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        std::map<QKeySequence, std::string> owners;
+        for (const Contribution &entry : desktop.tree.service<Slots>().list<slot::Actions>()) {
+            if (const QKeySequence key = valueOf<slot::Actions>(entry).shortcut; !key.isEmpty())
+                QCOMPARE(owners.try_emplace(key, entry->name).first->second, entry->name);
+        }
+        QVERIFY(owners.size() > 20);
+    }
+
+    void aClashOfShortcutsIsReportedAndTheKeyStillWorks()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        std::string ran;
+        bool isFirstAvailable = false;
+        const auto apply = [&](Context ctx, Slots &slots) {
+            slots.fill<slot::Actions>(ctx, "a", {"Paint", Qt::Key_F8, [&] { ran += 'a'; }});
+            slots.fill<slot::Actions>(ctx, "b", {"Polish", Qt::Key_F8, [&] { ran += 'b'; }});
+            slots.fill<slot::Actions>(
+                ctx, "c", {"Cut", Qt::Key_F9, [&] { ran += 'c'; }, [&] { return isFirstAvailable; }});
+            slots.fill<slot::Actions>(ctx, "d", {"Dig", Qt::Key_F9, [&] { ran += 'd'; }});
+        };
+        const FiberPtr fiber = desktop.tree.root.mount(makePlugin("clashing", apply));
+        QVERIFY(desktop.shows("F8 is the shortcut of both “Paint” and “Polish”"));
+        desktop.press(Qt::Key_F8);
+        desktop.press(Qt::Key_F9);
+        QVERIFY(!desktop.text().contains("F9"));
+        isFirstAvailable = true;
+        desktop.press(Qt::Key_F9);
+        QVERIFY(desktop.shows("F9 is the shortcut of both “Cut” and “Dig”"));
+
+        QWidget *composer = desktop.get("Message");
+        new QShortcut(Qt::Key_F8, composer, [&] { ran += 'w'; });
+        desktop.press(Qt::Key_F8);
+        QCOMPARE(ran, "adcw");
+        new QShortcut(Qt::Key_F8, composer);
+        desktop.press(Qt::Key_F8);
+        QVERIFY(desktop.shows("F8 is the shortcut of several controls"));
+        fiber->dispose();
+        QVERIFY(desktop.hides("is the shortcut"));
+    }
+
+    void aFilterListTakesOnlyTheLatestAnswerAndEnterWaitsForIt()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        std::map<std::string, Promise<>> answers;
+        std::string chosen;
+        auto *list = new FilterList(desktop.tree.root, "Pick");
+        list->setSource([&](std::string query, Stop) -> Task<std::vector<ListRow>> {
+            co_await answers[query].wait({});
+            if (query.empty())
+                throw Error("the index is gone");
+            co_return std::vector<ListRow>{
+                {.title = qs(query), .choose = [&chosen, query] { chosen = query; }}};
+        });
+        answers[""].resolve();
+        QVERIFY(desktop.shows("The index is gone."));
+        desktop.send("ab");
+        answers["a"].resolve();
+        wait(sleep(Milliseconds(20), {}));
+        QVERIFY(chosen.empty() && linesOf("Pick").empty());
+        answers["ab"].resolve();
+        QVERIFY(eventually([&] { return chosen == "ab"; }));
+        QVERIFY(!desktop.find("Pick") && desktop.get("Message")->hasFocus());
+    }
+
+    void aDialogKeepsTheKeyboardFromAnApprovalBehindIt()
+    {
+        const Scratch user(
+            {callTool("bash", {{"command", "touch ran"}, {"description", "Go"}, {"network", true}})});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.get("Allow once"));
+        QString entered;
+        const Dialog *dialog = askForText(desktop.tree.root, {"Name it", {}, "Save"}, "",
+                                          [&](const QString &text) { entered = text; });
+        desktop.press(Qt::Key_Y, Qt::AltModifier);
+        desktop.get<QLineEdit>("Name it")->clear();
+        desktop.press(Qt::Key_Return);
+        for (int press = 0; press < 4; ++press) {
+            desktop.press(Qt::Key_Tab);
+            QVERIFY(dialog->isAncestorOf(desktop.window()->focusWidget()));
+        }
+        desktop.get("Message")->setFocus();
+        desktop.send(" a name ");
+        QCOMPARE(entered, "a name");
+        desktop.press(Qt::Key_N, Qt::AltModifier);
+        QVERIFY(desktop.finishes("DONE") && !user.exists("ran"));
+    }
+
+    void aBackgroundTaskShowsItsOutputAndCanBeStopped()
+    {
+        const Scratch user(
+            {background("exit 3"),
+             background(
+                 R"(printf '\033[32mup\033[0m\n'; until [ -e go ]; do sleep 0.05; done; echo more; sleep 600)")});
+        const Desktop desktop(user);
+        desktop.send("Serve");
+        QVERIFY(desktop.finishes("DONE"));
+        QVERIFY(eventually([&] { return desktop.find("Tasks: 1") != nullptr; }));
+        desktop.press(Qt::Key_J, both);
+        QVERIFY(comesToList("Tasks", {"running", "exit 3"}, Qt::AccessibleDescriptionRole));
+        clickLine("Tasks", "printf");
+        const auto *output = desktop.get<OutputView>("Output of the task");
+        QVERIFY(eventually([&] { return output->text().trimmed() == "up"; }));
+        user.write("go", "");
+        QVERIFY(eventually([&] { return output->text().trimmed() == "up\nmore"; }));
+        desktop.click("Stop the task");
+        QVERIFY(comesToList("Tasks", {"stopped", "exit 3"}, Qt::AccessibleDescriptionRole));
+        QVERIFY(!desktop.find("Stop the task") && !desktop.find("Tasks: 1"));
+        desktop.press(Qt::Key_N, Qt::ControlModifier);
+        QVERIFY(desktop.shows("No tasks"));
+    }
+};
+
+QTEST_MAIN(FrameTest)
+#include "frame_test.moc"
