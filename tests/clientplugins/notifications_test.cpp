@@ -165,7 +165,7 @@ private Q_SLOTS:
         desktop.session().answer(desktop.session().conversation().status().approvals.front().id, {});
         QVERIFY(server.comesToHave(2));
         QCOMPARE(server.shown[1].summary, "Failed: Fetch");
-        QVERIFY(server.shown[1].body.contains("Out of order."));
+        QVERIFY(server.shown[1].body.contains("Out of order"));
         QCOMPARE(server.shown[1].replaces, 1U);
     }
 
