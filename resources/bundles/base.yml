@@ -74,6 +74,13 @@
     - { id: script-settings, name: script-settings }
     - { id: script-credentials, name: script-credentials }
 
+    # Packages
+    - { id: packages, name: packages }
+    - { id: package-source-npm, name: package-source-npm }
+    - { id: package-source-git, name: package-source-git }
+    - { id: package-source-archive, name: package-source-archive }
+    - { id: package-source-folder, name: package-source-folder }
+
     # More tools
     - { id: tool-todo, name: tool-todo }
     - { id: user-questions, name: user-questions }

@@ -5,6 +5,7 @@
     - { id: session-attention, name: session-attention }
     - { id: trajectory, name: trajectory }
     - { id: tree-remote, name: tree-remote }
+    - { id: packages-remote, name: packages-remote }
     - { id: profiles-remote, name: profiles-remote }
     - { id: approval-remote, name: approval-remote }
     - { id: user-questions-remote, name: user-questions-remote }

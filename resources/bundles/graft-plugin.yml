@@ -2,3 +2,4 @@
 - insert:
     - { id: plugin-command, name: plugin-command, essential: true }
     - { id: plugin-new, name: plugin-new }
+    - { id: packages-command, name: packages-command }

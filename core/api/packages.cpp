@@ -1,0 +1,220 @@
+#include "api/packages.h"
+
+namespace graft::api {
+namespace {
+
+Grants settingGrant(Grants grants, const std::string &word, bool isGiven)
+{
+    const std::string kind = word.substr(0, word.find(':'));
+    const std::string value = word.substr(std::min(word.size(), kind.size() + 1));
+    const auto setIn = [&](std::vector<std::string> &list) {
+        std::erase(list, value);
+        if (isGiven)
+            list.push_back(value);
+    };
+    using enum Grants::Workspace;
+    if (word == "network")
+        grants.network = isGiven;
+    else if (word == "programs")
+        grants.programs = isGiven;
+    else if (word == "workspace:read")
+        grants.workspace = isGiven ? std::max(grants.workspace, Read) : None;
+    else if (word == "workspace:write")
+        grants.workspace = isGiven ? Write : std::min(grants.workspace, Read);
+    else if (kind == "read")
+        setIn(grants.readPaths);
+    else if (kind == "write")
+        setIn(grants.writePaths);
+    else if (kind == "credential")
+        setIn(grants.credentials);
+    else
+        throw Error(
+            Tr::tr("\"%1\" is not a grant. They are network, programs, workspace:read, workspace:write, "
+                   "read:PATH, write:PATH and credential:NAME."),
+            word);
+    grants.check();
+    return grants;
+}
+
+std::string lineOf(const PatchEffect &effect)
+{
+    switch (effect.kind) {
+    case PatchEffect::Kind::NativeModule:
+        return fill(Tr::tr("It loads a native module as the row %1: %2"), effect.row, effect.fields);
+    case PatchEffect::Kind::Disables:
+        return fill(Tr::tr("It disables the row %1."), effect.row);
+    case PatchEffect::Kind::Changes:
+        return fill(Tr::tr("It changes the row %1: %2"), effect.row, effect.fields);
+    case PatchEffect::Kind::Inserts:
+        return fill(Tr::tr("It adds the row %1, which is not a script of its own: %2"), effect.row,
+                    effect.fields);
+    }
+    return {};
+}
+
+void addSection(std::vector<ReviewSection> &sections, ReviewSection section)
+{
+    std::erase(section.lines, "");
+    // A line break in a package's own words could pass for a line of the review.
+    for (std::string &line : section.lines)
+        std::ranges::replace(line, '\n', ' ');
+    if (!section.lines.empty())
+        sections.push_back(std::move(section));
+}
+
+} // namespace
+
+std::vector<GrantItem> itemsOf(const Grants &grants)
+{
+    std::vector<GrantItem> items;
+    if (grants.network)
+        items.push_back({"network", Tr::tr("Use the network")});
+    if (grants.workspace >= Grants::Workspace::Read)
+        items.push_back({"workspace:read", Tr::tr("Read the workspace")});
+    if (grants.workspace == Grants::Workspace::Write)
+        items.push_back({"workspace:write", Tr::tr("Change the workspace")});
+    if (grants.programs)
+        items.push_back({"programs", Tr::tr("Start programs in its sandbox")});
+    for (const std::string &path : grants.readPaths)
+        items.push_back({"read:" + path, Tr::tr("Read %1").arg(qs(path))});
+    for (const std::string &path : grants.writePaths)
+        items.push_back({"write:" + path, Tr::tr("Read and change %1").arg(qs(path))});
+    for (const std::string &name : grants.credentials)
+        items.push_back({"credential:" + name, Tr::tr("Use the credential %1").arg(qs(name))});
+    return items;
+}
+
+Grants withGrant(Grants grants, const std::string &word)
+{
+    return settingGrant(std::move(grants), word, true);
+}
+
+Grants withoutGrant(Grants grants, const std::string &word)
+{
+    return settingGrant(std::move(grants), word, false);
+}
+
+bool bringsMore(const PackageReview &update, const PackageReview &accepted)
+{
+    const auto isNew = [&](const Contribution &contribution) {
+        return std::ranges::none_of(accepted.trial.contributions, [&](const Contribution &known) {
+            return known.kind == contribution.kind && known.name == contribution.name;
+        });
+    };
+    const auto isNewEffect = [&](const PatchEffect &effect) {
+        return std::ranges::count(accepted.effects, effect) == 0;
+    };
+    return std::ranges::any_of(update.trial.contributions, isNew)
+           || std::ranges::any_of(update.effects, isNewEffect) || !update.trial.problem.empty();
+}
+
+std::vector<ReviewSection> warningsIn(const PackageReview &review)
+{
+    std::vector<std::string> native;
+    std::vector<std::string> others;
+    for (const PatchEffect &effect : review.effects)
+        (effect.kind == PatchEffect::Kind::NativeModule ? native : others).push_back(lineOf(effect));
+    std::vector<ReviewSection> sections;
+    addSection(sections,
+               {Tr::tr("It has your full rights: native code runs outside the sandbox"), native, true});
+    addSection(sections,
+               {Tr::tr("It changes Graft itself, which can lift the sandbox or give it your full rights"),
+                others, true});
+    if (review.isLinked) {
+        const QString line =
+            Tr::tr("Whatever can write to %1 can change its code and its patch, with no review.");
+        addSection(sections, {Tr::tr("It is linked"), {fill(line, review.source)}, true});
+    }
+    return sections;
+}
+
+std::vector<ReviewSection> describe(const std::vector<Contribution> &contributions)
+{
+    using enum Contribution::Kind;
+    const std::map<Contribution::Kind, QString> titles{
+        {Tool, Tr::tr("Tools")},
+        {Command, Tr::tr("Commands")},
+        {Skill, Tr::tr("Skills")},
+        {Settings, Tr::tr("Settings")},
+        {Prompt, Tr::tr("Sections of the system prompt")},
+        {Guard, Tr::tr("Guards, which see every tool call and can deny it")},
+        {Listener, Tr::tr("Listeners, which see every tool call or its result")}};
+    std::vector<ReviewSection> sections;
+    for (const auto &[kind, title] : titles) {
+        std::vector<std::string> names;
+        for (const Contribution &contribution : contributions) {
+            if (contribution.kind == kind)
+                names.push_back(contribution.name);
+        }
+        addSection(sections, {title, {join(names, ", ")}});
+    }
+    return sections;
+}
+
+std::vector<ReviewSection> describe(const PackageReview &review)
+{
+    std::vector<ReviewSection> sections = warningsIn(review);
+    if (!review.trial.missingServices.empty())
+        addSection(
+            sections,
+            {Tr::tr("It needs services that Graft lacks"), {join(review.trial.missingServices, ", ")}, true});
+    else
+        addSection(
+            sections,
+            {Tr::tr("It did not start in its trial, which has no grants"), {review.trial.problem}, true});
+    std::ranges::move(describe(review.trial.contributions), std::back_inserter(sections));
+
+    std::vector<std::string> grants;
+    for (const GrantItem &item : itemsOf(review.grants))
+        grants.push_back(item.text.toStdString());
+    if (grants.empty() && review.hasScripts)
+        grants.push_back(fill(Tr::tr("None. Its scripts run in a sandbox, with a private home.")));
+    addSection(sections, {Tr::tr("Grants"), grants});
+    addSection(sections,
+               {Tr::tr("Notes"),
+                {review.hasBrowserHalf ? fill(Tr::tr("Its browser half is not run.")) : "",
+                 review.wasBuilt ? fill(Tr::tr("Its install and build scripts ran in the sandbox.")) : ""}});
+    return sections;
+}
+
+QString describe(const Refusal &refusal)
+{
+    const QString subject = qs(refusal.subject);
+    switch (refusal.kind) {
+    case Refusal::Kind::Network:
+        return Tr::tr("It tried to reach %1").arg(subject);
+    case Refusal::Kind::Program:
+        return Tr::tr("It tried to start %1").arg(subject);
+    case Refusal::Kind::Read:
+        return Tr::tr("It tried to read %1").arg(subject);
+    case Refusal::Kind::Write:
+        return Tr::tr("It tried to change %1").arg(subject);
+    case Refusal::Kind::Credential:
+        return Tr::tr("It asked for the credential %1").arg(subject);
+    }
+    return {};
+}
+
+QString describe(const InstallProgress &progress)
+{
+    const PackageReview review = progress.review.value_or(PackageReview());
+    switch (progress.step) {
+    case InstallStep::Fetching:
+        return Tr::tr("Fetching the package…");
+    case InstallStep::Dependencies:
+        return Tr::tr("Fetching its dependencies…");
+    case InstallStep::Building:
+        return Tr::tr("Building it in the sandbox…");
+    case InstallStep::Trying:
+        return Tr::tr("Trying it in the sandbox…");
+    case InstallStep::Asking:
+        return Tr::tr("Nothing is installed until you agree.");
+    case InstallStep::Installed:
+        return Tr::tr("%1 %2 is installed.").arg(qs(review.name), qs(review.version));
+    case InstallStep::Unchanged:
+        return Tr::tr("%1 %2 is up to date.").arg(qs(review.name), qs(review.version));
+    }
+    return {};
+}
+
+} // namespace graft::api

@@ -1,0 +1,133 @@
+#pragma once
+
+#include "api/scripts.h"
+
+namespace graft::api {
+
+/// Something that a package's patch does besides inserting the package's own scripts.
+struct PatchEffect
+{
+    enum class Kind { NativeModule, Disables, Changes, Inserts };
+
+    bool operator==(const PatchEffect &) const = default;
+
+    Kind kind = Kind::Changes;
+    std::string row;
+    /// The other fields of the patch or of the inserted row, as JSON.
+    std::string fields;
+};
+
+/// What a package brings, found before it is installed.
+struct PackageReview
+{
+    std::string name;
+    std::string version;
+    std::string description;
+    /// Where an update comes from.
+    std::string source;
+    /// The version that is installed now.
+    std::optional<std::string> replaces;
+    /// Without the log.
+    TrialReport trial;
+    /// All that it will have.
+    Grants grants;
+    std::vector<PatchEffect> effects;
+    bool hasScripts = false;
+    bool hasBrowserHalf = false;
+    bool isLinked = false;
+    /// Whether install or build scripts ran, in the sandbox.
+    bool wasBuilt = false;
+};
+
+/// Whether an update has anything that the user has not yet accepted, grants aside.
+bool bringsMore(const PackageReview &update, const PackageReview &accepted);
+
+struct ReviewSection
+{
+    QString title;
+    std::vector<std::string> lines;
+    bool isWarning = false;
+};
+
+/// In the user's words. Of a review: its warnings, its contributions, its grants and then its notes.
+std::vector<ReviewSection> describe(const PackageReview &review);
+std::vector<ReviewSection> describe(const std::vector<Contribution> &contributions);
+std::vector<ReviewSection> warningsIn(const PackageReview &review);
+QString describe(const Refusal &refusal);
+
+/// One grant, as `graft plugin allow` takes it, and in the user's words.
+struct GrantItem
+{
+    std::string word;
+    QString text;
+};
+std::vector<GrantItem> itemsOf(const Grants &grants);
+
+/// These take the word of a GrantItem, and throw if it is not one.
+Grants withGrant(Grants grants, const std::string &word);
+Grants withoutGrant(Grants grants, const std::string &word);
+
+struct PackageInfo
+{
+    /// As the user accepted it. Of a package that was put in the profile by hand, only the name is known.
+    PackageReview review;
+    bool isEnabled = true;
+    /// The version that a roll back returns to.
+    std::optional<std::string> previousVersion;
+    /// Why its patch cannot be read; empty if it can.
+    std::string problem;
+};
+
+struct PackageList
+{
+    std::vector<PackageInfo> packages;
+    /// Why the profile's package.json cannot be read; empty if it can.
+    std::string problem;
+};
+using WatchPackages = Stream<"packages/watch", Nothing, PackageList>;
+
+struct InstallRequest
+{
+    /// For an update, the package's name.
+    std::string source;
+    bool isLinked = false;
+    bool isUpdate = false;
+};
+
+enum class InstallStep { Fetching, Dependencies, Building, Trying, Asking, Installed, Unchanged };
+
+struct InstallProgress
+{
+    InstallStep step = InstallStep::Fetching;
+    /// From Asking on.
+    std::optional<PackageReview> review;
+    /// With Asking, for AcceptInstall.
+    std::string ticket;
+};
+
+QString describe(const InstallProgress &progress);
+
+/// Ends after Installed or Unchanged. Stopping it before then changes nothing, and is how to say no.
+using InstallPackage = Stream<"packages/install", InstallRequest, InstallProgress>;
+
+struct InstallTicket
+{
+    std::string ticket;
+};
+using AcceptInstall = Method<"packages/accept", InstallTicket>;
+
+struct PackageRef
+{
+    std::string name;
+};
+using RemovePackage = Method<"packages/remove", PackageRef>;
+using RollBackPackage = Method<"packages/rollBack", PackageRef>;
+
+struct PackageSwitch
+{
+    std::string name;
+    bool isEnabled = true;
+};
+using EnablePackage = Method<"packages/enable", PackageSwitch>;
+
+} // namespace graft::api

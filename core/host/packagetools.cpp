@@ -1,0 +1,146 @@
+#include "host/packagetools.h"
+
+#include "api/environment.h"
+#include "host/paths.h"
+#include "host/secrets.h"
+#include "kernel/installation.h"
+
+#include <QRegularExpression>
+#include <QStandardPaths>
+#include <QUrl>
+#include <fcntl.h>
+
+namespace graft {
+namespace {
+
+constexpr size_t keptOutputBytes = 1500;
+constexpr size_t unpackerMemoryBytes = size_t(1) << 30;
+
+// Whatever --ignore-scripts says, many versions of npm run the `prepare` script of a dependency from git.
+constexpr std::string_view npmPreload =
+    R"(require('node:child_process').ChildProcess.prototype.spawn = () => {
+  throw new Error(process.env.GRAFT_REFUSAL)
+})";
+
+// Nothing if it succeeded.
+Task<std::optional<std::string>> complaintOf(ProcessPtr process, Stop stop)
+{
+    std::string output;
+    const auto take = [&](std::string_view more) {
+        output = std::string(lastBytes(output.append(more), keptOutputBytes));
+        return true;
+    };
+    // What it leaves running would keep the pipe open.
+    Task<> reading = readPipe(process->output.number(), take, {});
+    ProcessExit exit;
+    std::exception_ptr failure;
+    try {
+        exit = co_await process->exited(std::move(stop));
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    co_await process->end();
+    co_await reading;
+    if (failure)
+        std::rethrow_exception(failure);
+    co_return exit.code == 0 ? std::nullopt : std::optional(std::string(trimmed(output)));
+}
+
+Error unpackerRefusal(const std::string &complaint)
+{
+    const std::string reason = complaint.substr(0, complaint.find(' '));
+    const std::string_view detail = trimmed(std::string_view(complaint).substr(reason.size()));
+    if (reason == "outside")
+        return Error(Tr::tr("the archive would write outside its folder: %1"), detail);
+    if (reason == "special")
+        return Error(Tr::tr("%1 is not a file, a folder or a link"), detail);
+    if (reason == "large" || reason == "deep")
+        return packageTooLarge();
+    return Error(Tr::tr("the archive cannot be unpacked: %1"), detail);
+}
+
+} // namespace
+
+Error packageTooLarge()
+{
+    return Error(Tr::tr("the package is past the limit of %1 MiB, %2 files or %3 levels of folders"),
+                 maxPackageBytes >> 20, maxPackageFiles, maxPackageDepth);
+}
+
+Task<> finishProgram(ProcessPtr process, QString failure, Stop stop)
+{
+    if (const auto complaint = co_await complaintOf(std::move(process), std::move(stop)))
+        throw Error("%1\n%2", failure, *complaint);
+}
+
+Task<> unpackPackage(Subprocess *subprocess, Path archive, PackageFetch fetch, Stop stop)
+{
+    const Path unpacked = fetch.scratch / "unpacked";
+    create_directory(unpacked);
+    const ProcessPtr process =
+        co_await subprocess->spawn({{"prlimit", fill("--as=%1", unpackerMemoryBytes), "--core=0", "--",
+                                     privateFile("graft-unpack"), archive, std::to_string(maxPackageBytes),
+                                     std::to_string(maxPackageFiles), std::to_string(maxPackageDepth)},
+                                    unpacked},
+                                   stop);
+    if (const auto complaint = co_await complaintOf(process, stop))
+        throw unpackerRefusal(*complaint);
+    co_await offThread([&] {
+        const std::vector<Path> entries = entriesIn(unpacked);
+        const bool hasTopFolder = entries.size() == 1 && is_directory(symlink_status(entries.front()));
+        std::filesystem::rename(hasTopFolder ? entries.front() : unpacked, fetch.folder);
+    });
+}
+
+Task<> runNpm(Subprocess *subprocess, std::vector<std::string> words, Path folder, Path scratch, Stop stop)
+{
+    const Path preload = scratch / "preload.cjs";
+    if (!exists(preload))
+        writeNewFile(preload, npmPreload);
+    Environment environment = co_await subprocess->environment(folder, stop);
+    environment["NODE_OPTIONS"] += " --require " + dumpJson(preload.string());
+    environment["GRAFT_REFUSAL"] =
+        fill(Tr::tr("A dependency comes from git, and Graft takes dependencies only from a registry."));
+    // The user's .npmrc may name any of these, which other children do not get.
+    for (const std::string &variable : api::ownVariables()) {
+        if (const size_t end = variable.find('=');
+            end != variable.npos && isNamedLikeSecret(variable.substr(0, end)))
+            environment.emplace(variable.substr(0, end), variable.substr(end + 1));
+    }
+    words.insert(words.begin(), {"npm", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier",
+                                 "--no-color", "--fetch-retries=0", "--logs-max=0", "--loglevel=error",
+                                 fill("--cache=%1/cache", scratch)});
+    const QStringList searched = qs(environment["PATH"]).split(':');
+    if (QStandardPaths::findExecutable("npm", searched).isEmpty())
+        throw Error(
+            Tr::tr("this needs npm, which is not installed. Install Node.js with npm, and try again."));
+    co_await finishProgram(co_await subprocess->spawn({words, folder, environment}, stop),
+                           Tr::tr("npm failed:"), stop);
+}
+
+std::optional<Path> pathWrittenAs(std::string_view written)
+{
+    static const QRegularExpression path(R"(^(\.|/|~/|[^@:/]+/|[^:]*\.(tgz|tar\.gz|tar|zip)$))");
+    std::string local(written);
+    if (written.starts_with("file:"))
+        local = QUrl(qs(written)).toLocalFile().toStdString();
+    else if (!path.match(qs(written)).hasMatch())
+        return std::nullopt;
+    return resolvePath(expandPath(local, std::filesystem::current_path()));
+}
+
+bool isPackageName(const std::string &name)
+{
+    constexpr size_t longest = 214;
+    static const QRegularExpression form(R"(\A(@[a-zA-Z0-9][\w.-]*/)?[a-zA-Z0-9][\w.-]*\z)");
+    return name.size() <= longest && form.match(qs(name)).hasMatch();
+}
+
+void writeNewFile(const Path &path, std::string_view bytes)
+{
+    const Descriptor file = openResolved(path, O_WRONLY | O_CREAT | O_EXCL, 0644);
+    if (!file || !writeAll(file, bytes))
+        throw systemError(fill(Tr::tr("cannot write %1"), path));
+}
+
+} // namespace graft

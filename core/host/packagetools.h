@@ -1,0 +1,37 @@
+#pragma once
+
+#include "host/packages.h"
+#include "host/subprocess.h"
+
+// What the installer shares with the sources of packages.
+namespace graft {
+
+/// Of a package with its dependencies.
+inline constexpr size_t maxPackageBytes = size_t(1) << 30;
+inline constexpr size_t maxPackageFiles = 100'000;
+inline constexpr size_t maxPackageDepth = 48;
+
+Error packageTooLarge();
+
+/// Waits for a program, and ends whatever it left running. Unless it succeeded, throws the end of its output
+/// under `failure`.
+Task<> finishProgram(ProcessPtr process, QString failure, Stop stop);
+
+/// Unpacks a tar, tar.gz or zip archive as the fetched package, without a lone top folder. Nothing is written
+/// outside the fetch's folders or past the limits.
+Task<> unpackPackage(Subprocess *subprocess, Path archive, PackageFetch fetch, Stop stop);
+
+/// Runs the user's npm in `folder`, with their registries and logins. It can start no other program, so it
+/// runs nothing that it fetches.
+Task<> runNpm(Subprocess *subprocess, std::vector<std::string> words, Path folder, Path scratch, Stop stop);
+
+/// The path, if the text is written as one: a name alone is that of a package.
+std::optional<Path> pathWrittenAs(std::string_view written);
+
+/// Whether npm would publish under this name.
+bool isPackageName(const std::string &name);
+
+/// Makes a file that must not exist. Blocks.
+void writeNewFile(const Path &path, std::string_view bytes);
+
+} // namespace graft

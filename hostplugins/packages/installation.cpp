@@ -1,0 +1,206 @@
+#include "installation.h"
+
+#include "builder.h"
+#include "contents.h"
+#include "host/packagetools.h"
+#include "host/paths.h"
+#include "host/scripts.h"
+#include "patchreview.h"
+
+namespace graft {
+namespace {
+
+using api::InstallStep;
+
+constexpr Milliseconds growthCheckInterval(500);
+constexpr size_t shownLogBytes = 1000;
+
+// Returns once it has had to stop the work. Programs that fetch or build know no limit of their own.
+Task<> stopIfOvergrown(Path folder, LinkedStop *work)
+{
+    do
+        co_await sleep(growthCheckInterval, work->stop());
+    while (!co_await offThread([&] { return isOvergrown(folder); }));
+    work->cancel();
+}
+
+// What the user took from the installed version stays taken.
+api::Grants grantsAfter(api::Grants held, const InstallRecord &next,
+                        const std::optional<StoredVersion> &installed)
+{
+    if (!installed)
+        return next.askedGrants;
+    const std::vector<api::GrantItem> askedBefore = api::itemsOf(installed->record.askedGrants);
+    for (const api::GrantItem &item : api::itemsOf(next.askedGrants)) {
+        if (std::ranges::count(askedBefore, item.word, &api::GrantItem::word) == 0)
+            held = held.with(api::withGrant({}, item.word));
+    }
+    return held;
+}
+
+} // namespace
+
+Installation::Installation(Context ctx, const PackageStore &store, const Registry<PackageSource> &sources,
+                           api::InstallRequest request, InstallListener listener)
+    : m_ctx(std::move(ctx))
+    , m_store(store)
+    , m_sources(sources)
+    , m_request(std::move(request))
+    , m_listener(std::move(listener))
+{}
+
+Task<api::InstallProgress> Installation::run(Stop stop)
+{
+    api::PackageReview &review = m_staged.record.review;
+    if (const std::string problem = m_store.list().problem; !problem.empty())
+        throw Error("%1", problem);
+    if (m_request.isUpdate && !(m_installed = m_store.current(m_request.source)))
+        throw Error(Tr::tr("Graft has not installed a package named %1 in this profile"), m_request.source);
+    {
+        const Descriptor lock = co_await m_store.lock(stop);
+        m_staged = m_store.stage(m_hold);
+    }
+    review.source = m_installed ? m_installed->record.review.source : trimmed(m_request.source);
+    review.isLinked = m_installed ? m_installed->record.review.isLinked : m_request.isLinked;
+    if (!co_await prepareWithinLimits(stop))
+        co_return {InstallStep::Unchanged, m_installed->record.review};
+
+    const api::Grants held = m_ctx.get<Scripts>().grants(review.name);
+    review.grants = grantsAfter(held, m_staged.record, m_installed);
+    if (!m_request.isUpdate || review.grants != held || api::bringsMore(review, m_installed->record.review))
+        co_await m_listener({InstallStep::Asking, review}, stop);
+    co_await commit(stop);
+    co_return {InstallStep::Installed, review};
+}
+
+Task<bool> Installation::prepareWithinLimits(Stop stop)
+{
+    LinkedStop work(stop);
+    std::vector<Task<>> watch;
+    watch.push_back(stopIfOvergrown(m_staged.folder, &work));
+    std::exception_ptr failure;
+    bool isNew = false;
+    try {
+        isNew = co_await prepare(work.stop());
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    work.cancel();
+    if ((co_await allSettled(std::move(watch))).empty())
+        throw packageTooLarge();
+    if (failure)
+        std::rethrow_exception(failure);
+    co_return isNew;
+}
+
+Task<bool> Installation::prepare(Stop stop)
+{
+    InstallRecord &record = m_staged.record;
+    co_await m_listener({InstallStep::Fetching}, stop);
+    co_await fetch(stop);
+    m_file = PackageFile::read(root());
+    if (m_installed && m_file.name != m_request.source)
+        throw Error(Tr::tr("%1 now holds another package, %2"), record.review.source, m_file.name);
+    if (m_installed && !record.review.isLinked && record.digest == m_installed->record.digest)
+        co_return false;
+    const bool namesNode = m_file.engines.contains("node");
+    m_file.checkEngines(namesNode ? (co_await m_ctx.get<Scripts>().node(stop)).version : "");
+
+    // A linked folder is the user's, and is never written.
+    record.review.wasBuilt =
+        !record.review.isLinked && co_await buildPackage(m_ctx, m_staged, m_file, m_listener, stop);
+    if (record.review.wasBuilt) {
+        const std::string name = m_file.name;
+        m_file = PackageFile::read(root());
+        if (m_file.name != name)
+            throw Error(Tr::tr("the build of %1 changed its name"), name);
+    }
+    review();
+    co_await tryOut(stop);
+    co_await offThread([this] { removeTree(m_staged.scratch()); });
+    co_return true;
+}
+
+Task<> Installation::fetch(Stop stop)
+{
+    std::string &source = m_staged.record.review.source;
+    if (m_staged.record.review.isLinked) {
+        source = resolvePath(expandPath(source, std::filesystem::current_path()));
+        if (!is_directory(Path(source)))
+            throw Error(Tr::tr("only a folder can be linked, and %1 is not one"), source);
+        create_directory_symlink(source, m_staged.files());
+        co_return;
+    }
+    auto kinds = m_sources.list();
+    std::ranges::sort(kinds, {}, [](const auto &kind) { return kind->value.order; });
+    const auto kind = std::ranges::find_if(
+        kinds, [&](const auto &one) { return one->value.recognise(source).has_value(); });
+    if (kind == kinds.end() || source.contains('\0'))
+        throw Error(Tr::tr("\"%1\" is not a package's name, a git URL, an archive or a folder"), source);
+    const Work work((*kind)->owner, "fetching a package", stop);
+    source = (*kind)->value.recognise(source).value_or(source);
+    co_await (*kind)->value.fetch({source, m_staged.files(), m_staged.scratch()}, work.stop());
+    m_staged.record.digest = co_await offThread([&] {
+        checkContents(m_staged.files(), stop);
+        return digestOfContents(m_staged.files(), stop);
+    });
+}
+
+void Installation::review()
+{
+    api::PackageReview &review = m_staged.record.review;
+    const PatchReview patch = reviewPatch(m_ctx.get<Launch>(), m_file.name, root(), m_file.dsh.bundle.patch);
+    if (!m_request.isUpdate)
+        m_installed = m_store.current(m_file.name);
+    m_staged.record.askedGrants = m_file.graft.grants;
+    review.name = m_file.name;
+    review.version = m_file.version;
+    review.description = qs(firstBytes(m_file.description, 500)).simplified().toStdString();
+    review.replaces = m_installed ? std::optional(m_installed->record.review.version) : std::nullopt;
+    review.effects = patch.effects;
+    review.hasScripts = patch.hasScripts;
+    review.hasBrowserHalf = !m_file.dsh.client.is_null();
+}
+
+Task<> Installation::tryOut(Stop stop)
+{
+    co_await m_listener({InstallStep::Trying}, stop);
+    const api::TrialReport report = co_await m_ctx.get<Scripts>().tryPackage(root(), stop);
+    // One that lacked a grant may work once it has it, and one that lacks a service may work in part.
+    if (!report.problem.empty() && report.refusals.empty() && report.missingServices.empty()) {
+        throw Error(Tr::tr("%1 failed its trial: %2\n%3"), m_file.name, report.problem,
+                    trimmed(lastBytes(report.log, shownLogBytes)));
+    }
+    m_staged.record.review.trial = report;
+    m_staged.record.review.trial.log.clear();
+}
+
+Task<> Installation::commit(Stop stop)
+{
+    Scripts &scripts = m_ctx.get<Scripts>();
+    const std::string name = m_file.name;
+    const Descriptor lock = co_await m_store.lock(stop);
+    throwIfStopped(stop);
+    // The profile, or a linked folder, may have changed while the user was reading.
+    const auto installed = m_store.current(name);
+    if ((m_request.isUpdate && (!installed || installed->id() != m_installed->id()))
+        || reviewPatch(m_ctx.get<Launch>(), name, root(), m_file.dsh.bundle.patch).effects
+               != m_staged.record.review.effects)
+        throw Error(Tr::tr("%1 changed in the meantime; try again"), name);
+
+    const api::Grants held = scripts.grants(name);
+    const api::Grants grants = grantsAfter(held, m_staged.record, installed);
+    // In this order, no code ever runs with grants that were meant for other code.
+    if (!installed && grants != held)
+        co_await scripts.setGrants(name, grants, {});
+    co_await m_store.commit(m_staged);
+    if (installed && grants != held)
+        co_await scripts.setGrants(name, grants, {});
+}
+
+Path Installation::root() const
+{
+    return resolvePath(m_staged.files());
+}
+
+} // namespace graft
