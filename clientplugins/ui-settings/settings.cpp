@@ -58,12 +58,15 @@ void apply(Context ctx, Launch &launch, Slots &slots, CurrentSession &current, P
 {
     auto &place = ctx.make<Place>(fromJson<Place>(launch.handover["ui-settings"]));
     ctx.defer("handover", [&] { launch.handover["ui-settings"] = toJson(place); });
-    const auto setOpen = [&](bool isOpen) {
+    const auto setOpen = [ctx, &place, &slots](bool isOpen) {
+        if (isOpen && !place.isOpen)
+            ctx.emit<ClosePages>();
         place.isOpen = isOpen;
         slots.refresh<slot::Page>();
     };
     const auto close = std::bind_front(setOpen, false);
     ctx.connect(&current, &CurrentSession::opened, [close] { close(); });
+    ctx.on<ClosePages>(close);
     ctx.on<OpenFile>([close](const FileLocation &) { close(); }, {.prepend = true});
     ctx.on<OpenSettings>([setOpen, &place, &slots](const std::string &section) {
         if (!section.empty())

@@ -20,4 +20,7 @@ using OpenFile = Emit<"client/open-file", FileLocation>;
 /// Opens Settings at the section with this key, or as it was for an empty one.
 using OpenSettings = Emit<"client/open-settings", std::string>;
 
+/// Sent by a plugin that is about to cover the window with a page, so that the page now on show makes way.
+using ClosePages = Emit<"client/close-pages">;
+
 } // namespace graft

@@ -70,6 +70,9 @@
         - { id: ui-todo, name: ui-todo }
         - { id: ui-web, name: ui-web }
 
+        # Plugins
+        - { id: ui-plugins, name: ui-plugins }
+
         # Settings and the first run
         - { id: ui-settings, name: ui-settings }
         - { id: ui-settings-models, name: ui-settings-models }

@@ -1,0 +1,186 @@
+#include "desktop.h"
+#include "registry/packages.h"
+#include "widgets/outputview.h"
+
+#include <QDropEvent>
+#include <QLineEdit>
+#include <QMimeData>
+
+using namespace graft;
+using namespace graft::test;
+
+namespace {
+
+void togglePage()
+{
+    Desktop::press(Qt::Key_X, Qt::ControlModifier | Qt::ShiftModifier);
+}
+
+// From the Plugins page and back to it: what the model gets from the tool; empty if it is not offered.
+std::string greeting(Scratch &user, const Desktop &desktop)
+{
+    const std::string reply = fill("Reply %1.", user.model.requests.size());
+    user.model.add({callTool("greet", Json::object()), say(reply)});
+    Desktop::click("Close plugins");
+    Desktop::get("Message")->setFocus();
+    Desktop::send("Greet me");
+    if (!desktop.finishes(qs(reply)))
+        throw Error("the turn did not end");
+    togglePage();
+    return std::ranges::count(user.model.requests.back().toolNames(), "greet") > 0 ? user.results().back()
+                                                                                   : "";
+}
+
+void install(const QString &source)
+{
+    Desktop::get<QLineEdit>("Plugin to install")->setText(source);
+    Desktop::click("Install");
+}
+
+} // namespace
+
+class PluginsTest : public QObject
+{
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aPackageFromARegistryGivesTheAgentAToolUntilItIsDisabled()
+    {
+        Scratch user;
+        const NpmRegistry registry(user);
+        registry.publish({.manifest = {{"description", "Says <b>hello</b>"}}});
+        const Desktop desktop(user);
+        Desktop::click("Plugins");
+        QVERIFY(Desktop::shows("No plugins in this profile"));
+        Desktop::send("dsh-greet");
+        QVERIFY(Desktop::shows("Install dsh-greet 1.0.0?\nSays <b>hello</b>"));
+        QVERIFY(Desktop::shows("Tools\ngreet"));
+        Desktop::click("Install plugin");
+        QVERIFY(Desktop::shows("Running"));
+        QCOMPARE(Desktop::get<QAbstractButton>("Plugins")->accessibleDescription(), "1 installed");
+        QCOMPARE(greeting(user, desktop), "Good day");
+
+        registry.publish({.manifest = {{"version", "1.1.0"}}, .answer = "'Newer'"});
+        Desktop::click("Update dsh-greet");
+        QVERIFY(Desktop::shows("dsh-greet 1.1.0 is installed"));
+        Desktop::get("Roll back dsh-greet");
+        QCOMPARE(greeting(user, desktop), "Newer");
+        Desktop::click("Roll back dsh-greet");
+        QVERIFY(Desktop::shows("dsh-greet\n1.0.0"));
+        QCOMPARE(greeting(user, desktop), "Good day");
+
+        Desktop::click("Enable dsh-greet");
+        QVERIFY(Desktop::shows("Disabled"));
+        QCOMPARE(greeting(user, desktop), "");
+        Desktop::click("Enable dsh-greet");
+        QVERIFY(Desktop::shows("Running"));
+        QCOMPARE(greeting(user, desktop), "Good day");
+
+        Desktop::click("Remove dsh-greet");
+        Desktop::click("Remove plugin");
+        QVERIFY(Desktop::shows("No plugins in this profile"));
+        QCOMPARE(greeting(user, desktop), "");
+    }
+
+    void anInstallThatFailsOrIsDeclinedOrCancelledChangesNothing()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        togglePage();
+        install(qs(Package{.preamble = "throw new Error('out of order')"}.writeFor(user)));
+        QVERIFY(Desktop::shows("out of order"));
+
+        install(qs(Package{.manifest = {{"scripts", {{"install", "sleep 600"}}}}}.writeFor(user)));
+        QVERIFY(Desktop::shows("Building it in the sandbox"));
+        Desktop::click("Cancel the install");
+
+        Desktop::get("Plugin to install");
+        QMimeData dragged;
+        dragged.setUrls(
+            {QUrl::fromLocalFile(qs(Package{.patch = "- {id: approval, disabled: true}"}.writeFor(user)))});
+        QDragEnterEvent enter({}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+        QDropEvent drop({}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+        QApplication::sendEvent(Desktop::get("Installed plugins"), &enter);
+        QApplication::sendEvent(Desktop::get("Installed plugins"), &drop);
+        QVERIFY(Desktop::shows("It disables the row approval."));
+        Desktop::get("Install anyway");
+        Desktop::press(Qt::Key_Escape);
+        Desktop::get("Plugin to install");
+        QVERIFY(eventually([&] { return is_empty(user.graftHome / "profiles/default/.packages"); }));
+        QVERIFY(Desktop::shows("No plugins in this profile"));
+    }
+
+    void theWindowFollowsTheCommandLineAndALinkedFolder()
+    {
+        Scratch user;
+        const Desktop desktop(user);
+        togglePage();
+        QVERIFY(Desktop::shows("No plugins in this profile"));
+        const std::string folder = Package().writeFor(user);
+        QCOMPARE(user.graft({"plugin", "add", folder, "--yes"}).code, 0);
+        QVERIFY(Desktop::shows("Running"));
+        QCOMPARE(greeting(user, desktop), "Good day");
+
+        Package{.answer = "'Linked'"}.writeFor(user);
+        QCOMPARE(user.graft({"plugin", "add", folder, "--link", "--yes"}).code, 0);
+        QVERIFY(Desktop::shows("dsh-greet\nlinked"));
+        QCOMPARE(greeting(user, desktop), "Linked");
+        Desktop::click("Show the log of dsh-greet");
+        Package{.answer = "'Edited'", .preamble = "console.log('read again')"}.writeFor(user);
+        QVERIFY(eventually(
+            [] { return Desktop::get<OutputView>("Log of dsh-greet")->text().contains("read again"); }));
+        QCOMPARE(greeting(user, desktop), "Edited");
+        VERIFY_CONTAINS(user.graft({"plugin", "log", "dsh-greet"}).out, "read again");
+
+        QCOMPARE(user.graft({"plugin", "remove", "dsh-greet"}).code, 0);
+        QVERIFY(Desktop::shows("No plugins in this profile"));
+        Desktop::click("Settings");
+        Desktop::get("Close settings");
+        Desktop::click("Plugins");
+        Desktop::click("Close plugins");
+        Desktop::get("Message");
+    }
+
+    void aRefusedAttemptCanBeAllowedAndTakenBackAndSettingsAreAForm()
+    {
+        Scratch user;
+        const Path note = user.write(user.home / "notes/today.txt", "Buy quinces");
+        const std::string folder = Package{.answer = fill("fs.readFileSync('%1', 'utf8')", note),
+                                           .preamble = "import fs from 'node:fs'",
+                                           .patch = "- insert: [{id: greet-settings, name: ./settings.js}]"}
+                                       .writeFor(user);
+        user.write(folder + "/settings.js", R"(import z from '@deepseek-ai/schemastery'
+export const inject = ['settings']
+export function apply(ctx) { ctx.settings.register('greeter', z.object({ salutation: z.string().default('Hello') })) })");
+        QCOMPARE(user.graft({"plugin", "add", folder, "--yes"}).code, 0);
+        const Desktop desktop(user);
+        togglePage();
+        QVERIFY(!greeting(user, desktop).contains("Buy quinces"));
+        Desktop::click(qs(fill("Allow: It tried to read %1", note)));
+        QVERIFY(Desktop::hides("It tried to read"));
+        QCOMPARE(greeting(user, desktop), "Buy quinces");
+
+        Desktop::click("Configure dsh-greet");
+        QCOMPARE(Desktop::get<QLineEdit>("salutation")->text(), "Hello");
+        Desktop::click("Use the network");
+        const auto grantsAre = [&](const std::string &words) {
+            return eventually([&] { return user.graft({"plugin", "grants", "dsh-greet"}).out == words; });
+        };
+        QVERIFY(grantsAre(fill("network\nread:%1\n", note)));
+        Desktop::click(qs(fill("Revoke: Read %1", note)));
+        QVERIFY(grantsAre("network\n"));
+        QVERIFY(!greeting(user, desktop).contains("Buy quinces"));
+    }
+
+    void withoutNodeThePageSaysWhatToInstall()
+    {
+        const Scratch user;
+        user.write(user.profilePatch, "- {id: scripts, config: {node: /absent/node}}");
+        const Desktop desktop(user);
+        togglePage();
+        QVERIFY(Desktop::shows("Node.js"));
+    }
+};
+
+QTEST_MAIN(PluginsTest)
+#include "plugins_test.moc"
