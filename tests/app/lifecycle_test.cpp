@@ -126,6 +126,8 @@ private Q_SLOTS:
             user.write(user.profilePatch,
                        replaced.contains(name) ? fill("- {id: %1, disabled: true}", replaced[name]) : "");
             const Tree host(Side::Host);
+            if (std::ranges::count(plugin.inject, "pluginCommands") > 0)
+                host.root.mount(pluginCatalog().at("plugin-command"));
             const Census before = censusAtRest(host);
             const FiberPtr fiber = host.root.mount(plugin);
             for (int round = 0; round < 2; ++round) {
