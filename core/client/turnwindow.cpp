@@ -175,7 +175,8 @@ void TurnWindow::takeNewTurn()
         return add(turn, false);
     if (m_isReadingEnd()) {
         // A load of earlier turns would no longer meet the first one.
-        m_load.reset();
+        if (!m_isJumping)
+            m_load.reset();
         add(turn, false);
     } else {
         m_later = turn->firstSeq();

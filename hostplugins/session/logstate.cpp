@@ -6,7 +6,7 @@
 namespace graft {
 namespace {
 
-constexpr int loadPageBytes = 4 << 20;
+constexpr int loadPageBytes = 512 << 10;
 
 // The runs of messages that no summary has replaced.
 Task<std::vector<api::SeqRange>> keptRuns(SessionStore *store, api::EventQuery messages,
@@ -66,16 +66,19 @@ Task<LogState> LogState::load(SessionStore *store, std::string id, Stop stop)
         .types = {std::string(api::CompactionSummary::type), std::string(api::CompactionPrune::type)}};
     co_await readEach(store, query, noteCompaction, stop);
 
-    const auto fold = [&](const api::SessionEvent &event) { state.history.apply(event); };
     query.types = {std::string(api::UserMessage::type), std::string(api::AssistantMessage::type),
                    std::string(api::ToolResult::type)};
     const std::vector<api::SeqRange> runs = co_await keptRuns(store, query, std::move(shadowed), stop);
-    for (const api::SeqRange run : runs) {
-        query.after = run.first - 1;
-        query.before = run.last + 1;
-        co_await readEach(store, query, fold, stop);
-    }
-    std::ranges::for_each(compactions, fold);
+    const auto foldMessage = [&](const api::SessionEvent &event) {
+        if (std::ranges::count(query.types, event.type))
+            state.history.apply(event);
+    };
+    // Most of a run is messages, so reading all of it in order beats sorting by type.
+    for (const api::SeqRange run : runs)
+        co_await readEach(store, {.sessionId = id, .after = run.first - 1, .before = run.last + 1},
+                          foldMessage, stop);
+    for (const api::SessionEvent &event : compactions)
+        state.history.apply(event);
 
     api::LogSummary summary = co_await store->summarize(id);
     for (api::SessionEvent &event : summary.latest)
