@@ -79,7 +79,7 @@ private Q_SLOTS:
         desktop.press(Qt::Key_N, Qt::AltModifier);
         QVERIFY(desktop.shows("2 of 3") && desktop.get("Haiku"));
         desktop.press(Qt::Key_Escape);
-        QVERIFY(!desktop.find("Which systems?"));
+        QVERIFY(eventually([&] { return !desktop.find("Haiku"); }));
         QCOMPARE(desktop.draft(), "Also");
         QVERIFY(hasFocus("Message"));
     }
