@@ -13,6 +13,7 @@
 
         # The frame
         - { id: ui-theme, name: ui-theme }
+        - { id: ui-caret, name: ui-caret }
         - { id: ui-layout, name: ui-layout, essential: true }
         - { id: ui-connection, name: ui-connection }
         - { id: ui-sidebar, name: ui-sidebar }
