@@ -2,7 +2,9 @@
 #include "desktop.h"
 #include "widgets/callslots.h"
 #include "widgets/imageview.h"
+#include "widgets/linkbutton.h"
 #include "widgets/outputview.h"
+#include "widgets/windowslots.h"
 
 #include <QBuffer>
 #include <QScrollBar>
@@ -107,6 +109,27 @@ private Q_SLOTS:
         QVERIFY(desktop.finishes("DONE"));
         QVERIFY(desktop.get("Started sleep 60") && desktop.shows("List jobs"));
         QVERIFY(desktop.get<OutputView>("Output")->text().endsWith("(running): sleep 60"));
+    }
+
+    void aSearchListsItsSourcesAsLinks()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        const Contribution view = desktop.tree.service<Slots>().find<slot::ToolViews>("web_search");
+        const std::unique_ptr<slot::ToolCard> card(valueOf<slot::ToolViews>(view).make());
+        card->present(
+            {.name = "web_search",
+             .arguments = R"({"queries": ["a", "b"]})",
+             .state = ToolUse::State::Done,
+             .result = "# a\n\nTitle\nhttps://a.test/1\nSnippet\n\n# b\n\nhttps://b.test/2\nhttps://c.test",
+             .meta = {{"count", 2}}});
+        QCOMPARE(card->accessibleName(), "Web search a · b");
+        QStringList links;
+        for (const LinkButton *link : card->findChildren<LinkButton *>()) {
+            if (!link->toolTip().isEmpty())
+                links << link->label();
+        }
+        QCOMPARE(links, QStringList({"Title", "https://b.test/2"}));
     }
 
     void theImageThatTheModelViewedIsShown()
