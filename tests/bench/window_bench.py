@@ -72,6 +72,18 @@ def table(user):
         lambda number: f"| {number} | `name_{number}` | some **bold** words |\n"))
 
 
+def _expand_card(window):
+    """Clicks down the column until the blank space under the card fills."""
+    below = (400, 740, 100, 10)
+    blank = window.screen.pixels(*below)
+    for y in range(400, 740, 20):
+        window.click(700, y)
+        time.sleep(0.2)
+        if window.screen.pixels(*below) != blank:
+            return
+    raise RuntimeError("the card did not expand")
+
+
 def diff(user):
     """Lines this short keep the whole change under the size at which the host cuts a diff."""
     old, new = ("".join(f"{name}={number}\n" for number in range(5000)) for name in "ab")
@@ -82,8 +94,7 @@ def diff(user):
             with window.stalls() as stall:
                 window.send("Rename", replies=3)
                 window.settle()
-                # The button under the card's first lines, and then the wheel.
-                window.click(700, 530)
+                _expand_card(window)
                 window.screen.xdotool("click", "--repeat", 300, "--delay", 5, 5)
                 window.time_to_change(lambda: window.screen.xdotool("click", 5), region=(400, 200, 500, 200))
             expect((user.work / "a.py").read_text(), "b=4999")

@@ -47,7 +47,7 @@ void Document::append(std::string_view text)
 {
     m_text += text;
     m_needsUpdate |= !text.empty();
-    m_isGrowing = true;
+    m_isGrowing |= !text.empty();
 }
 
 void Document::setText(std::string_view text)
@@ -61,10 +61,10 @@ void Document::setText(std::string_view text)
 
 void Document::finish()
 {
-    m_isGrowing = false;
-    m_needsUpdate |= m_isParsedInPieces;
-    if (m_needsUpdate)
+    if (std::exchange(m_isGrowing, false) && m_text.contains("]:")) {
         m_tail = {};
+        m_needsUpdate = true;
+    }
 }
 
 size_t Document::update()
@@ -89,7 +89,6 @@ size_t Document::update()
 
 std::vector<Block> Document::parseTail()
 {
-    m_isParsedInPieces = m_tail.offset > 0;
     const std::string text = m_tail.opening + m_text.substr(m_tail.offset);
     Parsed parsed = parse(text, m_tail.resumption);
 
@@ -117,7 +116,7 @@ std::vector<Block> Document::parseTail()
 }
 
 /// A paragraph has no place where it is sure to be safe to start, so this tries one inside a word and keeps
-/// it if the blocks come out the same. Emphasis that closes much later than it opened waits for finish().
+/// it if the blocks come out the same. Emphasis that closes thousands of bytes after it opens can be missed.
 void Document::restartInParagraph(std::string_view text, const std::vector<Block> &blocks)
 {
     constexpr size_t longTail = 6 * Block::mostBytes;

@@ -16,7 +16,8 @@ public:
     void append(std::string_view text);
     /// Text that extends the present text counts as an append.
     void setText(std::string_view text);
-    /// Has the next update parse everything, since a link's definition may be far from the link.
+    /// Has the next update parse everything if it may hold a link's definition, which can be far from the
+    /// link.
     void finish();
 
     bool needsUpdate() const { return m_needsUpdate; }
@@ -47,7 +48,6 @@ private:
     Tail m_tail;
     bool m_needsUpdate = true;
     bool m_isGrowing = false;
-    bool m_isParsedInPieces = false;
 };
 
 } // namespace graft::markdown

@@ -285,6 +285,19 @@ private Q_SLOTS:
         QVERIFY(eventually([&] { return card->height() == folded.height(); }));
         QCOMPARE(card->geometry().bottom(), bottom);
     }
+
+    void largerTextKeepsThePlace()
+    {
+        Shown view;
+        view.addMessages(200);
+        view.append("m101", labelCard("card"));
+        view.scrollTo("m100");
+        const int before = view.cardWidget("m101")->y();
+        const auto restore = qScopeGuard([] { setTextSize(usualTextSize); });
+        setTextSize(20);
+        QVERIFY(eventually([&] { return view.cardWidget("m101")->y() > before + 8; }));
+        QCOMPARE(view.topId(), "m100");
+    }
 };
 
 QTEST_MAIN(TranscriptReadingTest)

@@ -178,6 +178,8 @@ private Q_SLOTS:
                 document.update();
             }
             QVERIFY(document.blocks() == blocksOf(document.text()));
+            document.finish();
+            QVERIFY(document.tailSize() < 200);
         }
     }
 
