@@ -10,12 +10,13 @@ Task<ToolDecision> guard(ScriptObject object, ToolCallPtr call, Next<ToolDecisio
 {
     std::optional<ToolDecision> inner;
     bool hasAsked = false;
-    const auto askInner = [&]() -> Task<Json> {
-        hasAsked = true;
-        co_return toJson(inner.emplace(co_await next()));
-    };
-    auto own = fromJson<ToolDecision>(
-        co_await object.wrap("listen", {{"call", describeCall(*call)}}, askInner, stop));
+    auto own = fromJson<ToolDecision>(co_await object.wrap(
+        "listen", {{"call", describeCall(*call)}},
+        [&]() -> Task<Json> {
+            hasAsked = true;
+            co_return toJson(inner.emplace(co_await next()));
+        },
+        stop));
     if (own.reason.empty())
         own.reason = fill(Tr::tr("a guard of the plugin %1"), object.script->package());
     if (own.kind == ToolDecision::Kind::Deny)
@@ -24,22 +25,23 @@ Task<ToolDecision> guard(ScriptObject object, ToolCallPtr call, Next<ToolDecisio
         inner = co_await next();
     if (!inner)
         throw Error("one inside the plugin %1", object.script->package());
-    co_return inner->kind <= own.kind ? *inner : own;
+    co_return auto(inner->kind <= own.kind ? *inner : own);
 }
 
 Task<ToolResult> around(ScriptObject object, ToolCallPtr call, Next<ToolResult> next, Stop stop)
 {
     ToolResult inner;
-    const auto runInner = [&]() -> Task<Json> {
-        try {
-            inner = co_await next();
-        } catch (const std::runtime_error &error) {
-            inner = ToolResult::error(error.what());
-        }
-        co_return describeResult(object.ctx, inner);
-    };
-    const Json answer =
-        co_await object.wrap("listen", {{"call", describeCall(*call)}}, runInner, stop, longestScriptCall);
+    const Json answer = co_await object.wrap(
+        "listen", {{"call", describeCall(*call)}},
+        [&]() -> Task<Json> {
+            try {
+                inner = co_await next();
+            } catch (const std::runtime_error &error) {
+                inner = ToolResult::error(error.what());
+            }
+            co_return describeResult(object.ctx, inner);
+        },
+        stop, longestScriptCall);
     co_return resultFrom(answer, std::move(inner), object, *call->agent);
 }
 

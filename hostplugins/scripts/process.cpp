@@ -1,5 +1,7 @@
 #include "process.h"
 
+#include "loader/commandline.h"
+
 #include <QElapsedTimer>
 
 namespace graft {
@@ -210,6 +212,8 @@ Task<std::vector<ScriptProcess::Outcome>> ScriptProcess::load(Rows rows, Stop st
                                    join(outcome.missingServices, ", "));
         else if (!outcome.problem.empty())
             outcome.problem = std::string(firstBytes(outcome.problem, 2000)) + refusalsSince(refusals);
+        // It is printed at a terminal.
+        outcome.problem = withoutControls(outcome.problem);
     }
     co_return outcomes;
 }

@@ -36,9 +36,9 @@ Policy systemPolicy(const Path &node)
         policy.rules.push_back({policy.userHome, Access::None});
     if (!node.empty()) {
         policy.rules.push_back({node, Access::Read});
-        // Its libraries and npm, unless it merely lies in a folder of the user's.
+        // Its libraries, certificates and npm, unless it merely lies in a folder of the user's.
         if (const Path prefix = node.parent_path().parent_path(); statusOf(prefix / "include/node")) {
-            for (const char *part : {"bin", "lib"})
+            for (const char *part : {"bin", "lib", "ssl"})
                 policy.rules.push_back({resolvePath(prefix / part), Access::Read});
         }
     }
@@ -229,9 +229,10 @@ Task<ProcessPtr> Runtime::start(Enclosure enclosure, Stop stop)
     });
 
     const api::Grants &grants = enclosure.grants;
-    // This stops what leaks between two looks at its size. Programs would inherit it, and many need more.
+    // This stops what leaks between two looks at its size, beyond what V8 reserves. Programs would inherit
+    // it, and many need more.
     const std::string memoryLimit =
-        grants.programs ? "" : fill("ulimit -d %1;", (2 * int64_t(config.memoryMiB) + 256) << 10);
+        grants.programs ? "" : fill("ulimit -d %1;", (2 * int64_t(config.memoryMiB) + 1024) << 10);
     const bool hasWorkspace = !enclosure.workspaces.empty()
                               && policy.accessTo(enclosure.workspaces.back()) != Access::None
                               && statusOf(enclosure.workspaces.back());
