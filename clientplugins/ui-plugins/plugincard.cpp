@@ -205,7 +205,7 @@ void PluginCard::confirmRemoval()
 {
     const DialogWords words{Tr::tr("Remove %1?").arg(qs(m_state.name)),
                             Tr::tr("Its grants and whatever it keeps in its private home are deleted too."),
-                            Tr::tr("Remove plugin")};
+                            Tr::tr("Remove plugin"), true};
     Dialog *dialog = askToConfirm(m_ctx, words, [this] { request<api::RemovePackage>({m_state.name}); });
     connect(this, &QObject::destroyed, dialog, &QObject::deleteLater);
 }
