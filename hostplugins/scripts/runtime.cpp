@@ -22,6 +22,19 @@ constexpr std::array networkVariables{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY",
 // The conversation moves to descriptors 3 and 4, so that nothing a script prints or reads can disturb it.
 constexpr std::string_view startingLine = R"(ulimit -c 0; %1 exec "$@" 3<&0 4>&1 </dev/null 1>&2)";
 
+// Each Graft has its own, since a window and `graft run` may run one package at the same time.
+constexpr std::string_view scratchPrefix = ".graft-tmp-";
+
+std::string scratchName()
+{
+    return fill("%1%2", scratchPrefix, QCoreApplication::applicationPid());
+}
+
+bool isAbandonedScratch(const std::string &name)
+{
+    return name.starts_with(scratchPrefix) && !statusOf("/proc/" + name.substr(scratchPrefix.size()));
+}
+
 Path adapterFolder()
 {
     return resolvePath(privateFile("scripts"));
@@ -181,7 +194,7 @@ Policy Runtime::policyOf(const Enclosure &enclosure) const
         grant(path, Access::Write);
     add(adapterFolder(), Access::Read);
     add(resolvePath(enclosure.home), Access::Write);
-    policy.scratch = policy.rules.back().path / "tmp";
+    policy.scratch = policy.rules.back().path / scratchName();
     return policy;
 }
 
@@ -191,7 +204,7 @@ Task<Environment> Runtime::environmentOf(Enclosure enclosure, Stop stop) const
     Environment environment{
         {"HOME", home},
         {"DSH_HOME", home / ".dsh"},
-        {"TMPDIR", home / "tmp"},
+        {"TMPDIR", home / scratchName()},
         {"NODE_PATH", adapterFolder() / "node_modules"},
         {"PATH", fill("%1:/usr/local/bin:/usr/bin:/bin", Path(m_node.path).parent_path())}};
     const auto pass = [&](const auto &names) {
@@ -217,7 +230,10 @@ Task<ProcessPtr> Runtime::start(Enclosure enclosure, Stop stop)
         throw NoNode("%1", found.problem);
 
     const Policy policy = policyOf(enclosure);
-    co_await removeFolder(policy.scratch);
+    for (const Path &entry : entriesIn(policy.scratch.parent_path())) {
+        if (entry == policy.scratch || isAbandonedScratch(entry.filename()))
+            co_await removeFolder(entry);
+    }
     co_await offThread([&] {
         makeResolvedFolder(policy.scratch);
         makeResolvedFolder(policy.scratch.parent_path() / ".dsh");

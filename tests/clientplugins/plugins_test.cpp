@@ -121,9 +121,14 @@ private Q_SLOTS:
         QVERIFY(Desktop::shows("Running"));
         QCOMPARE(greeting(user, desktop), "Good day");
 
-        Package{.answer = "'Linked'"}.writeFor(user);
+        Package{.answer = "(fs.writeFileSync(process.env.TMPDIR + '/note', ''), 'Linked')",
+                .preamble = "import fs from 'node:fs'"}
+            .writeFor(user);
         QCOMPARE(user.graft({"plugin", "add", folder, "--link", "--yes"}).code, 0);
         QVERIFY(Desktop::shows("dsh-greet\nlinked"));
+        QCOMPARE(greeting(user, desktop), "Linked");
+        // The same package in another Graft leaves this one's temporary folder alone.
+        QCOMPARE(user.run().code, 0);
         QCOMPARE(greeting(user, desktop), "Linked");
         Desktop::click("Show the log of dsh-greet");
         Package{.answer = "'Edited'", .preamble = "console.log('read again')"}.writeFor(user);
