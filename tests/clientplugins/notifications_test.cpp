@@ -203,6 +203,7 @@ private Q_SLOTS:
         finishOutOfSight(user, desktop, "Quiet", "Words");
         QVERIFY(
             comesToList("Sessions", {"Workspace", "Finished, not yet seen"}, Qt::AccessibleDescriptionRole));
+        letHostCatchUp(desktop);
         preferences.set({"notifications", "finished"}, true);
         preferences.set({"notifications", "showsText"}, false);
         finishOutOfSight(user, desktop, "Discreet", "Private words");
