@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/approvals.h"
-#include "host/jsonfile.h"
+#include "kernel/jsonfile.h"
 
 namespace graft {
 

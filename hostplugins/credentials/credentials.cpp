@@ -1,8 +1,8 @@
 #include "host/credentials.h"
 
 #include "api/messages.h"
-#include "host/jsonfile.h"
 #include "kernel/installation.h"
+#include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
 #include "keychainjob.h"
 #include "loader/launch.h"

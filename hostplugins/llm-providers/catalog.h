@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/jsonfile.h"
 #include "host/providers.h"
+#include "kernel/jsonfile.h"
 
 namespace graft::providers {
 

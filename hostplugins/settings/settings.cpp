@@ -151,7 +151,7 @@ private:
     {
         auto *credentials = m_ctx.find<Credentials>();
         for (const std::string &profile : {m_profile, std::string("default")}) {
-            const Credential place = credentialOf(section, path, profile);
+            Credential place = credentialOf(section, path, profile);
             if (credentials && credentials->has(place.name, place.audience))
                 return place;
         }
@@ -211,12 +211,11 @@ private:
         if (!credentials)
             throw Error(Tr::tr("No plugin that keeps secrets is loaded."));
         const Work work(m_ctx.providerOf<Credentials>(), "settings/set", stop);
-        if (secret.is_null() || secret == "")
+        const std::string text = secret.is_string() ? secret.get<std::string>() : dumpJson(secret);
+        if (secret.is_null() || text.empty())
             co_await credentials->remove(place.name, work.stop());
         else
-            co_await credentials->write(place.name, place.audience,
-                                        secret.is_string() ? secret.get<std::string>() : dumpJson(secret),
-                                        work.stop());
+            co_await credentials->write(place.name, place.audience, text, work.stop());
     }
 
     void announceChanges()

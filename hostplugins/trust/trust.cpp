@@ -2,8 +2,8 @@
 
 #include "api/trust.h"
 #include "githelpers.h"
-#include "host/jsonfile.h"
 #include "host/paths.h"
+#include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
 #include "remote/remote.h"
