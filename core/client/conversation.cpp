@@ -33,9 +33,6 @@ void Conversation::begin(const api::LogSummary &summary)
 void Conversation::beginTurn(int64_t firstSeq)
 {
     m_turn = std::make_shared<ShownTurn>(firstSeq);
-    connect(m_turn.get(), &ShownTurn::entryChanged, this, &Conversation::entryChanged);
-    connect(m_turn.get(), &ShownTurn::truncated, this, &Conversation::truncated);
-    Q_EMIT truncated(0);
 }
 
 void Conversation::clear()

@@ -56,9 +56,6 @@ Q_SIGNALS:
     void began();
     /// lastTurn is a new one, which follows the one before.
     void turnBegan();
-    /// Of the entries: one is new or has changed, or those from `size` on have gone.
-    void entryChanged(size_t index);
-    void truncated(size_t size);
     /// The model was given the message with this id. Its entry follows.
     void messageTaken(const std::string &id);
     /// Not for a turn that had ended before the log was opened.

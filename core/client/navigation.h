@@ -15,6 +15,7 @@ struct FileLocation
     /// From 1; 0 for none.
     int line = 0;
 };
+/// Shows a file of the host in the viewer.
 using OpenFile = Emit<"client/open-file", FileLocation>;
 
 /// Opens Settings at the section with this key, or as it was for an empty one.

@@ -41,6 +41,7 @@ const typename S::Value &valueOf(const Contribution &contribution)
 /// Runs code of a contribution. What it throws is logged and returned; success is an empty string.
 std::string attempt(const Contribution &contribution, const std::function<void()> &code);
 
+/// What plugins have contributed to the places of the interface.
 class Slots : public QObject
 {
     Q_OBJECT

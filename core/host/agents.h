@@ -37,15 +37,18 @@ public:
 };
 using AgentPtr = std::shared_ptr<Agent>;
 
+/// An agent was opened, which happens again after an idle one has been released.
 using AgentCreated = Emit<"agent/created", AgentPtr>;
 /// Agent::isRunning changed.
 using AgentStatus = Emit<"agent/status", AgentPtr>;
+/// An agent is about to let go of its session.
 using AgentDisposed = Emit<"agent/disposed", AgentPtr>;
 
 /// Runs one turn, whose start and messages are already logged. Whatever it returns or throws, the turn is
 /// then ended in a valid state.
 using AgentLoop = std::function<Task<api::TurnEndReason>(AgentPtr agent, int turn, Stop stop)>;
 
+/// The agents of the open sessions, and the loop that runs their turns.
 class Agents
 {
 public:

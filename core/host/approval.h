@@ -8,6 +8,7 @@ namespace graft {
 /// Whoever can answer listens here, in the agent's scope. When nobody does, the outcome is Unavailable.
 using ApprovalRequest = Waterfall<"approval/request", api::ApprovalAnswer, AgentPtr, api::ApprovalAsked>;
 
+/// Asks the user before a call does more than its policy allows.
 class Approval
 {
 public:

@@ -5,6 +5,7 @@
 
 namespace graft {
 
+/// Makes room in a session's context.
 class Compaction
 {
 public:

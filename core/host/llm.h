@@ -45,6 +45,7 @@ using LlmStream = Waterfall<"llm/stream", LlmReply, LlmRequestPtr, DeltaSink>;
 
 class Wire;
 
+/// Sends requests to models, each on the wire of its provider.
 class Llm
 {
 public:

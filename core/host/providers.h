@@ -119,6 +119,7 @@ public:
     virtual Task<std::vector<api::ProviderInfo>> findLocal(Stop stop) = 0;
 };
 
+/// A provider, a model or the default has changed.
 using ProvidersChange = Emit<"providers/change">;
 
 } // namespace graft

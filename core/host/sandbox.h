@@ -18,6 +18,7 @@ struct SandboxUnavailable : Error
 /// Whether an enclosed program may start others.
 enum class Programs { Forbidden, Allowed };
 
+/// Starts confined programs.
 class Sandbox
 {
 public:

@@ -54,6 +54,7 @@ using PolicyPtr = std::shared_ptr<const Policy>;
 /// no approval or rule lifts, and tells the model why.
 using SandboxReadOnly = Bail<"sandbox/read-only", std::string, AgentPtr>;
 
+/// What each session may read, write and reach without asking.
 class SandboxPolicy
 {
 public:

@@ -60,6 +60,7 @@ struct ScriptRegistration
     std::optional<api::Contribution> contribution;
 };
 
+/// The adapters that offer the host's services to script plugins.
 class ScriptBridges
 {
 public:

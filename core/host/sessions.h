@@ -67,6 +67,7 @@ using SessionRemoving = Parallel<"session/removing", std::string>;
 /// It has gone. What should outlast an idle session's agent, but not the session, is dropped now.
 using SessionRemoved = Emit<"session/removed", std::string>;
 
+/// Opens, reads, forks and removes sessions.
 class Sessions
 {
 public:

@@ -31,6 +31,7 @@ struct SkillProvider
     std::function<Task<SkillCatalog>(Path cwd, Stop stop)> list;
 };
 
+/// Instructions that the model loads on demand.
 class Skills
 {
 public:

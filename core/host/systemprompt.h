@@ -19,6 +19,7 @@ using PromptSections = std::vector<std::pair<std::string, std::string>>;
 /// `next` gives the names and texts of the sections, in order. Sent in the agent's scope.
 using SystemPromptAssemble = Waterfall<"system-prompt/assemble", PromptSections, AgentPtr>;
 
+/// Assembles the system prompt from the sections that plugins add.
 class SystemPrompt
 {
 public:

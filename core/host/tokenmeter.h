@@ -6,6 +6,7 @@
 
 namespace graft {
 
+/// Measures a session's next request.
 class TokenMeter
 {
 public:

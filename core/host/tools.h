@@ -55,13 +55,17 @@ struct ToolDecision
 /// A call passes these in order, each sent in the agent's scope. A guard that throws or unloads denies the
 /// call.
 using ToolsPreExecute = Waterfall<"tools/pre-execute", ToolDecision, ToolCallPtr>;
+/// Around the running of the tool.
 using ToolsExecute = Waterfall<"tools/execute", ToolResult, ToolCallPtr>;
 /// `next` gives the result so far, which a listener may replace.
 using ToolsPostExecute = Waterfall<"tools/post-execute", ToolResult, ToolCallPtr>;
+/// The result as the model will get it.
 using ToolsResult = Emit<"tools/result", ToolCallPtr, ToolResult>;
 
+/// A tool was added or removed.
 using ToolsChange = Emit<"tools/change">;
 
+/// The tools that a model can call.
 class Tools
 {
 public:

@@ -9,6 +9,7 @@ namespace graft {
 using QuestionRequest =
     Waterfall<"user-questions/request", std::optional<api::QuestionAnswers>, AgentPtr, api::QuestionsAsked>;
 
+/// Puts the model's questions to the user.
 class UserQuestions
 {
 public:

@@ -18,8 +18,4 @@ void useLanguage(const LanguageCode &language);
 /// A client has changed the language of the host.
 using LanguageChange = Emit<"language/change">;
 
-/// The message of an error as it would have been in English, for a model. Many failures can reach either the
-/// user or the model, and where they are thrown it is not known which.
-std::string inEnglish(const std::string &message);
-
 } // namespace graft

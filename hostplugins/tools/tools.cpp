@@ -4,7 +4,6 @@
 #include "argumentchecker.h"
 #include "host/approval.h"
 #include "kernel/registry.h"
-#include "loader/language.h"
 #include "loader/loader.h"
 
 // The tool registry, and the pipeline that every call goes through.
@@ -28,7 +27,7 @@ Task<ToolResult> resultOf(Task<ToolResult> task, Stop stop)
         co_return ToolResult::error(
             "A plugin that this call needs was unloaded. The outcome of the call is unknown.");
     } catch (...) {
-        co_return ToolResult::error(inEnglish(messageOf(std::current_exception())));
+        co_return ToolResult::error(messageOf(std::current_exception()));
     }
 }
 
@@ -104,7 +103,7 @@ private:
             decision = co_await ctx.waterfall<ToolsPreExecute>(call, answering(ToolDecision{Allow}), stop);
         } catch (...) {
             throwIfStopped(stop);
-            decision.reason = "a guard failed: " + inEnglish(messageOf(std::current_exception()));
+            decision.reason = "a guard failed: " + messageOf(std::current_exception());
         }
         if (decision.kind == Allow)
             co_return;

@@ -157,32 +157,19 @@ private Q_SLOTS:
         QVERIFY(user.exists("a.txt"));
     }
 
-    void aRunSpeaksTheLocalesLanguageToTheUserAndEnglishToTheModel()
+    void aRunSpeaksTheLocalesLanguage()
     {
-        const Scratch user({callTool("read", {{"file_path", "环/a"}}), refuse(401, "no")});
-        create_symlink(Path("环"), user.work / "环");
+        const Scratch user({refuse(401, "no")});
         qputenv("LANG", "zh_CN.UTF-8");
         VERIFY_CONTAINS(user.graft({"--help"}).out, "用法");
         VERIFY_CONTAINS(user.run().err, "密钥");
-        const QString told = qs(user.results().at(0)).remove("环").remove("é");
-        VERIFY_CONTAINS(user.results().at(0), "symbolic links");
-        QVERIFY2(std::ranges::all_of(told, [](QChar one) { return one.unicode() < 0x80; }), qPrintable(told));
         qputenv("LANG", "de_DE.UTF-8");
         VERIFY_CONTAINS(user.graft({"--help"}).out, "Usage");
     }
 
-    void aNestedErrorIsPutBackIntoEnglishAndItsNamesAreLeftAlone()
+    void englishHasItsPlurals()
     {
-        const auto failure = [] {
-            return "Failed: "
-                   + fill(Tr::tr("cannot read %1: %2"), "/语言/a: b",
-                          fill(Tr::tr("%1 is not a regular file"), "c"));
-        };
-        useLanguage("zh_CN");
-        const std::string chinese = failure();
         useLanguage("en");
-        QVERIFY(chinese != failure());
-        QCOMPARE(inEnglish(chinese), failure());
         QCOMPARE(Tr::tr("%n model(s)", nullptr, 1), "1 model");
         QCOMPARE(Tr::tr("%n model(s)", nullptr, 2), "2 models");
     }
