@@ -66,7 +66,7 @@ struct SessionRef
 
 struct SessionChanges
 {
-    /// True in the first item, which lists every session, newest first.
+    /// True in the first item. It has the newest sessions, and the next items have the rest.
     bool reset = false;
     std::vector<SessionInfo> changed;
     std::vector<std::string> removed;
