@@ -75,6 +75,7 @@ void followTurns(const Context &ctx, const Config &config, Tools &tools, Recorde
             return next();
         return recorder.aroundCall(std::move(call), next, std::move(stop));
     });
+    ctx.on<ApprovalRequest>(std::bind_front(&Recorder::aroundApproval, &recorder), {.prepend = true});
     ctx.on<FsWrite>(std::bind_front(&Recorder::aroundWrite, &recorder));
     ctx.on<SessionAppended>([ctx, &recorder](Session *session, const api::SessionEvent &event) {
         // A message in mid-turn begins a record of its own, since a rewind can lead to it.
@@ -90,8 +91,8 @@ void followTurns(const Context &ctx, const Config &config, Tools &tools, Recorde
 void apply(Context ctx, const Config &config, Launch &launch, Tools &tools, SandboxPolicy &, Sessions &,
            SessionStore &, Remote &remote)
 {
-    if (std::min(
-            {config.maxFileMiB, config.maxFiles, config.maxWorkspaceMiB, config.maxTotalMiB, config.keepDays})
+    if (std::min({config.maxFileMiB, config.maxFiles, config.maxWorkspaceMiB, config.maxTotalMiB,
+                  config.keepDays, config.sureSeconds})
             < 1
         || config.maxFileMiB > 512)
         throw Error(Tr::tr("each limit must be at least 1, and maxFileMiB at most 512"));

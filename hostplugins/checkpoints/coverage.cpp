@@ -77,7 +77,16 @@ bool Coverage::isProject() const
            && !isOffLimits(m_policy.workspace);
 }
 
-std::optional<std::vector<FoundFile>> Coverage::walk(const Stop &stop) const
+bool Coverage::wasIgnored(const std::string &path) const
+{
+    for (Path place = path; place.has_relative_path(); place = place.parent_path()) {
+        if (m_ignoredAtFirst.contains(place))
+            return true;
+    }
+    return false;
+}
+
+std::optional<std::vector<FoundFile>> Coverage::walk(std::set<std::string> &ignored, const Stop &stop) const
 {
     const std::string &root = m_policy.workspace.native();
     std::set<std::string> hidden{m_policy.scratch};
@@ -102,8 +111,12 @@ std::optional<std::vector<FoundFile>> Coverage::walk(const Stop &stop) const
             std::string path = std::string(place).append("/").append(name);
             const auto status = lookAt(folder, name.c_str());
             if (!status || !(S_ISREG(status->mode) || S_ISDIR(status->mode) || S_ISLNK(status->mode))
-                || hidden.contains(path) || rules->ignores(path, S_ISDIR(status->mode)))
+                || hidden.contains(path))
                 continue;
+            if (rules->ignores(path, S_ISDIR(status->mode))) {
+                ignored.insert(path.substr(root.size() + 1));
+                continue;
+            }
             if (std::cmp_greater_equal(found.size(), m_config.maxFiles))
                 return std::nullopt;
             found.push_back({path.substr(root.size() + 1), *status});

@@ -4,6 +4,7 @@ namespace graft::checkpoints {
 namespace {
 
 constexpr size_t titleBytes = 120;
+constexpr Moment second = 1'000'000'000;
 
 Record recordFor(const Session &session, const api::SessionEvent &turnStart)
 {
@@ -113,25 +114,63 @@ Task<ToolResult> Recorder::aroundCall(ToolCallPtr call, Next<ToolResult> next, S
         const Job look = [&](Ledger &ledger) {
             Record &record = recording->record;
             const Moment start = fileClock();
+            Survey survey(ledger, recording->coverage);
             if (!recording->coverage.isProject())
                 record.gap = Gap::NotAProject;
-            else if (Survey(ledger, recording->coverage).lookAtWorkspace(stop))
+            else if (survey.lookAtWorkspace(stop))
                 record.watchedSince = start;
             else
                 record.gap = Gap::TooManyFiles;
+            recording->coverage.rememberIgnored(survey.takeIgnored());
             ledger.save(record);
         };
         co_await attempt(&hold, recording, look, stop);
         recording->hasLooked = true;
     }
-    const size_t index = recording->calls.size();
-    recording->calls.push_back({fileClock()});
+    co_await beginSpan(recording, stop);
+    recording->runningCall = call->id;
     const auto ended = qScopeGuard([&] {
-        recording->calls[index].end = exactClock();
+        endSpan(*recording);
+        recording->runningCall.reset();
         recording->isBehind = true;
         m_ctx.emit<RecordsChange>(recording->sessionId);
     });
     co_return co_await next();
+}
+
+Task<api::ApprovalAnswer> Recorder::aroundApproval(AgentPtr agent, api::ApprovalAsked asked,
+                                                   Next<api::ApprovalAnswer> next, Stop stop)
+{
+    const auto found = m_recordings.find(agent->id());
+    if (found == m_recordings.end() || found->second->runningCall != asked.callId)
+        co_return co_await next();
+    const RecordingPtr recording = found->second;
+    endSpan(*recording);
+    const api::ApprovalAnswer answer = co_await next();
+    if (answer.isAllowed())
+        co_await beginSpan(recording, stop);
+    co_return answer;
+}
+
+// In a pause the user may have edited a file that the call is about to change, which would hide their part.
+Task<> Recorder::beginSpan(RecordingPtr recording, Stop stop)
+{
+    if (recording->lock && !recording->calls.empty()
+        && exactClock() - recording->calls.back().end >= second) {
+        const auto hold = co_await holdFor(recording, stop);
+        const Job look = [&](Ledger &ledger) {
+            lookAgain(ledger, recording->coverage, recording->record, recording->calls, stop);
+        };
+        co_await attempt(&hold, recording, look, stop);
+    }
+    const Moment start = fileClock();
+    recording->calls.push_back({start, start + m_config.sureSeconds * second});
+}
+
+void Recorder::endSpan(Recording &recording)
+{
+    Moment &end = recording.calls.back().end;
+    end = std::min(end, exactClock());
 }
 
 Task<Nothing> Recorder::aroundWrite(AgentPtr agent, Path path, Next<Nothing> next, Stop stop)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/approval.h"
 #include "host/fs.h"
 #include "store.h"
 #include "survey.h"
@@ -19,8 +20,11 @@ public:
 
     Coverage coverageOf(const AgentPtr &agent) const;
 
-    /// Looks at the workspace before the first such call of a turn, and otherwise only notes the time.
+    /// Looks at the workspace before the first such call of a turn, and before any that follows a pause.
     Task<ToolResult> aroundCall(ToolCallPtr call, Next<ToolResult> next, Stop stop);
+    /// What changes while a call waits for the user is not its work.
+    Task<api::ApprovalAnswer> aroundApproval(AgentPtr agent, api::ApprovalAsked asked,
+                                             Next<api::ApprovalAnswer> next, Stop stop);
     Task<Nothing> aroundWrite(AgentPtr agent, Path path, Next<Nothing> next, Stop stop);
     /// Closes the session's record, in the background.
     void end(const std::string &sessionId);
@@ -41,6 +45,8 @@ private:
         Record record;
         Descriptor lock;
         std::vector<Suspect::Span> calls;
+        /// The id of the call that the last span belongs to, while it runs.
+        std::optional<std::string> runningCall;
         bool hasLooked = false;
         bool isBehind = false;
     };
@@ -51,6 +57,8 @@ private:
     Task<std::optional<Store::Hold>> holdFor(RecordingPtr recording, Stop stop);
     Task<bool> attempt(const std::optional<Store::Hold> *hold, RecordingPtr recording, Job job, Stop stop);
     void noteFailure(Recording &recording, const std::exception &error);
+    Task<> beginSpan(RecordingPtr recording, Stop stop);
+    static void endSpan(Recording &recording);
     Task<> untilClosed(std::string sessionId, Stop stop);
     Task<> close(RecordingPtr recording);
 

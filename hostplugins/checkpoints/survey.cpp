@@ -62,7 +62,7 @@ bool Survey::lookAtWorkspace(const Stop &stop)
 {
     auto unseen = m_ledger.allKnown();
     m_knownInodes = inodesOf(unseen);
-    auto walked = m_coverage.walk(stop);
+    auto walked = m_coverage.walk(m_ignored, stop);
     const bool isWhole = walked.has_value();
     std::vector<FoundFile> found = std::move(walked).value_or(std::vector<FoundFile>());
     const int64_t maxBytes = largestToCopy(found, m_coverage.config());
@@ -80,7 +80,7 @@ bool Survey::lookAtWorkspace(const Stop &stop)
             for (int64_t bytes = 0; next != differing.end() && bytes < bytesPerTransaction; ++next) {
                 const auto &[file, old] = *next;
                 const State now = capture(file.path, file.status, old, maxBytes).state;
-                if (!hasComeIntoView(file.status, old))
+                if (!hasComeIntoView(file.path, file.status, old))
                     creditWatchers(file, old, now);
                 else if (now.isFile() && file.status.changedAt >= m_watchedSince)
                     creditWatchers(file, {{now.mode, unseenContent}}, now);
@@ -110,7 +110,7 @@ std::optional<State> Survey::lookAtPath(const std::string &path)
     if (!status)
         return std::nullopt;
     const Known old = m_ledger.known(path);
-    const bool isFirstSight = hasComeIntoView(*status, old);
+    const bool isFirstSight = hasComeIntoView(path, *status, old);
     const State now = captureNamed(path, *status, old).state;
     if (!isFirstSight)
         creditWatchers({path, *status}, old, now);
@@ -150,9 +150,14 @@ Known Survey::capture(const std::string &path, const FileStatus &status, const K
 }
 
 // It is neither new nor moved from a known place, so deleting it would undo nothing.
-bool Survey::hasComeIntoView(const FileStatus &status, const Known &old)
+bool Survey::hasComeIntoView(const std::string &path, const FileStatus &status, const Known &old)
 {
-    if (old.state.mode || !status.mode || status.bornAt >= m_watchedSince)
+    if (old.state.mode || !status.mode)
+        return false;
+    // Saving by renaming, as `sed -i` does, makes an old file look new.
+    if (m_coverage.wasIgnored(path))
+        return true;
+    if (status.bornAt >= m_watchedSince)
         return false;
     if (!m_knownInodes)
         m_knownInodes = inodesOf(m_ledger.allKnown());

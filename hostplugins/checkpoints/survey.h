@@ -29,6 +29,8 @@ public:
 
     /// False if there are too many files, in which case only the known ones are looked at. Throws Cancelled.
     bool lookAtWorkspace(const Stop &stop);
+    /// What that look passed over.
+    std::set<std::string> takeIgnored() { return std::move(m_ignored); }
 
     /// These take paths that may be ignored or outside the workspace, and belong in a transaction.
     /// Nothing if the path cannot be looked at.
@@ -39,7 +41,7 @@ public:
 private:
     Known capture(const std::string &path, const FileStatus &status, const Known &old, int64_t maxBytes);
     Known captureNamed(const std::string &path, const FileStatus &status, const Known &old);
-    bool hasComeIntoView(const FileStatus &status, const Known &old);
+    bool hasComeIntoView(const std::string &path, const FileStatus &status, const Known &old);
     void creditWatchers(const FoundFile &file, const Known &old, const State &now);
     bool isFromCall(const FileStatus &status) const;
 
@@ -48,6 +50,7 @@ private:
     Suspect m_suspect;
     std::vector<Record> m_open;
     std::vector<int64_t> m_watchers;
+    std::set<std::string> m_ignored;
     Moment m_watchedSince = 0;
     Moment m_startedAt = fileClock();
     /// As they were before this look.

@@ -1,3 +1,4 @@
+#include "api/approvals.h"
 #include "project.h"
 
 using namespace graft;
@@ -87,6 +88,50 @@ private Q_SLOTS:
         QVERIFY(!project.exists("theirs"));
     }
 
+    void anEditWhileALongCommandRunsNeedsConsent()
+    {
+        Project project("echo 0 > mine", "{ sureSeconds: 2 }");
+        project.prompt("Go", {bash("echo 1 > theirs; until grep -q user mine; do sleep 0.05; done")});
+        QVERIFY(eventually([&] { return project.exists("theirs"); }));
+        project.asUser("sleep 2; echo user >> mine");
+        project.finish();
+        QCOMPARE(project.changes(), "~mine +1 -0 doubtful; +theirs +1 -0");
+        project.rewind(api::ToMessage());
+        QCOMPARE(project.asUser("ls; cat mine"), "mine\n0\nuser\n");
+    }
+
+    void anEditWhileACommandAwaitsApprovalNeedsConsentEvenIfItThenChangesThatFile()
+    {
+        Project project("echo 0 > mine; echo 0 > shared", "{ sureSeconds: 2 }");
+        project.prompt("Go", {callTool("bash", {{"command", "echo 1 | tee -a shared theirs"},
+                                                {"description", "Add"},
+                                                {"network", true}})});
+        std::string approval;
+        project.first<api::FollowSession>({project.id}, [&](const api::EventPage &page) {
+            for (const api::SessionEvent &event : page.events)
+                approval += event.as<api::ApprovalAsked>().value_or(api::ApprovalAsked()).id;
+            return !approval.empty();
+        });
+        project.asUser("sleep 0.2; echo user | tee -a mine shared; sleep 2");
+        project.call<api::AnswerApproval>({approval, {api::ApprovalOutcome::AllowedOnce}});
+        project.finish();
+        QCOMPARE(project.changes(), "~mine +1 -0 doubtful; ~shared +2 -0 doubtful; +theirs +1 -0");
+    }
+
+    void anEditBetweenTwoCommandsNeedsConsentEvenIfTheSecondChangesThatFile()
+    {
+        Project project("echo 0 > shared");
+        Reply second = bash("echo 1 >> shared");
+        second.hold = true;
+        project.prompt("Go", {bash("true"), second});
+        QVERIFY(eventually([&] { return project.model.isHolding(); }));
+        project.asUser("echo user >> shared; sleep 1");
+        project.model.release();
+        project.finish();
+        QCOMPARE(project.rewind(api::ToMessage()).left, 1);
+        QCOMPARE(project.read("shared"), "0\nuser\n1\n");
+    }
+
     void consentIsForTheVersionThatWasShown()
     {
         Project project("echo 0 > a; echo 0 > b");
@@ -143,6 +188,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(project.changes(), "/notes/n +1 -0; ~a.env +2 -1; +new/deep/b.env +1 -0");
         project.rewind(api::ToMessage());
         QCOMPARE(project.picture() + project.picture("../notes"), before);
+    }
+
+    void anIgnoredFileThatACommandReplacedIsNeverDeletedAsIfItWereNew()
+    {
+        Project project("printf '*.env\\nout/\\n' > .gitignore; mkdir out; echo 0 | tee a.env b.env out/c");
+        project.turn("Go", {bash("sed -i s/0/1/ a.env b.env out/c; echo 1 > new.env"),
+                            callTool("read", {{"file_path", "a.env"}}), writing("a.env", "2\n"),
+                            bash(": > .gitignore")});
+        project.rewind(api::ToMessage());
+        QCOMPARE(project.asUser("grep . *.env out/*"), "a.env:1\nb.env:1\nout/c:1\n");
     }
 
     void anEditAfterACommandMovedOrChangedTheFileIsTakenBackAsFarAsIsKnown()
