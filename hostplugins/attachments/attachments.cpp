@@ -4,6 +4,7 @@
 #include "host/picture.h"
 #include "host/sessionarchive.h"
 #include "host/sessions.h"
+#include "host/sessionstore.h"
 #include "loader/launch.h"
 
 #include <fcntl.h>
@@ -13,6 +14,8 @@ namespace graft {
 namespace {
 
 constexpr size_t maxNameBytes = 200;
+/// In the folder of a deleted session, while other sessions still name some of its files.
+constexpr std::string_view deletedMark = ".deleted";
 
 // Whatever a client says, one part of a path.
 std::string asName(std::string_view text)
@@ -38,6 +41,18 @@ Task<> removeFolder(Path folder)
         if (std::error_code error; remove_all(folder, error), error)
             throw Error(Tr::tr("cannot delete %1: %2"), folder, error.message());
     });
+}
+
+std::vector<Path> foldersIn(const Path &folder)
+{
+    std::vector<Path> folders;
+    std::error_code absent;
+    for (std::filesystem::directory_iterator entry(folder, absent); entry != end(entry);
+         entry.increment(absent)) {
+        if (entry->is_directory(absent))
+            folders.push_back(entry->path());
+    }
+    return folders;
 }
 
 struct Uploads
@@ -85,22 +100,50 @@ struct Uploads
         return removeFolder(pathOf(upload).parent_path());
     }
 
+    // A fork's messages name its source's copies, so each goes with the last session that names it.
+    Task<> release(std::string sessionId, Stop) const
+    {
+        const std::vector<Path> orphans = co_await offThread([&] {
+            if (const Path own = root / asName(sessionId); statusOf(own))
+                writePiece(own / deletedMark, 0, {});
+            std::vector<Path> folders = foldersIn(root);
+            std::erase_if(folders, [](const Path &folder) { return !statusOf(folder / deletedMark); });
+            return folders;
+        });
+        for (const Path &orphan : orphans) {
+            bool isNamed = false;
+            const std::vector<Path> copies = co_await offThread([&] { return foldersIn(orphan); });
+            for (const Path &copy : copies) {
+                const api::SearchParams naming{
+                    .query = copy.lexically_relative(root), .exceptSession = sessionId, .limit = 1};
+                if (const auto hits = co_await store.search(naming); hits.empty())
+                    co_await removeFolder(copy);
+                else
+                    isNamed = true;
+            }
+            if (!isNamed)
+                co_await removeFolder(orphan);
+        }
+    }
+
     Path root;
+    SessionStore &store;
     SessionArchive &archive;
     Subprocess &subprocess;
 };
 
-void apply(Context ctx, Launch &launch, Remote &remote, SessionArchive &archive, Subprocess &subprocess)
+void apply(Context ctx, Launch &launch, Remote &remote, SessionStore &store, SessionArchive &archive,
+           Subprocess &subprocess)
 {
-    const auto &uploads = ctx.make<Uploads>(resolvePath(launch.home) / "attachments", archive, subprocess);
+    const auto &uploads =
+        ctx.make<Uploads>(resolvePath(launch.home) / "attachments", store, archive, subprocess);
     // A sandbox shows only the folders that exist when it starts.
     makeResolvedFolder(uploads.root);
     remote.handle<api::UploadPiece>(ctx, std::bind_front(&Uploads::write, &uploads));
     remote.handle<api::UploadSession>(ctx, std::bind_front(&Uploads::writeSession, &uploads));
     remote.handle<api::TakePicture>(ctx, std::bind_front(&Uploads::takePicture, &uploads));
     remote.handle<api::DiscardUpload>(ctx, std::bind_front(&Uploads::discard, &uploads));
-    ctx.on<SessionRemoving>(
-        [&uploads](const std::string &id, const Stop &) { return removeFolder(uploads.root / asName(id)); });
+    ctx.on<SessionRemoving>(std::bind_front(&Uploads::release, &uploads));
 }
 
 GRAFT_PLUGIN("attachments", apply)
