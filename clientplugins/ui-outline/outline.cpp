@@ -21,7 +21,9 @@ void showEntries(const Context &ctx, FilterList &list, const std::vector<api::Ou
     std::vector<ListRow> rows;
     for (const auto &[seq, text] : entries)
         rows.push_back(
-            {qs(text), {}, QString::number(rows.size() + 1), [ctx, seq] { ctx.emit<RevealEvent>(seq); }});
+            {text.empty() ? Tr::tr("An image") : qs(text), {}, QString::number(rows.size() + 1), [ctx, seq] {
+                 ctx.emit<RevealEvent>(seq);
+             }});
     list.setRows(std::move(rows));
 }
 

@@ -138,8 +138,9 @@ std::vector<api::OutlineEntry> LogReader::outline() const
 {
     std::vector<api::OutlineEntry> entries;
     m_database.query(
-        "SELECT seq, text FROM events INDEXED BY events_by_type CROSS JOIN search ON search.rowid = key "
-        "WHERE session = ? AND type = ? ORDER BY seq",
+        "SELECT seq, text FROM events INDEXED BY events_by_type LEFT JOIN search ON search.rowid = key "
+        "WHERE session = ? AND type = ? AND (text IS NOT NULL OR "
+        "CASE WHEN json_valid(data) THEN json_extract(data, '$.source.kind') END = 'user') ORDER BY seq",
         {m_session, api::UserMessage::type}, [&](Row row) {
             if (!m_rewound.hides(row.number(0), api::UserMessage::type))
                 entries.push_back(

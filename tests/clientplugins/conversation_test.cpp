@@ -308,6 +308,20 @@ private Q_SLOTS:
         QVERIFY(reader.reaches(stored.turns[40].first, 40));
     }
 
+    void theOutlineListsAMessageThatIsOnlyAnImageButNoPluginsNote()
+    {
+        const Scratch user;
+        Stored stored(user, 1);
+        stored.add(api::UserMessage{.content = {api::TextBlock{"Job 7 has ended"}},
+                                    .source = {.kind = "plugin", .plugin = "jobs"}});
+        stored.add(api::UserMessage{.content = {api::ImageBlock{"image/png", "AAAA"}}});
+        const Reader reader(user);
+        reader.press(Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
+        const auto *list = reader.get<RowList>("Jump to a message");
+        QCOMPARE(list->rows().size(), 2);
+        QCOMPARE(list->model()->index(1, 0).data().toString(), "An image");
+    }
+
     void findCountsAndVisitsMatchesThatAreNotLoaded()
     {
         const Scratch user;
