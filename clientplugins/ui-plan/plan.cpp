@@ -2,6 +2,7 @@
 
 #include "client/currentsession.h"
 #include "widgets/callcard.h"
+#include "widgets/composerslots.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
 #include "widgets/transcriptview.h"
@@ -37,9 +38,14 @@ public:
     {
         auto *back = new Button(Tr::tr("Back to the chat"), Button::Flat);
         back->setIcon(themeIcon("close"));
-        m_ctx.connect(back, &Button::clicked, [this] { open({}); });
+        m_ctx.connect(back, &Button::clicked, [this] {
+            open({});
+            m_ctx.emit<FocusComposer>();
+        });
         auto *view = new TranscriptView;
         view->setAccessibleName(Tr::tr("Plan text"));
+        m_ctx.connect(view, &TranscriptView::fileActivated,
+                      [this](const FileLocation &file) { m_ctx.emit<OpenFile>(file); });
         view->append("plan", TranscriptItem::markdown(m_plan));
         view->finish("plan");
         view->scrollTo("plan");

@@ -2,6 +2,7 @@
 #include "client/currentsession.h"
 #include "client/wording.h"
 #include "rewindcard.h"
+#include "widgets/callslots.h"
 #include "widgets/composerslots.h"
 #include "widgets/layouts.h"
 #include "widgets/messageslots.h"
@@ -203,6 +204,13 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &)
     slots.fill<slot::MessageActions>(
         ctx, "regenerate", {Tr::tr("Regenerate"), "regenerate", api::Role::Assistant, onMessage(Regenerate)},
         10);
+    // It asks, since the turn may have done more to the file than this card shows.
+    const auto undoEdit = [ctx](const ToolUse &use, int64_t turn) {
+        if (const auto diff = use.diff())
+            ctx.emit<Wished>(Wish{.target = api::UndoFile{{turn, turn}, api::keyOf(diff->path)}});
+    };
+    slots.fill<slot::CallActions>(
+        ctx, "undo", {Tr::tr("Undo"), [](const ToolUse &use) { return use.diff().has_value(); }, undoEdit});
 
     slots.fill<slot::Actions>(ctx, "regenerate",
                               {Tr::tr("Regenerate the last answer"), Qt::CTRL | Qt::Key_R,

@@ -66,6 +66,9 @@ RewindCard::RewindCard(Purpose purpose, api::RewindPreview preview, bool stopsTu
     if (m_preview.restorable != api::Restoring::Chat
         && !std::holds_alternative<api::UndoFile>(m_preview.target))
         notes << Tr::tr("What commands did to ignored files, to git or outside the folder is not undone.");
+    if (const auto *file = std::get_if<api::UndoFile>(&m_preview.target);
+        file && file->range.first == file->range.last)
+        notes << Tr::tr("It goes back to how it was before that turn.");
     if (stopsTurn)
         notes << Tr::tr("The running turn will be stopped.");
     Label *note = paragraph({}, Label::Small);

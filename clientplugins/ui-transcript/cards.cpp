@@ -76,8 +76,9 @@ void FoldButton::paintEvent(QPaintEvent *)
     painter.drawText(room, Qt::AlignVCenter, m_detail);
 }
 
-ToolHolder::ToolHolder(const Slots &slots, const ToolUse &use)
-    : m_view(slots.find<slot::ToolViews>(use.name))
+ToolHolder::ToolHolder(const Slots &slots, const ToolUse &use, CallPlace place)
+    : CallPlace(place)
+    , m_view(slots.find<slot::ToolViews>(use.name))
 {
     setLayout(column({}));
     if (m_view)

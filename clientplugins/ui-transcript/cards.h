@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/callslots.h"
 #include "widgets/windowslots.h"
 
 #include <QAbstractButton>
@@ -23,10 +24,10 @@ private:
 };
 
 /// Holds the card that is registered for a call's tool, or a plain one if there is none or it throws.
-class ToolHolder : public QWidget
+class ToolHolder : public QWidget, public slot::CallPlace
 {
 public:
-    ToolHolder(const Slots &slots, const ToolUse &use);
+    ToolHolder(const Slots &slots, const ToolUse &use, CallPlace place = {});
 
     void present(const ToolUse &use);
 

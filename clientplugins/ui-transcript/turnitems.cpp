@@ -180,7 +180,7 @@ void TurnItems::showTool(size_t index)
     if (!m_shown.contains(main) && isLookup)
         put(main, TranscriptItem::card([this, main] { return makeLookups(main.first); }, describeRun));
     else if (!m_shown.contains(main))
-        put(main, TranscriptItem::card([this, use] { return new ToolHolder(m_slots, use()); },
+        put(main, TranscriptItem::card([this, use] { return new ToolHolder(m_slots, use(), {firstSeq()}); },
                                        [use] { return plainTextOf(use()); }));
     else if (isLookup)
         m_view.remakeCard(idOf(main));

@@ -9,6 +9,36 @@
 #include <QRegularExpression>
 
 namespace graft {
+namespace {
+
+/// A result that only instructs the model, as a person should read it.
+struct Unfinished
+{
+    QString word;
+    /// What the call had printed, or what the user said in refusing it.
+    std::string rest;
+};
+
+std::optional<Unfinished> unfinishedOf(const ToolUse &use)
+{
+    const auto after = [&](std::string_view mark) {
+        const size_t at = use.result.find(mark);
+        return at == std::string::npos ? "" : use.result.substr(at + mark.size());
+    };
+    if (use.isDenied)
+        return Unfinished{Tr::tr("denied"), after("They say: ")};
+    if (use.state != ToolUse::State::Failed || !use.meta.is_null())
+        return std::nullopt;
+    if (use.result.starts_with("Stopped before it finished."))
+        return Unfinished{Tr::tr("stopped"), after("\nLast output:\n")};
+    if (use.result.starts_with("Interrupted before it finished."))
+        return Unfinished{Tr::tr("interrupted"), after("\nLast output:\n")};
+    if (use.result == "Not run: the turn ended first.")
+        return Unfinished{Tr::tr("not run"), {}};
+    return std::nullopt;
+}
+
+} // namespace
 
 QString plainTextOf(const ToolUse &use)
 {
@@ -58,7 +88,9 @@ void CallCard::setHeading(const QString &verb, const std::string &subject)
 
 void CallCard::setOutcome(const ToolUse &use, const QString &detail)
 {
-    setFailure(use.isDenied                          ? Tr::tr("denied")
+    const std::optional<Unfinished> unfinished = unfinishedOf(use);
+    m_outputInstead = unfinished.transform([](const Unfinished &one) { return one.rest; });
+    setFailure(unfinished                            ? unfinished->word
                : use.state == ToolUse::State::Failed ? Tr::tr("failed")
                                                      : QString());
     showText(m_detail, use.state == ToolUse::State::Queued ? Tr::tr("waiting")
@@ -83,7 +115,8 @@ void CallCard::drawActions()
             continue;
         auto *button = new Button(action.text, Button::Flat);
         connect(button, &Button::clicked, this, [this, entry] {
-            attempt(entry, [&] { valueOf<slot::CallActions>(entry).run(*m_finished); });
+            if (const auto *place = dynamic_cast<slot::CallPlace *>(parentWidget()))
+                attempt(entry, [&] { valueOf<slot::CallActions>(entry).run(*m_finished, place->turnStart); });
         });
         entry->value.made->add(button);
         m_actions->addWidget(button);
@@ -98,7 +131,8 @@ void CallCard::setFailure(const QString &failure)
 void CallCard::setOutput(const std::string &output, const std::string &whole)
 {
     constexpr int shownLines = 10;
-    if (!m_view && output.empty())
+    m_output = m_outputInstead.value_or(output);
+    if (!m_view && m_output.empty())
         return;
     if (!m_view) {
         m_view = new OutputView;
@@ -106,10 +140,9 @@ void CallCard::setOutput(const std::string &output, const std::string &whole)
         addToBody(m_expander = new Expander(m_view, shownLines));
         connect(m_expander, &Expander::toggled, this, &CallCard::showOutput);
     }
-    m_output = output;
     m_wholeOutput = whole;
     m_expander->setHasMore(!whole.empty());
-    m_expander->setHidden(output.empty());
+    m_expander->setHidden(m_output.empty());
     showOutput();
 }
 

@@ -22,7 +22,8 @@ protected:
     void setHeading(const QString &verb, const std::string &subject);
     /// To make it a link.
     LinkButton *subject() const { return m_subject; }
-    /// Says that the call waits, runs or failed. `detail` follows, muted.
+    /// Says that the call waits, runs or failed. `detail` follows, muted. If it was denied or stopped, the
+    /// setOutput that follows leaves out what the model was told about that.
     void setOutcome(const ToolUse &use, const QString &detail = {});
     /// Replaces the word for a failure, such as with an exit status.
     void setFailure(const QString &failure);
@@ -46,6 +47,7 @@ private:
     Label *m_detail = new Label({}, Label::Muted);
     OutputView *m_view = nullptr;
     Expander *m_expander = nullptr;
+    std::optional<std::string> m_outputInstead;
     std::string m_output;
     std::string m_wholeOutput;
     std::string m_shownOutput;

@@ -1,6 +1,7 @@
 #include "growingedit.h"
 
 #include <QAbstractTextDocumentLayout>
+#include <QTextBlock>
 
 namespace graft {
 
@@ -18,9 +19,22 @@ GrowingEdit::GrowingEdit(const QFont &font, int maximumLines)
 
 QSize GrowingEdit::sizeHint() const
 {
-    // A plain text document measures its height in lines.
-    const int lines = std::clamp(int(document()->size().height()), 1, m_maximumLines);
-    return {80, lines * qCeil(QFontMetricsF(font()).lineSpacing()) + 4};
+    int lines = 0;
+    for (QTextBlock block = document()->begin(); block.isValid() && lines < m_maximumLines;
+         block = block.next()) {
+        // A block is wrapped only once something asks for its size.
+        blockBoundingRect(block);
+        lines += block.lineCount();
+    }
+    return {80, std::clamp(lines, 1, m_maximumLines) * qCeil(QFontMetricsF(font()).lineSpacing()) + 4};
+}
+
+// Qt wraps the text anew without saying that the document's size has changed.
+void GrowingEdit::resizeEvent(QResizeEvent *event)
+{
+    QPlainTextEdit::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width())
+        updateGeometry();
 }
 
 } // namespace graft

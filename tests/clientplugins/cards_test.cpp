@@ -68,7 +68,7 @@ private Q_SLOTS:
         const Effect action = desktop.tree.service<Slots>().fill<slot::CallActions>(
             desktop.tree.root, "mine",
             {"Take back", [](const ToolUse &use) { return use.diff().has_value(); },
-             [&](const ToolUse &use) { undone = use.diff()->path; }});
+             [&](const ToolUse &use, int64_t) { undone = use.diff()->path; }});
         QVERIFY(desktop.get("Created a.txt")->isAncestorOf(desktop.get("Take back")));
         desktop.click("Take back");
         QCOMPARE(undone, "a.txt");
@@ -86,6 +86,70 @@ private Q_SLOTS:
         QVERIFY(!desktop.get<OutputView>("Output")->text().contains("first"));
         desktop.click("Show all");
         QVERIFY(desktop.get<OutputView>("Output")->text().startsWith("first\n1000\n"));
+    }
+
+    void aCommandThatWrapsShowsWholeAtAnyWidth()
+    {
+        Scratch user({bash("true" + repeated(" word", 50))});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        for (const int width : {1440, 900}) {
+            desktop.window()->resize(width, 600);
+            QVERIFY(eventually([&] {
+                const auto *command = desktop.get<QPlainTextEdit>("Command");
+                return command->document()->lineCount() > 2 && command->verticalScrollBar()->maximum() == 0;
+            }));
+        }
+    }
+
+    void aDeniedOrStoppedCallShowsNoInstructionsForTheModel()
+    {
+        Scratch user({askingCommand("true"), askingCommand("false"), bash("echo begun; sleep 60")});
+        const Desktop desktop(user);
+        const auto outputOf = [&](const QString &card) {
+            const auto *view = desktop.get(card)->findChild<OutputView *>();
+            return view ? view->text() : QString();
+        };
+        desktop.send("Go");
+        for (const std::string message : {"", "Not now"}) {
+            const auto &approvals = desktop.session().conversation().status().approvals;
+            QVERIFY(eventually([&] {
+                return !approvals.empty() && approvals[0].subject == (message.empty() ? "true" : "false");
+            }));
+            desktop.session().answer(approvals[0].id,
+                                     {.outcome = api::ApprovalOutcome::Rejected, .message = message});
+        }
+        QVERIFY(eventually([&] { return outputOf("Run echo begun; sleep 60") == "begun"; }));
+        desktop.click("Stop");
+        QVERIFY(desktop.finishes("stopped"));
+        QCOMPARE(outputOf("Run true"), "");
+        QCOMPARE(outputOf("Run false"), "Not now");
+        QCOMPARE(outputOf("Run echo begun; sleep 60"), "begun");
+    }
+
+    void aPathInAnAnswerOrAPlanOpensItsFile()
+    {
+        const std::string path = "`" + repeated("folder/", 6) + "a.txt:2`";
+        Scratch user({say(path), callTool("exit_plan_mode", {{"plan", path}})});
+        const Desktop desktop(user);
+        int opened = 0;
+        desktop.tree.root.on<OpenFile>([&](const FileLocation &file) { opened = file.line; });
+        const auto opensFrom = [&](const QString &name) {
+            opened = 0;
+            return eventually([&] {
+                QWidget *view = desktop.get<TranscriptView>(name)->viewport();
+                for (int y = 0; y < 300 && !opened; y += 8)
+                    QTest::mouseClick(view, Qt::LeftButton, {}, {view->width() / 2 - 200, y});
+                return opened == 2;
+            });
+        };
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("a.txt"));
+        QVERIFY(opensFrom("Conversation"));
+        desktop.press(Qt::Key_L, Qt::ControlModifier);
+        desktop.send("/plan it");
+        QVERIFY(opensFrom("Plan text"));
     }
 
     void aLongDiffExpands()

@@ -100,6 +100,31 @@ private Q_SLOTS:
         QCOMPARE(user.read("b"), "1\n");
     }
 
+    void anEditsCardUndoesWhatItsOwnTurnDidToThatFile()
+    {
+        const auto edit = [](const char *from, const char *to) {
+            return callTool("edit", {{"file_path", "a b"}, {"old_string", from}, {"new_string", to}});
+        };
+        Scratch user({callTool("write", {{"file_path", "a b"}, {"content", "1\n"}}), say("Made."),
+                      edit("1", "2"), bash("touch other")});
+        const Desktop desktop(user);
+        desktop.send("Make it");
+        QVERIFY(desktop.finishes("Made."));
+        desktop.send("Change it");
+        QVERIFY(desktop.finishes("DONE"));
+        const auto undoIn = [&](const QString &card) {
+            for (auto *button : desktop.get(card)->findChildren<QAbstractButton *>()) {
+                if (button->text() == "Undo")
+                    return button->click();
+            }
+        };
+        undoIn("Edited a b");
+        undoIn("Undo the changes to this file?");
+        QVERIFY(desktop.shows("Restored 1 file"));
+        QCOMPARE(user.read("a b"), "1\n");
+        QVERIFY(user.exists("other") && desktop.shows("Change it"));
+    }
+
     void aRewindAsksAboutTheUsersEditsAndIsUndoneAfterARestart()
     {
         Scratch user({bash("echo 1 | tee a b c"), say("Made them.")});
