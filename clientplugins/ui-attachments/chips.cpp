@@ -3,6 +3,7 @@
 #include "client/wording.h"
 #include "widgets/button.h"
 #include "widgets/card.h"
+#include "widgets/composerslots.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
 
@@ -118,7 +119,7 @@ private:
         close->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
         connect(close, &Button::clicked, this, [this, remove] {
             remove();
-            Q_EMIT m_current.answered();
+            m_ctx.emit<FocusComposer>();
         });
         auto *chip = new Card;
         chip->setMaximumWidth(widestChip);

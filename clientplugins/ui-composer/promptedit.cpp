@@ -83,6 +83,9 @@ void PromptEdit::keyPressEvent(QKeyEvent *event)
 {
     if (stepsOut(*event))
         return;
+    // Qt would type the letter of a card's key that is pressed once too often.
+    if (event->modifiers() == Qt::AltModifier && event->key() <= Qt::Key_AsciiTilde)
+        return event->ignore();
     if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
         return GrowingEdit::keyPressEvent(event);
     if (event->modifiers() & Qt::ShiftModifier) {

@@ -2,6 +2,7 @@
 #include "client/wording.h"
 #include "filetree.h"
 #include "viewer.h"
+#include "widgets/composerslots.h"
 #include "widgets/filterlist.h"
 #include "widgets/windowslots.h"
 
@@ -33,7 +34,7 @@ public:
     {
         return makeViewer(m_ctx, m_file.value_or(api::FileParams()), [this] {
             show({});
-            Q_EMIT m_ctx.get<CurrentSession>().answered();
+            m_ctx.emit<FocusComposer>();
         });
     }
 

@@ -1,6 +1,7 @@
 #include "client/currentsession.h"
 #include "widgets/boundedscroll.h"
 #include "widgets/card.h"
+#include "widgets/composerslots.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
 #include "widgets/windowslots.h"
@@ -11,8 +12,9 @@ namespace {
 class Queue : public QWidget
 {
 public:
-    explicit Queue(CurrentSession &current)
-        : m_current(current)
+    Queue(Context ctx, CurrentSession &current)
+        : m_ctx(std::move(ctx))
+        , m_current(current)
     {
         auto *card = new Card;
         card->body()->setContentsMargins(13, 4, 6, 4);
@@ -55,7 +57,7 @@ private:
             button->setToolTip(meaning);
             button->setAccessibleDescription(text->text());
             // The row is about to go, and the keyboard must not go with it.
-            connect(button, &Button::clicked, &m_current, &CurrentSession::answered);
+            connect(button, &Button::clicked, this, [this] { m_ctx.emit<FocusComposer>(); });
             connect(button, &Button::clicked, this, run);
             return button;
         };
@@ -77,6 +79,7 @@ private:
         return row({new Label(when, Label::Small), 8, {text, 1}, hurry, edit, remove}, 2);
     }
 
+    Context m_ctx;
     CurrentSession &m_current;
     QBoxLayout *m_rows = column({}, 0);
     std::vector<std::pair<std::string, api::Delivery>> m_shown;
@@ -85,7 +88,7 @@ private:
 
 void apply(Context ctx, Slots &slots, CurrentSession &current)
 {
-    slots.fill<slot::ComposerDock>(ctx, "queue", [&] { return new Queue(current); }, 20);
+    slots.fill<slot::ComposerDock>(ctx, "queue", [ctx, &current] { return new Queue(ctx, current); }, 20);
 }
 
 GRAFT_PLUGIN("ui-queue", apply)

@@ -1,5 +1,6 @@
 #include "client/currentsession.h"
 #include "questioncard.h"
+#include "widgets/composerslots.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
 
@@ -13,8 +14,9 @@ constexpr Milliseconds pauseAfterAnswer(300);
 class QuestionDock : public QWidget
 {
 public:
-    QuestionDock(Slots &slots, CurrentSession &current)
-        : m_slots(slots)
+    QuestionDock(Context ctx, Slots &slots, CurrentSession &current)
+        : m_ctx(std::move(ctx))
+        , m_slots(slots)
         , m_current(current)
     {
         setLayout(column({}, 0, {0, 0, 0, 8}));
@@ -37,7 +39,7 @@ private:
             return;
         // However it was closed, the keyboard goes back to the composer.
         if (!m_asked.id.empty())
-            Q_EMIT m_current.answered();
+            m_ctx.emit<FocusComposer>();
         m_asked = status.isLoaded ? status.questions.value_or(api::QuestionsAsked()) : api::QuestionsAsked();
         m_answers.clear();
         showQuestion();
@@ -94,6 +96,7 @@ private:
         m_pause.start(pauseAfterAnswer);
     }
 
+    Context m_ctx;
     Slots &m_slots;
     CurrentSession &m_current;
     api::QuestionsAsked m_asked;
@@ -135,7 +138,8 @@ private:
 
 void apply(Context ctx, Slots &slots, CurrentSession &current)
 {
-    slots.fill<slot::ComposerDock>(ctx, "question", [&] { return new QuestionDock(slots, current); }, 11);
+    slots.fill<slot::ComposerDock>(
+        ctx, "question", [&, ctx] { return new QuestionDock(ctx, slots, current); }, 11);
     slots.fill<slot::ToolViews>(ctx, "ask_user_question", {[] { return new AnswersCard; }});
 }
 

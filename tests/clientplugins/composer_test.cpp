@@ -3,6 +3,7 @@
 #include "composing.h"
 
 #include <QClipboard>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
 
@@ -178,7 +179,7 @@ private Q_SLOTS:
         QVERIFY(!user.model.requests.at(1).text().contains("image_url"));
     }
 
-    void aFileFromElsewhereIsCopiedForTheToolsAndGoesWithItsSession()
+    void aFileFromElsewhereIsCopiedForTheToolsAndGoesWithTheLastSessionThatNamesIt()
     {
         Scratch user({bash("true"), say("Ready.")});
         const Desktop desktop(user);
@@ -202,8 +203,52 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.model.requests.at(2).text(), "Attached file: src/a.c");
         VERIFY_CONTAINS(user.model.requests.at(2).text(), "Attached file: " + copy.string());
         VERIFY_CONTAINS(user.results().at(1), "the last line");
+        const std::string fork =
+            wait(desktop.connection().call<api::ForkSession>({desktop.session().id()}, {})).id;
+        drop(user.write(user.root / "later.txt", ""));
+        QVERIFY(desktop.shows("A copy"));
         wait(desktop.connection().call<api::RemoveSession>({desktop.session().id()}, {}));
+        QVERIFY(user.read(copy) == data && filesUnder(kept, "later.txt").empty());
+        wait(desktop.connection().call<api::RemoveSession>({fork}, {}));
         QVERIFY(filesUnder(kept).empty());
+    }
+
+    void allTheFilesChosenInTheDialogAreAttached()
+    {
+        const Scratch user;
+        for (const char *name : {"a.txt", "b c.txt"})
+            user.write(user.root / name, "x");
+        const Desktop desktop(user);
+        desktop.press(Qt::Key_U, Qt::ControlModifier);
+        auto *dialog = desktop.get<QFileDialog>("");
+        dialog->setDirectory(qs(user.root.native()));
+        auto *names = dialog->findChild<QLineEdit *>("fileNameEdit");
+        names->setText(R"("a.txt" "b c.txt")");
+        QTest::keyClick(names, Qt::Key_Return);
+        QVERIFY(desktop.get("Remove a.txt") && desktop.get("Remove b c.txt"));
+    }
+
+    void theExportCommandSavesTheSession()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        desktop.send("Keep these words");
+        QVERIFY(desktop.finishes("DONE"));
+        desktop.send("/export");
+        auto *name = desktop.get<QFileDialog>("")->findChild<QLineEdit *>("fileNameEdit");
+        name->setText(qs((user.work / "saved.md").native()));
+        QTest::keyClick(name, Qt::Key_Return);
+        QVERIFY(desktop.shows("Exported to"));
+        VERIFY_CONTAINS(user.read("saved.md"), "Keep these words");
+        QCOMPARE(user.model.requests.size(), 1);
+    }
+
+    void theKeyOfACardThatHasGoneTypesNothing()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        desktop.press(Qt::Key_Y, Qt::AltModifier);
+        QCOMPARE(desktop.draft(), "");
     }
 
     void aLongPasteAndAnotherSessionBecomeAttachments()
