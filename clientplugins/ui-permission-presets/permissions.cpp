@@ -1,4 +1,4 @@
-#include "api/permissions.h"
+#include "api/startingpermission.h"
 #include "client/currentsession.h"
 #include "widgets/filterlist.h"
 #include "widgets/menus.h"
@@ -24,14 +24,26 @@ std::pair<QString, QString> nameAndMeaningOf(api::PermissionPreset preset)
     return {Tr::tr("Full access"), Tr::tr("no sandbox, never asks")};
 }
 
-void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &connection)
+template<class Watch>
+const api::PermissionChoice &watched(const Context &ctx)
 {
-    auto &usual = ctx.make<api::PermissionChoice>();
-    connection.watch<api::WatchDefaultPermission>(ctx, [ctx, &usual](api::PermissionChoice choice) {
-        usual = choice;
+    auto &latest = ctx.make<api::PermissionChoice>();
+    ctx.get<Connection>().watch<Watch>(ctx, [ctx, &latest](api::PermissionChoice choice) {
+        latest = choice;
         ctx.emit<DefaultChange>();
     });
-    const auto preset = [&] { return current.setting<api::PermissionChoice>().value_or(usual).preset; };
+    return latest;
+}
+
+void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &)
+{
+    const auto &unchosen = watched<api::WatchDefaultPermission>(ctx);
+    const auto &starting = watched<api::WatchStartingPermission>(ctx);
+    const auto preset = [&] {
+        const bool isStarting =
+            current.isBlank() || (current.conversation().lastSeq() == 0 && !current.starting().empty());
+        return current.setting<api::PermissionChoice>().value_or(isStarting ? starting : unchosen).preset;
+    };
 
     const auto rows = [preset, &current] {
         std::vector<ListRow> rows;

@@ -1,6 +1,7 @@
 #include "client/currentsession.h"
 
 #include "api/attachments.h"
+#include "api/permissions.h"
 #include "client/insist.h"
 #include "client/logfollower.h"
 
@@ -171,6 +172,9 @@ void CurrentSession::send(api::Message message, api::Delivery delivery)
     if (isBlank()) {
         for (const auto &[type, data] : local().chosen)
             params.settings.push_back({type, data});
+        // The host fills in the user's default, which this window may not have heard yet.
+        if (const std::string type(api::PermissionChoice::type); !local().chosen.contains(type))
+            params.settings.push_back({type, Json()});
     }
     if (local().isNew)
         params.cwd = folder();

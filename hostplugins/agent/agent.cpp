@@ -127,14 +127,16 @@ private:
         co_return agent;
     }
 
+    // A setting with no data asks for the user's default, and is left out if there is none.
     void log(const Agent &agent, std::vector<api::SessionSetting> settings) const
     {
         for (api::SessionSetting &setting : settings) {
-            const auto check = m_settings.find(setting.type);
-            if (!check)
+            if (const auto check = m_settings.find(setting.type))
+                setting.data = check->value(setting.data);
+            else if (!setting.data.is_null())
                 throw Error(Tr::tr("No plugin of the host has the setting %1."), setting.type);
-            setting.data = check->value(setting.data);
         }
+        std::erase_if(settings, [](const api::SessionSetting &setting) { return setting.data.is_null(); });
         for (api::SessionSetting &setting : settings)
             agent.session().appendEvent(std::move(setting.type), std::move(setting.data));
     }

@@ -1,5 +1,6 @@
 #include "host/sandboxpolicy.h"
 
+#include "api/startingpermission.h"
 #include "host/paths.h"
 #include "host/settings.h"
 #include "host/systemprompt.h"
@@ -30,8 +31,7 @@ Json permissionSchema()
     return schema::object(
         Tr::tr("Permission"), "",
         {{"preset", Tr::tr("Default permission"),
-          Tr::tr(
-              "For every session in which you have not chosen one, earlier ones too. Full access has no sandbox and never asks."),
+          Tr::tr("New sessions of the window start with it. Full access has no sandbox and never asks."),
           presets}});
 }
 
@@ -82,7 +82,7 @@ public:
             if (const api::SessionEvent *event = agent.session().latestEvent(type))
                 settings.emplace(event->seq, event);
         }
-        auto permissions = api::Permissions::of(m_config.mode.value_or(usual.preset));
+        auto permissions = api::Permissions::of(m_config.mode.value_or(api::PermissionChoice().preset));
         for (const auto &[seq, event] : settings)
             permissions.apply(*event);
         return permissions;
@@ -126,9 +126,6 @@ public:
             co_await forget(m_policies.begin()->first);
     }
 
-    /// The user's setting.
-    api::PermissionChoice usual;
-
 private:
     std::vector<PathRule> rulesFor(const Policy &policy) const
     {
@@ -164,6 +161,31 @@ private:
     std::map<std::string, PolicyPtr> m_policies;
 };
 
+void offerPresets(const Context &ctx, const Config &config, Agents &agents, Settings &settings,
+                  Remote &remote)
+{
+    const api::PermissionChoice unchosen{config.mode.value_or(api::PermissionChoice().preset)};
+    auto &starting = ctx.make<api::PermissionChoice>(unchosen);
+    const Condition changed;
+    if (!config.mode) {
+        settings.declare(ctx, {"permission", permissionSchema, "general", 10});
+        settings.follow(ctx, "permission", [&starting, changed](const Json &values) {
+            starting = fromJson<api::PermissionChoice>(values);
+            changed.notifyAll();
+        });
+    }
+    remote.serveValue<api::WatchDefaultPermission>(ctx, {}, [unchosen] { return unchosen; });
+    remote.serveValue<api::WatchStartingPermission>(ctx, changed, [&starting] { return starting; });
+
+    agents.addSetting(ctx, std::string(api::PermissionChoice::type), [&starting, unchosen](const Json &data) {
+        if (!data.is_null())
+            return toJson(fromJson<api::PermissionChoice>(data));
+        return starting.preset == unchosen.preset ? Json() : toJson(starting);
+    });
+    agents.allowSetting<api::SandboxModeChoice>(ctx);
+    agents.allowSetting<api::ApprovalPolicyChoice>(ctx);
+}
+
 void apply(Context ctx, const Config &config, Launch &launch, Agents &agents, SystemPrompt &prompt,
            Settings &settings, Remote &remote)
 {
@@ -173,20 +195,7 @@ void apply(Context ctx, const Config &config, Launch &launch, Agents &agents, Sy
         ctx.spawn("temporary folder", [&policies, id](Stop) { return policies.forget(id); });
     });
 
-    agents.allowSetting<api::PermissionChoice>(ctx);
-    agents.allowSetting<api::SandboxModeChoice>(ctx);
-    agents.allowSetting<api::ApprovalPolicyChoice>(ctx);
-    const Condition changed;
-    if (!config.mode) {
-        settings.declare(ctx, {"permission", permissionSchema, "general", 10});
-        settings.follow(ctx, "permission", [&policies, changed](const Json &values) {
-            policies.usual = fromJson<api::PermissionChoice>(values);
-            changed.notifyAll();
-        });
-    }
-    remote.serveValue<api::WatchDefaultPermission>(ctx, changed, [&policies, mode = config.mode] {
-        return api::PermissionChoice{mode.value_or(policies.usual.preset)};
-    });
+    offerPresets(ctx, config, agents, settings, remote);
     prompt.section(ctx, {"permissions", 600, [&policies](const AgentPtr &agent, Stop) {
                              return ready(describeForModel(policies.permissionsOf(*agent)));
                          }});

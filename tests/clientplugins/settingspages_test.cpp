@@ -115,6 +115,56 @@ private Q_SLOTS:
         QCOMPARE(user.read(file), "{\n oops");
     }
 
+    void theDefaultPermissionReachesOnlyLaterSessionsOfTheWindow()
+    {
+        const Reply escape = callTool("write", {{"file_path", "../outside.txt"}, {"content", "a"}});
+        const Scratch user({say("One"), escape, say("Two"), escape, say("Three"), escape, say("Four")});
+        const Desktop desktop(user);
+        desktop.send("Earlier");
+        QVERIFY(desktop.finishes("One"));
+        openSettings(desktop, "general");
+        select("Default permission", "Full access");
+        QVERIFY(saves(user, "settings.json", {"permission", "preset"}, "danger-full-access"));
+        desktop.ready();
+        desktop.click("Close settings");
+
+        QVERIFY(desktop.get("Permission: Workspace write"));
+        desktop.send("Again");
+        desktop.click("Deny");
+        QVERIFY(desktop.finishes("Two"));
+        VERIFY_CONTAINS(user.run().out, "Three");
+        QVERIFY(!user.exists("../outside.txt"));
+
+        desktop.press(Qt::Key_N, Qt::ControlModifier);
+        QVERIFY(desktop.get("Permission: Full access"));
+        desktop.send("Later");
+        QVERIFY(desktop.finishes("Four"));
+        QVERIFY(user.exists("../outside.txt"));
+        QVERIFY(desktop.get("Permission: Full access"));
+    }
+
+    void aPromptTypedBeforeTheHostAnswersHasTheDefaultPermission_data()
+    {
+        QTest::addColumn<QString>("patch");
+        QTest::addColumn<bool>("isLogged");
+        QTest::newRow("the setting") << "[]" << true;
+        QTest::newRow("a patch wins") << "- {id: sandbox-policy, config: {mode: workspace-write}}" << false;
+    }
+
+    void aPromptTypedBeforeTheHostAnswersHasTheDefaultPermission()
+    {
+        QFETCH(QString, patch);
+        QFETCH(bool, isLogged);
+        const Scratch user({say("One")});
+        user.write(user.graftHome / "settings.json", R"({"permission": {"preset": "read-only"}})");
+        user.write(user.profilePatch, patch.toStdString());
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("One"));
+        QCOMPARE(desktop.session().conversation().latest("permission/preset"),
+                 isLogged ? Json({{"preset", "read-only"}}) : Json());
+    }
+
     void aClientSeesTheRowOfASectionButNoSecretAndWritesOnlyWhatIsDeclared()
     {
         const Scratch user;

@@ -147,14 +147,10 @@ private Q_SLOTS:
     {
         const Reply write = callTool("write", {{"file_path", "a.txt"}, {"content", "a"}});
         const Scratch user({write, write});
-        user.write(user.graftHome / "settings.json",
-                   R"({"permission": {"preset": "read-only"}, "turnLimit": {"maxSteps": 1}})");
+        user.write(user.graftHome / "settings.json", R"({"turnLimit": {"maxSteps": 1}})");
         VERIFY_CONTAINS(user.run().err, "limit of 1 steps");
-        QVERIFY(!user.exists("a.txt"));
-        user.write(user.profilePatch, "- { id: sandbox-policy, config: { mode: workspace-write } }\n"
-                                      "- { id: turn-limit, config: { maxSteps: 5 } }\n");
+        user.write(user.profilePatch, "- { id: turn-limit, config: { maxSteps: 5 } }\n");
         QCOMPARE(user.run().code, 0);
-        QVERIFY(user.exists("a.txt"));
     }
 
     void aRunSpeaksTheLocalesLanguage()
