@@ -9,15 +9,9 @@
 #include <QLocale>
 #include <QTranslator>
 
-// Sets the window's language, and restarts when the choice changes. Every row that injects `language`, as
-// ui-slots and so the whole interface does, is then built again in the new one.
+// Sets the window's language, and restarts when the choice changes. Without this row it is the system's.
 namespace graft {
 namespace {
-
-struct Language
-{
-    static constexpr std::string_view serviceName = "language";
-};
 
 LanguageCode chosenIn(const Preferences &preferences)
 {
@@ -52,11 +46,22 @@ void tellHost(const Context &ctx, Connection &connection, const LanguageCode &la
     tell();
 }
 
+void speak(const Context &ctx, const LanguageCode &language)
+{
+    useLanguage(language);
+    if (language == systemLanguage())
+        return;
+    ctx.emit<LanguageChange>();
+    ctx.defer("language", [ctx] {
+        useLanguage(systemLanguage());
+        ctx.emit<LanguageChange>();
+    });
+}
+
 void apply(Context ctx, Preferences &preferences, Connection &connection)
 {
     const LanguageCode language = chosenIn(preferences);
-    useLanguage(language);
-    ctx.defer("language", [] { useLanguage(systemLanguage()); });
+    speak(ctx, language);
     // For the menus of text fields, and file dialogs.
     auto &qt = ctx.make<QTranslator>();
     if (language != "en"
@@ -69,7 +74,6 @@ void apply(Context ctx, Preferences &preferences, Connection &connection)
             ctx.fiber().restart();
     });
     tellHost(ctx, connection, language);
-    ctx.provide<Language>(ctx.make<Language>());
 }
 
 GRAFT_PLUGIN("client-language", apply)

@@ -6,10 +6,10 @@
         # Services. The connection is first so that the host starts while the widgets are built.
         - { id: client-connection, name: client-connection }
         - { id: client-runtime, name: client-runtime, essential: true }
-        - { id: client-preferences, name: client-preferences }
+        - { id: client-preferences, name: client-preferences, essential: true }
         - { id: client-hmr, name: client-hmr }
         - { id: client-language, name: client-language }
-        - { id: ui-slots, name: ui-slots, essential: true, inject: [language] }
+        - { id: ui-slots, name: ui-slots, essential: true }
 
         # The frame
         - { id: ui-theme, name: ui-theme }
