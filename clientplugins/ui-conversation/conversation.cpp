@@ -45,6 +45,8 @@ QWidget *makeConversation(const Context &ctx, Slots &slots, SavedView &saved)
 {
     auto *strip = new TabStrip;
     strip->setAccessibleName(Tr::tr("Views"));
+    // A long title gives way, rather than the tabs.
+    strip->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     QWidget *header = holding(row({Outlet::of<slot::HeaderStart>(slots, Qt::Horizontal, 2),
                                    {Outlet::of<slot::SessionHeader>(slots), 1},
                                    Outlet::of<slot::SessionHeaderActions>(slots, Qt::Horizontal, 2),

@@ -38,9 +38,10 @@ QWidget *makeSettings(Slots &slots, Place &place, const std::function<void()> &c
             place.section = sections[size_t(index)]->name;
     });
     QTimer::singleShot(0, strip, [strip] { strip->setFocus(); });
-    QWidget *header =
-        holding(row({new Label(Tr::tr("Settings"), Label::Title), strip, stretch, done}, 16, {20, 0, 12, 0}),
-                new Panel(Ink::Background, Qt::BottomEdge));
+    auto *title = new Label(Tr::tr("Settings"), Label::Title);
+    title->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    QWidget *header = holding(row({title, strip, stretch, done}, 16, {20, 0, 12, 0}),
+                              new Panel(Ink::Background, Qt::BottomEdge));
     return holding(column({header, {pages, 1}}, 0));
 }
 

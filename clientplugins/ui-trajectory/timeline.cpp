@@ -133,8 +133,10 @@ void Timeline::paintTurns(QPainter &painter, const Scale &scale) const
             continue;
         const QString name = Tr::tr("Turn %1").arg(turn + 1);
         painter.fillRect(QRectF(x, 6, 1, scale.plot.bottom() - 6), themeColor(Ink::Line));
-        painter.drawText(QRectF(x + 5, 4, width(), laneHeight()), Qt::AlignVCenter, name);
-        free = x + painter.fontMetrics().horizontalAdvance(name) + 40;
+        const double end = x + 5 + painter.fontMetrics().horizontalAdvance(name);
+        if (end < width())
+            painter.drawText(QRectF(x + 5, 4, width(), laneHeight()), Qt::AlignVCenter, name);
+        free = end + 35;
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "paint.h"
 
+#include <QToolButton>
+
 namespace graft {
 namespace {
 
@@ -14,7 +16,11 @@ TabStrip::TabStrip(QWidget *parent)
 {
     setDrawBase(false);
     setExpanding(false);
-    setUsesScrollButtons(false);
+    // Tabs that do not fit scroll, since a row of cut titles cannot be read.
+    setUsesScrollButtons(true);
+    setElideMode(Qt::ElideNone);
+    for (QToolButton *arrow : findChildren<QToolButton *>())
+        arrow->setAutoRaise(true);
     setFont(themeFont(Face::Body));
 }
 
@@ -25,12 +31,13 @@ QSize TabStrip::tabSizeHint(int index) const
 
 QSize TabStrip::minimumTabSizeHint(int index) const
 {
-    return tabSizeHint(index).boundedTo({48, headerHeight});
+    return tabSizeHint(index);
 }
 
 void TabStrip::paintEvent(QPaintEvent *)
 {
     QPainter painter(this);
+    painter.setClipRegion(QRegion(rect()) - childrenRegion());
     const int hovered = underMouse() ? tabAt(mapFromGlobal(QCursor::pos())) : -1;
     for (int index = 0; index < count(); ++index) {
         if (!isTabVisible(index))
@@ -38,8 +45,7 @@ void TabStrip::paintEvent(QPaintEvent *)
         const QRect rect = tabRect(index).adjusted(tabPadding, 0, -tabPadding, 0);
         const bool isCurrent = index == currentIndex();
         painter.setPen(themeColor(isCurrent || index == hovered ? Ink::Text : Ink::Muted));
-        painter.drawText(rect, Qt::AlignCenter,
-                         fontMetrics().elidedText(tabText(index), Qt::ElideRight, rect.width()));
+        painter.drawText(rect, Qt::AlignCenter, tabText(index));
         if (isCurrent)
             painter.fillRect(rect.left(), rect.bottom() - 1, rect.width(), 2, themeColor(Ink::Accent));
         if (isCurrent && hasFocus())
