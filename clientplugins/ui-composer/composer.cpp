@@ -1,4 +1,5 @@
 #include "api/schema.h"
+#include "client/navigation.h"
 #include "client/preferences.h"
 #include "client/wording.h"
 #include "promptedit.h"
@@ -57,7 +58,6 @@ public:
 
         connect(m_send, &Button::clicked, this, [this] { send(false); });
         connect(m_stop, &Button::clicked, &current, &CurrentSession::stopTurn);
-        new QShortcut(Qt::CTRL | Qt::Key_L, this, m_edit, qOverload<>(&QWidget::setFocus));
         m_escape = new QShortcut(Qt::Key_Escape, this, &current, &CurrentSession::stopTurn);
         connect(&current, &CurrentSession::changed, this, &Composer::refresh);
         connect(&current, &CurrentSession::draftEdited, this, &Composer::refresh);
@@ -134,6 +134,11 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, Preferences &pref
     auto &habits = ctx.make<Habits>();
     preferences.declare(ctx, habitsSection());
     preferences.follow<Habits>(ctx, "composer", [&habits](const Habits &now) { habits = now; });
+    slots.fill<slot::Actions>(ctx, "focus-composer",
+                              {Tr::tr("Go to the composer"), Qt::CTRL | Qt::Key_L, [ctx] {
+                                   ctx.emit<ClosePages>();
+                                   ctx.emit<FocusComposer>();
+                               }});
     slots.fill<slot::ComposerBar>(ctx, [&, ctx] { return new Composer(ctx, slots, current, habits); });
 }
 

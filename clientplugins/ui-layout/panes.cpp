@@ -10,6 +10,7 @@ constexpr int leastCenterWidth = 420;
 constexpr int leastSidebarWidth = 200;
 constexpr int greatestSidebarWidth = 480;
 constexpr int leastDetailsWidth = 280;
+constexpr int widthStep = 40;
 
 // Qt would pass the focus to whatever comes next, which may be a button that Space then presses.
 void setShown(QWidget *pane, bool isShown, QWidget *center)
@@ -57,6 +58,8 @@ Panes::Panes(Slots &slots, SavedLayout saved)
     connect(&slots, &Slots::chosen, this, [this](const std::string &slot) {
         if (slot == slot::Details::name)
             openDetails(true);
+        else if (slot == slot::SidebarWorkspaces::name)
+            openSidebar(true);
     });
     slots.declare<slot::Sidebar>(this, [this] { fit(); });
 }
@@ -74,9 +77,24 @@ bool Panes::isWide() const
     return width() >= widthForBothSides;
 }
 
-void Panes::toggleSidebar()
+void Panes::widenSidebar(int steps)
 {
-    m_saved.isSidebarOpen = m_sidebar->isHidden();
+    openSidebar(true);
+    m_saved.sidebarWidth =
+        std::clamp(sizes().at(0) + steps * widthStep, leastSidebarWidth, greatestSidebarWidth);
+    fit();
+}
+
+void Panes::widenDetails(int steps)
+{
+    openDetails(true);
+    m_saved.detailsWidth = std::max(m_work->sizes().at(1) + steps * widthStep, leastDetailsWidth);
+    fit();
+}
+
+void Panes::openSidebar(bool isOpen)
+{
+    m_saved.isSidebarOpen = isOpen;
     m_isDetailsOpenWhileNarrow = false;
     fit();
 }

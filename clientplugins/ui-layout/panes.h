@@ -30,14 +30,18 @@ public:
     Banner *banner() const { return m_banner; }
     bool hasSidebar() const { return !m_slots.list<slot::Sidebar>().empty(); }
     bool hasDetails() const { return m_tabs->tabCount() > 0; }
-    void toggleSidebar();
+    void toggleSidebar() { openSidebar(m_sidebar->isHidden()); }
     void toggleDetails() { openDetails(m_details->isHidden()); }
+    /// These show it too. A negative number of steps narrows it.
+    void widenSidebar(int steps);
+    void widenDetails(int steps);
 
 protected:
     void resizeEvent(QResizeEvent *event) override;
 
 private:
     bool isWide() const;
+    void openSidebar(bool isOpen);
     void openDetails(bool isOpen);
     void fit();
 

@@ -42,8 +42,12 @@ void Shortcuts::bind(const std::vector<Contribution> &actions)
         if (key.isEmpty())
             continue;
         auto &[shortcut, sharing] = m_bindings[key];
-        if (!shortcut)
+        if (!shortcut) {
             shortcut = new QShortcut(key, m_content, this, [this, key] { press(key); });
+            // Many keyboards have a key for + and none for =.
+            if (key == QKeySequence(Qt::CTRL | Qt::Key_Equal))
+                shortcut->setKeys({key, Qt::CTRL | Qt::Key_Plus});
+        }
         // Actions that come and go may take turns with a key.
         if (!sharing.empty() && !valueOf<slot::Actions>(sharing.back()).isAvailable)
             clashes << clashText(key, sharing.back(), action);

@@ -18,6 +18,7 @@ ListRow rowFor(const Context &ctx, const api::SessionInfo &session, const QStrin
         ageText(QDateTime::fromMSecsSinceEpoch(session.updatedAt), QDateTime::currentDateTime());
     return {titleText(session.title), detail, session.archived ? Tr::tr("archived") : age,
             [ctx, id = session.id, folder = session.cwd, seq] {
+                ctx.emit<ClosePages>();
                 if (auto &current = ctx.get<CurrentSession>(); current.id() != id)
                     current.open(id, folder);
                 if (seq > 0)
@@ -25,7 +26,7 @@ ListRow rowFor(const Context &ctx, const api::SessionInfo &session, const QStrin
             }};
 }
 
-// The latest sessions whose titles have every word.
+// The latest sessions whose titles have every word, with the archived ones last.
 SessionList::Sessions titled(const SessionList &sessions, const QStringList &words)
 {
     auto lists = sessions.byWorkspace();
@@ -41,7 +42,9 @@ SessionList::Sessions titled(const SessionList &sessions, const QStringList &wor
                 found.push_back(*session);
         }
     }
-    std::ranges::sort(found, std::greater(), &api::SessionInfo::updatedAt);
+    std::ranges::sort(found, std::greater(), [](const api::SessionInfo *session) {
+        return std::pair(!session->archived, session->updatedAt);
+    });
     found.resize(std::min(found.size(), maxTitles));
     return found;
 }

@@ -222,6 +222,9 @@ Contribution SessionsView::actionFor(const QKeyEvent &key) const
 // While the list has the focus, a session's shortcuts mean the one under the cursor.
 bool SessionsView::event(QEvent *event)
 {
+    // An idle window runs no timer, so the ages catch up when the user comes back.
+    if (event->type() == QEvent::WindowActivate || event->type() == QEvent::Enter)
+        viewport()->update();
     if (event->type() != QEvent::ShortcutOverride || !actionFor(*static_cast<QKeyEvent *>(event)))
         return QListView::event(event);
     event->accept();

@@ -77,8 +77,11 @@ void apply(Context ctx, Launch &launch, Slots &slots, Connection &connection, Se
     });
     slots.fill<slot::Actions>(ctx, "focus-sessions",
                               {Tr::tr("Go to the list of sessions"), Qt::CTRL | Qt::SHIFT | Qt::Key_B,
-                               [&list] { list->setFocus(Qt::ShortcutFocusReason); },
-                               [&list] { return list && list->isVisible(); }});
+                               [&] {
+                                   slots.choose<slot::SidebarWorkspaces>({});
+                                   list->setFocus(Qt::ShortcutFocusReason);
+                               },
+                               [&list] { return !list.isNull(); }});
 }
 
 GRAFT_PLUGIN("ui-workspace", apply)

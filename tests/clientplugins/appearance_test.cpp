@@ -113,7 +113,8 @@ private Q_SLOTS:
             };
             desktop.press(Qt::Key_Equal, Qt::ControlModifier);
             desktop.press(Qt::Key_Equal, Qt::ControlModifier);
-            QTRY_COMPARE(laggards(2), "");
+            desktop.press(Qt::Key_Plus, Qt::ControlModifier);
+            QTRY_COMPARE(laggards(3), "");
             desktop.press(Qt::Key_0, Qt::ControlModifier);
             QTRY_COMPARE(laggards(0), "");
             for (int times = 0; times < 5; ++times)
@@ -131,6 +132,7 @@ private Q_SLOTS:
         desktop.send("Go");
         QVERIFY(desktop.shows("Half"));
         desktop.type("my draft");
+        const QPointer<QWidget> window = desktop.window();
         const int64_t host = desktop.connection().hostProcessId();
         openSettings(desktop, "general");
         select("Language of the interface", "简体中文");
@@ -148,6 +150,7 @@ private Q_SLOTS:
         desktop.click("Close settings");
         QCOMPARE(desktop.draft(), "my draft");
         QCOMPARE(desktop.connection().hostProcessId(), host);
+        QCOMPARE(desktop.window(), window);
         user.model.release({" and half."});
         QVERIFY(desktop.finishes("Half and half."));
     }
@@ -160,6 +163,39 @@ private Q_SLOTS:
         openSettings(desktop, "models");
         desktop.click("测试 DeepSeek");
         QVERIFY(desktop.shows("请检查 DEEPSEEK_API_KEY 中的密钥"));
+    }
+
+    void withoutItsRowTheLanguageIsTheSystems()
+    {
+        const Scratch user;
+        user.write(user.graftHome / "preferences.json", R"({"language": {"language": "zh_CN"}})");
+        user.write(user.profilePatch, "- {id: client-language, disabled: true}");
+        const Desktop desktop(user);
+        const auto comesToOffer = [&](const QString &button) {
+            return eventually([&] { return desktop.window() && desktop.find(button); });
+        };
+        QVERIFY(comesToOffer("Settings"));
+        user.write(user.profilePatch, "[]");
+        QVERIFY(comesToOffer("设置"));
+        user.write(user.profilePatch, "- {id: client-language, disabled: true}");
+        QVERIFY(comesToOffer("Settings"));
+    }
+
+    void tabsThatDoNotFitScrollAndKeepTheirTitles()
+    {
+        const Scratch user;
+        user.write(user.graftHome / "preferences.json", R"({"zoom": {"textSize": 24}})");
+        const Desktop desktop(user);
+        desktop.window()->resize(900, 600);
+        openSettings(desktop, "general");
+        auto *tabs = desktop.get<QTabBar>("Settings sections");
+        QTRY_VERIFY(tabs->width() < tabs->sizeHint().width());
+        for (int tab = 0; tab < tabs->count(); ++tab) {
+            tabs->setCurrentIndex(tab);
+            QVERIFY(tabs->rect().contains(tabs->tabRect(tab).center()));
+            QVERIFY(tabs->tabRect(tab).width() > tabs->fontMetrics().horizontalAdvance(tabs->tabText(tab)));
+        }
+        QCOMPARE(desktop.window()->width(), 900);
     }
 
     // Last, since a process keeps the session bus that it first connects to.

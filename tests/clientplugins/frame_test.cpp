@@ -4,6 +4,7 @@
 #include "widgets/outputview.h"
 #include "widgets/windowslots.h"
 
+#include <QAccessible>
 #include <QDir>
 #include <QShortcut>
 #include <QSplitter>
@@ -86,6 +87,42 @@ private Q_SLOTS:
         QCOMPARE(chosenTab("Side panel"), "Tasks");
     }
 
+    void theKeyboardResizesBothSidesAndReachesAHiddenSidebar()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        const int sidebar = sidebarWidth();
+        desktop.press(Qt::Key_BracketRight, Qt::ControlModifier);
+        QTRY_COMPARE(sidebarWidth(), sidebar + 40);
+        desktop.press(Qt::Key_BracketLeft, Qt::ControlModifier);
+        QTRY_COMPARE(sidebarWidth(), sidebar);
+        const QWidget *header = desktop.get("Side panel")->parentWidget();
+        const int panel = header->width();
+        desktop.press(Qt::Key_BracketLeft, Qt::AltModifier);
+        QTRY_COMPARE(header->width(), panel + 40);
+        desktop.press(Qt::Key_BracketRight, Qt::AltModifier);
+        QTRY_COMPARE(header->width(), panel);
+
+        desktop.press(Qt::Key_B, Qt::ControlModifier);
+        desktop.press(Qt::Key_B, both);
+        QVERIFY(desktop.get("Sessions")->hasFocus());
+    }
+
+    void aCommandThatShowsSomethingClosesThePageOverIt()
+    {
+        const Scratch user({say("Needle")});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("Needle"));
+        for (const char *command : {"background tasks", "trajectory view", "go to the composer"}) {
+            desktop.press(Qt::Key_Comma, Qt::ControlModifier);
+            QTRY_VERIFY(desktop.get("Settings sections")->hasFocus());
+            runCommand(command);
+            QTRY_VERIFY2(!desktop.find("Settings sections"), command);
+            QTRY_VERIFY2(desktop.get("Message")->hasFocus(), command);
+        }
+    }
+
     void aDamagedLayoutFileGivesTheUsualLayout()
     {
         const Warnings warnings;
@@ -155,6 +192,27 @@ private Q_SLOTS:
         QCOMPARE(folderWith({"/"}), "/");
     }
 
+    void theFirstLaunchFromTheIconAsksForAFolder()
+    {
+        const Scratch user;
+        user.write(user.profilePatch,
+                   fill("- {id: client-connection, config: {program: '%1'}}", Scratch::program("graft")));
+        const QString outer = QDir::currentPath();
+        const auto leave = qScopeGuard([&] { QDir::setCurrent(outer); });
+        QDir::setCurrent(qs(user.home.native()));
+        for (const bool stays : {true, false}) {
+            const Tree tree(Side::Client, {});
+            QVERIFY(eventually([] { return Desktop::window() != nullptr; }));
+            QVERIFY(Desktop::shows("Choose a folder to work in") && !Desktop::find("Message"));
+            if (stays)
+                Desktop::click("Stay in " + qs(user.home.native()));
+            else
+                tree.service<CurrentSession>().openNew(user.work);
+            QVERIFY(Desktop::get("Message"));
+            wait(tree.root.parallel<BeforeQuit>(Stop()));
+        }
+    }
+
     void thePaletteRunsWhatIsAvailableAndListsShortcuts()
     {
         const Scratch user;
@@ -171,8 +229,34 @@ private Q_SLOTS:
         QVERIFY(comesToList("Sessions", {"my project é", "Hello (fork)", "Hello"}));
 
         desktop.press(Qt::Key_F1);
-        desktop.type("sidebar");
+        desktop.type("hide sidebar");
         QVERIFY(comesToList("Keyboard shortcuts", {"Ctrl B"}, Qt::AccessibleDescriptionRole));
+    }
+
+    void everyControlOfEveryTabHasAName()
+    {
+        const Scratch user({background("sleep 60"), say("Started")});
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("Started"));
+        QStringList nameless;
+        const auto visit = [&](const QString &strip) {
+            auto *tabs = desktop.get<QTabBar>(strip);
+            for (int tab = 0; tab < tabs->count(); ++tab) {
+                tabs->setCurrentIndex(tab);
+                letHostCatchUp(desktop);
+                for (QWidget *widget : desktop.window()->findChildren<QWidget *>()) {
+                    if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) && !widget->focusProxy()
+                        && QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
+                        nameless << tabs->tabText(tab) + ": " + widget->metaObject()->className();
+                }
+            }
+        };
+        visit("Side panel");
+        visit("Views");
+        desktop.press(Qt::Key_Comma, Qt::ControlModifier);
+        visit("Settings sections");
+        QVERIFY2(nameless.empty(), qPrintable(nameless.join(", ")));
     }
 
     void noTwoShippedActionsShareAKey()

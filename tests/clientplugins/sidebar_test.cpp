@@ -266,6 +266,15 @@ private Q_SLOTS:
         QCOMPARE(desktop.session().id(), id);
         const auto hits = wait(desktop.connection().call<api::SearchSessions>({"ledger"}, {}));
         QCOMPARE(revealed, hits.at(0).seq);
+
+        desktop.press(Qt::Key_K, Qt::ControlModifier | Qt::ShiftModifier);
+        QVERIFY(eventually([&] { return desktop.session().id() != id; }));
+        letHostCatchUp(desktop);
+        desktop.press(Qt::Key_W, Qt::ControlModifier);
+        QVERIFY(desktop.get("Archived"));
+        desktop.press(Qt::Key_K, Qt::ControlModifier);
+        desktop.send("is round");
+        QTRY_COMPARE(desktop.session().id(), id);
     }
 
     void theSessionOptionOpensAStoredSessionInItsOwnFolder()
