@@ -1,8 +1,10 @@
 #include "chat.h"
 
 #include "statusline.h"
+#include "widgets/composerslots.h"
 #include "widgets/transcriptslots.h"
 
+#include <QCoreApplication>
 #include <QScrollBar>
 
 namespace graft {
@@ -70,6 +72,15 @@ std::optional<int64_t> Chat::readingPlace() const
 
 void Chat::keyPressEvent(QKeyEvent *event)
 {
+    // Whoever clicked to read or select, and then types, means to write a message.
+    if (const QString typed = event->text().trimmed();
+        !typed.isEmpty() && typed.front().isPrint()
+        && !(event->modifiers() & (Qt::ControlModifier | Qt::AltModifier | Qt::MetaModifier))) {
+        m_ctx.emit<FocusComposer>();
+        if (QWidget *field = window()->focusWidget(); field && !isAncestorOf(field))
+            QCoreApplication::sendEvent(field, event);
+        return;
+    }
     if (event->key() == Qt::Key_Home && m_window.hasEarlier())
         reveal(conversationStart);
     else

@@ -251,6 +251,19 @@ private Q_SLOTS:
         QCOMPARE(desktop.draft(), "");
     }
 
+    void whatIsTypedInTheTranscriptGoesToTheComposer()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        desktop.get("Conversation")->setFocus();
+        for (const char *key : {"H", "i"})
+            desktop.type(key);
+        QCOMPARE(desktop.draft(), "Hi");
+        QVERIFY(desktop.get("Message")->hasFocus());
+    }
+
     void aLongPasteAndAnotherSessionBecomeAttachments()
     {
         Scratch user({say("Round once.")});
