@@ -2,6 +2,8 @@
 
 #include "client/savedstate.h"
 
+#include <ranges>
+
 namespace graft {
 namespace {
 
@@ -25,9 +27,9 @@ void removeWithLock(const Path &file)
 std::map<std::string, CurrentSession::Local> unsentIn(const CurrentSession::Memory &memory)
 {
     std::map<std::string, CurrentSession::Local> drafts = memory.sessions;
-    for (auto one = memory.outbox.rbegin(); one != memory.outbox.rend(); ++one) {
-        if (!one->isSaved && !one->params.message.id.empty())
-            drafts.at(one->params.sessionId).takeBack(one->params.message);
+    for (const auto &one : std::views::reverse(memory.outbox)) {
+        if (!one.isSaved && !one.params.message.id.empty())
+            drafts.at(one.params.sessionId).takeBack(one.params.message);
     }
     std::erase_if(drafts, [](const auto &one) { return !one.second.hasDraft(); });
     for (auto &[id, session] : drafts)

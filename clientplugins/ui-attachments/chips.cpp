@@ -33,14 +33,16 @@ public:
 
     void load(const Context &ctx, std::string base64)
     {
-        const auto decode = [this, base64 = std::move(base64)](Stop stop) -> Task<> {
-            const int side = qCeil(thumbnailSide * qApp->devicePixelRatio());
-            const QImage image = co_await offThread([&] { return thumbnailOf(base64, side); });
-            throwIfStopped(stop);
-            m_image = image;
-            update();
-        };
-        spawnFor(ctx, this, "making a thumbnail", decode, logWarning);
+        spawnFor(
+            ctx, this, "making a thumbnail",
+            [this, base64 = std::move(base64)](Stop stop) -> Task<> {
+                const int side = qCeil(thumbnailSide * qApp->devicePixelRatio());
+                const QImage image = co_await offThread([&] { return thumbnailOf(base64, side); });
+                throwIfStopped(stop);
+                m_image = image;
+                update();
+            },
+            logWarning);
     }
 
 protected:

@@ -118,18 +118,20 @@ void Uploader::start(const QString &name, const Job &job)
     const api::Upload upload{m_current.id(), api::newId(), name.toStdString()};
     QObject *lifetime = m_running.emplace_back(upload).lifetime.get();
     m_ctx.emit<UploadsChange>();
-    const auto run = [this, job, upload](Stop stop) -> Task<> {
-        api::ContentBlock block = co_await job(upload, stop);
-        throwIfStopped(stop);
-        if (const auto path = api::attachedFileIn(block))
-            m_copies[*path] = upload;
-        m_current.attach(upload.sessionId, std::move(block));
-        finish(upload.id);
-    };
-    spawnFor(m_ctx, lifetime, "attaching", run, [this, upload](const std::string &failure) {
-        complain(qs(upload.name), qs(failure));
-        cancel(upload.id);
-    });
+    spawnFor(
+        m_ctx, lifetime, "attaching",
+        [this, job, upload](Stop stop) -> Task<> {
+            api::ContentBlock block = co_await job(upload, stop);
+            throwIfStopped(stop);
+            if (const auto path = api::attachedFileIn(block))
+                m_copies[*path] = upload;
+            m_current.attach(upload.sessionId, std::move(block));
+            finish(upload.id);
+        },
+        [this, upload](const std::string &failure) {
+            complain(qs(upload.name), qs(failure));
+            cancel(upload.id);
+        });
 }
 
 Task<api::ContentBlock> Uploader::send(std::function<std::unique_ptr<QIODevice>()> open, bool isImage,

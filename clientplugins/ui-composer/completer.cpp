@@ -88,17 +88,18 @@ void Completer::follow(bool isTyping)
 
 void Completer::ask(const Contribution &source, size_t place, const slot::CompletionQuery &query)
 {
-    const auto find = [this, source, place, query](Stop stop) -> Task<> {
-        const auto offer = [&](slot::Completions completions) {
-            if (!stop.stop_requested())
-                receive(place, std::move(completions));
-        };
-        co_await valueOf<slot::CompletionSources>(source).find(query, offer, stop);
-        if (!stop.stop_requested() && m_awaited.contains(place))
-            receive(place, {});
-    };
-    spawnFor(source->owner, m_request.get(), "completing", find,
-             [this, place](const std::string &failure) { receive(place, {.note = sentenceOf(failure)}); });
+    spawnFor(
+        source->owner, m_request.get(), "completing",
+        [this, source, place, query](Stop stop) -> Task<> {
+            const auto offer = [&](slot::Completions completions) {
+                if (!stop.stop_requested())
+                    receive(place, std::move(completions));
+            };
+            co_await valueOf<slot::CompletionSources>(source).find(query, offer, stop);
+            if (!stop.stop_requested() && m_awaited.contains(place))
+                receive(place, {});
+        },
+        [this, place](const std::string &failure) { receive(place, {.note = sentenceOf(failure)}); });
 }
 
 void Completer::receive(size_t place, slot::Completions completions)

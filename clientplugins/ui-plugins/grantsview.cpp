@@ -18,14 +18,16 @@ void changeGrants(const Context &ctx, QObject *view, const std::string &package,
                   std::function<api::Grants(api::Grants)> edit, std::function<void(api::Grants)> done,
                   OnFailure failed)
 {
-    const auto job = [ctx, package, edit = std::move(edit), done = std::move(done)](Stop stop) -> Task<> {
-        Connection &connection = ctx.get<Connection>();
-        const api::Grants grants = edit(co_await connection.call<api::ReadGrants>({package}, stop));
-        co_await connection.call<api::SetGrants>({package, grants}, stop);
-        if (done && !stop.stop_requested())
-            done(grants);
-    };
-    spawnFor(ctx, view, "grants", job, std::move(failed));
+    spawnFor(
+        ctx, view, "grants",
+        [ctx, package, edit = std::move(edit), done = std::move(done)](Stop stop) -> Task<> {
+            Connection &connection = ctx.get<Connection>();
+            const api::Grants grants = edit(co_await connection.call<api::ReadGrants>({package}, stop));
+            co_await connection.call<api::SetGrants>({package, grants}, stop);
+            if (done && !stop.stop_requested())
+                done(grants);
+        },
+        std::move(failed));
 }
 
 GrantsView::GrantsView(Context ctx, std::string package, OnFailure failed)

@@ -32,7 +32,7 @@ void apply(Context ctx, Connection &connection, CurrentSession &current)
         // The one before ends only after this one has begun.
         const auto before = std::exchange(told.holder, std::make_unique<QObject>());
         const auto show = [&connection, now](Stop stop) {
-            return connection.follow<api::ShowSession>([now] { return now; }, [](Nothing) {},
+            return connection.follow<api::ShowSession>([now] { return auto(now); }, [](Nothing) {},
                                                        std::move(stop));
         };
         spawnFor(ctx, told.holder.get(), "showing a session", show, logWarning);

@@ -7,6 +7,8 @@
 
 // Up and Down walk through what was sent in this workspace. It is read from the sessions' logs as it is
 // needed, so there is no second copy to outlive a deleted session.
+#include <ranges>
+
 namespace graft {
 namespace {
 
@@ -86,8 +88,8 @@ private:
     {
         m_walk = std::make_unique<Walk>();
         const std::vector<api::QueuedMessage> queued = m_current.queued();
-        for (auto one = queued.rbegin(); one != queued.rend(); ++one)
-            m_walk->add(wordsOf(one->message));
+        for (const auto &one : std::views::reverse(queued))
+            m_walk->add(wordsOf(one.message));
         for (const api::Message &message : m_current.starting())
             m_walk->add(wordsOf(message));
         addSession(m_current.id());

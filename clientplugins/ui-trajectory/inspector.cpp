@@ -131,15 +131,17 @@ void Inspector::fetch()
     m_copy->setEnabled(false);
     m_note->setText(Tr::tr("Loading…"));
     m_text->clear();
-    const auto job = [this](Stop stop) -> Task<> {
-        std::string text = co_await textOf(Part(m_tabs->currentIndex()), m_sessionId, m_span, stop);
-        if (!stop.stop_requested())
-            showFetched(std::move(text));
-    };
-    spawnFor(m_ctx, m_request.get(), "inspecting an event", job, [this](const std::string &failure) {
-        m_note->setText(Tr::tr("Not available"));
-        m_text->setPlainText(sentenceOf(failure));
-    });
+    spawnFor(
+        m_ctx, m_request.get(), "inspecting an event",
+        [this](Stop stop) -> Task<> {
+            std::string text = co_await textOf(Part(m_tabs->currentIndex()), m_sessionId, m_span, stop);
+            if (!stop.stop_requested())
+                showFetched(std::move(text));
+        },
+        [this](const std::string &failure) {
+            m_note->setText(Tr::tr("Not available"));
+            m_text->setPlainText(sentenceOf(failure));
+        });
 }
 
 void Inspector::showFetched(std::string text)

@@ -219,19 +219,21 @@ void CurrentSession::discard(const api::Message &message)
 
 void CurrentSession::hurry(const api::Message &message, bool interrupts)
 {
-    const auto sendAgain = [this, sessionId = id(), message, interrupts](Stop stop) -> Task<> {
-        auto &connection = m_ctx.get<Connection>();
-        co_await connection.call<api::Unqueue>({sessionId, message.id}, stop);
-        // From here on only this window has the message, so it is sent whatever becomes of the stop.
-        const auto send = qScopeGuard([&] {
-            api::PromptParams params{.sessionId = sessionId, .message = message};
-            params.message.id = api::newId();
-            enqueue({std::move(params)});
-        });
-        if (interrupts)
-            co_await connection.call<api::CancelTurn>({sessionId}, stop);
-    };
-    spawnFor(m_ctx, this, "hurrying a message", sendAgain, showRefusal());
+    spawnFor(
+        m_ctx, this, "hurrying a message",
+        [this, sessionId = id(), message, interrupts](Stop stop) -> Task<> {
+            auto &connection = m_ctx.get<Connection>();
+            co_await connection.call<api::Unqueue>({sessionId, message.id}, stop);
+            // From here on only this window has the message, so it is sent whatever becomes of the stop.
+            const auto send = qScopeGuard([&] {
+                api::PromptParams params{.sessionId = sessionId, .message = message};
+                params.message.id = api::newId();
+                enqueue({std::move(params)});
+            });
+            if (interrupts)
+                co_await connection.call<api::CancelTurn>({sessionId}, stop);
+        },
+        showRefusal());
 }
 
 void CurrentSession::choose(const api::SessionSetting &setting)

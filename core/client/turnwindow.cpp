@@ -2,6 +2,8 @@
 
 #include "client/insist.h"
 
+#include <ranges>
+
 namespace graft {
 namespace {
 
@@ -76,8 +78,8 @@ void TurnWindow::loadEarlier()
         const Page page =
             co_await readTurns({.before = m_turns.front()->firstSeq(), .newestFirst = true}, stop);
         throwIfStopped(stop);
-        for (auto turn = page.turns.rbegin(); turn != page.turns.rend(); ++turn)
-            add(*turn, true);
+        for (const auto &turn : std::views::reverse(page.turns))
+            add(turn, true);
     });
 }
 

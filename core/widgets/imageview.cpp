@@ -22,7 +22,7 @@ QImage decodeImage(QByteArray bytes, QSize largest)
     if (!QByteArrayList{"png", "jpeg", "gif", "webp", "bmp"}.contains(reader.format())
         || qint64(reader.size().width()) * reader.size().height() > mostPixels)
         return {};
-    const QImage image = reader.read();
+    QImage image = reader.read();
     if (image.width() <= largest.width() && image.height() <= largest.height())
         return image;
     return image.scaled(image.size().scaled(largest, Qt::KeepAspectRatio).expandedTo({1, 1}),

@@ -5,6 +5,8 @@
 #include <QDateTime>
 #include <sys/stat.h>
 
+#include <ranges>
+
 namespace graft::checkpoints {
 namespace {
 
@@ -144,12 +146,12 @@ RestoreResult restoreFiles(Ledger &ledger, const Coverage &coverage, const std::
                     fill(Tr::tr("%1 was not restored: %2."), reversal.path, error.what());
         }
     };
-    for (auto next = plan.rbegin(); next != plan.rend(); ++next)
-        attempt(&Restorer::clear, *next);
+    for (auto &next : std::views::reverse(plan))
+        attempt(&Restorer::clear, next);
     for (const Reversal &reversal : plan)
         attempt(&Restorer::place, reversal);
-    for (auto next = plan.rbegin(); next != plan.rend(); ++next)
-        attempt(&Restorer::finishFolder, *next);
+    for (auto &next : std::views::reverse(plan))
+        attempt(&Restorer::finishFolder, next);
 
     // Seen at once, so that another session's running turn is not credited with it.
     Survey survey(ledger, coverage);

@@ -19,7 +19,7 @@ std::optional<std::string> recognise(const std::string &written)
 {
     // Not the other things that npm takes after "@", such as a folder or a repository.
     static const QRegularExpression wanted(R"(\A(@[\w^~<>=*][\w^~<>=*|.+ -]*)?\z)");
-    const std::string source = written.starts_with("npm:") ? written.substr(4) : written;
+    std::string source = written.starts_with("npm:") ? written.substr(4) : written;
     const std::string name = nameIn(source);
     if (!isPackageName(name) || !wanted.match(qs(source.substr(name.size()))).hasMatch())
         return std::nullopt;

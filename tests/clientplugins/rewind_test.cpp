@@ -36,7 +36,7 @@ void actOnFirstMessage(const QString &action)
 {
     QWidget *view = Desktop::get<TranscriptView>("Conversation")->viewport();
     for (int y = 0; y < view->height() && !Desktop::find(action); y += 8) {
-        const QPointF place(view->width() / 2 + 340, y);
+        const QPointF place(view->width() / 2.0 + 340, y);
         QMouseEvent move(QEvent::MouseMove, place, view->mapToGlobal(place), Qt::NoButton, {}, {});
         QApplication::sendEvent(view, &move);
         wait(nextTurn());

@@ -130,7 +130,7 @@ cmark_syntax_extension *formulaExtension()
     static cmark_syntax_extension *const extension = [] {
         cmark_syntax_extension *made = cmark_syntax_extension_new("formula");
         cmark_llist *characters = nullptr;
-        for (const intptr_t character : {'$', formulaMark})
+        for (const intptr_t character : {uchar('$'), uchar(formulaMark)})
             characters = cmark_llist_append(cmark_get_default_mem_allocator(), characters,
                                             std::bit_cast<void *>(character));
         cmark_syntax_extension_set_special_inline_chars(made, characters);
