@@ -93,6 +93,8 @@ QWidget &mountInWindow(const Context &ctx, QWidget *content, const QByteArray &f
         co_await untilRowsLoaded(ctx, stop);
         content->show();
         shell.setUpdatesEnabled(true);
+        // Qt drops a repaint that falls due while updates are off, and then takes it to be still on its way.
+        QCoreApplication::postEvent(&shell, new QEvent(QEvent::UpdateRequest), Qt::LowEventPriority);
         shell.show();
     });
     return shell;

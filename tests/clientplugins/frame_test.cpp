@@ -33,16 +33,23 @@ Reply background(std::string command)
                     {{"command", std::move(command)}, {"description", "Serve"}, {"run_in_background", true}});
 }
 
-class HideCounter : public QObject
+class EventCounter : public QObject
 {
 public:
+    explicit EventCounter(QEvent::Type type)
+        : m_type(type)
+    {}
+
     bool eventFilter(QObject *, QEvent *event) override
     {
-        count += event->type() == QEvent::Hide ? 1 : 0;
+        count += event->type() == m_type ? 1 : 0;
         return false;
     }
 
     int count = 0;
+
+private:
+    QEvent::Type m_type;
 };
 
 } // namespace
@@ -157,7 +164,7 @@ private Q_SLOTS:
         const Scratch user;
         const Desktop desktop(user);
         const QPointer<QWidget> window = desktop.window();
-        HideCounter hides;
+        EventCounter hides(QEvent::Hide);
         window->installEventFilter(&hides);
         const std::function<void()> reloads[] = {[&] { desktop.tree.loader.restart(); },
                                                  [&] { desktop.tree.loader.fiberOf("ui-slots")->restart(); }};
@@ -172,6 +179,20 @@ private Q_SLOTS:
 
         user.write(user.profilePatch, "- {id: ui-layout, disabled: true, essential: false}");
         QVERIFY(eventually([&] { return window.isNull(); }));
+    }
+
+    void theWindowPaintsAgainAfterAReloadThatCameBeforeARepaint()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        const QPointer<QWidget> composer = desktop.get("Message");
+        letHostCatchUp(desktop);
+        runCommand("reload the window");
+        QVERIFY(eventually([&] { return !composer && desktop.window() && desktop.find("Message"); }));
+        EventCounter paints(QEvent::Paint);
+        desktop.get<QPlainTextEdit>("Message")->viewport()->installEventFilter(&paints);
+        desktop.type("a");
+        QTRY_VERIFY(paints.count > 0);
     }
 
     void aLaunchFromTheIconReturnsToTheLastWorkspace()
