@@ -67,7 +67,11 @@ public:
 
     void restore(const Session &session)
     {
-        call<api::ArchiveSession>({session.id, false}, Tr::tr("The session was not restored: %1"));
+        call<api::ArchiveSession>({session.id, false}, Tr::tr("The session was not restored: %1"),
+                                  [this, title = titleText(session.title)](Nothing) {
+                                      // It replaces the offer to undo, which no longer holds.
+                                      showToast(m_ctx, {Tr::tr("Restored “%1”.").arg(title)});
+                                  });
     }
 
     void remove(const Session &session)
@@ -156,8 +160,10 @@ QWidget *makeArchivedNote(const Context &ctx, Housekeeper &keeper)
     card->body()->addLayout(
         row({{paragraph(Tr::tr("This session is archived. A new message restores it.")), 1}, restore}, 8,
             {13, 6, 6, 6}));
-    QObject::connect(restore, &Button::clicked, &keeper,
-                     [ctx, &keeper] { keeper.restore({.id = ctx.get<CurrentSession>().id()}); });
+    QObject::connect(restore, &Button::clicked, &keeper, [ctx, &keeper] {
+        if (const Session *session = ctx.get<SessionList>().find(ctx.get<CurrentSession>().id()))
+            keeper.restore(*session);
+    });
     QWidget *note = holding(row({card}, 0, {0, 0, 0, 8}));
     QWidget *holder = holding(row({note}));
     followOpenSession(ctx, note,

@@ -195,6 +195,7 @@ private Q_SLOTS:
         QVERIFY(desktop.shows("Archived “Old work”.") && comesToList("Sessions", {}));
         QVERIFY(desktop.session().isBlank());
         desktop.click("Undo");
+        QVERIFY(desktop.shows("Restored “"));
         QVERIFY(comesToList("Sessions", {project, "Old work"}));
         QCOMPARE(desktop.session().id(), id);
 
