@@ -1,5 +1,6 @@
 #include "plugincard.h"
 
+#include "client/wording.h"
 #include "reviewview.h"
 #include "widgets/settingsforms.h"
 
@@ -12,7 +13,8 @@ std::pair<QString, Ink> statusOf(const PluginState &state)
 {
     if (state.package && !state.package->isEnabled)
         return {Tr::tr("Disabled"), Ink::Muted};
-    if (state.package && !state.package->problem.empty())
+    const bool isRunning = state.script && state.script->state == api::ScriptStatus::State::Running;
+    if (state.package && !state.package->problem.empty() && !isRunning)
         return {Tr::tr("Broken"), Ink::Error};
     if (!state.script)
         return {Tr::tr("Enabled"), Ink::Muted};
@@ -108,8 +110,8 @@ void PluginCard::present(const PluginState &state)
     m_switch->setChecked(package.isEnabled);
     showText(m_description,
              state.package ? qs(package.review.description) : Tr::tr("A patch names this script."));
-    showText(m_problem,
-             qs(package.problem.empty() && state.script ? state.script->problem : package.problem));
+    showText(m_problem, !package.problem.empty() ? sentenceOf(package.problem)
+                                                 : qs(state.script.value_or(api::ScriptStatus()).problem));
     m_logButton->setVisible(state.script || package.review.hasScripts);
     m_restart->setVisible(state.script.has_value());
     m_update->setVisible(!package.review.source.empty());

@@ -122,7 +122,10 @@ std::vector<ReviewSection> warningsIn(const PackageReview &review)
                 others, true});
     if (review.isLinked) {
         const QString line =
-            Tr::tr("Whatever can write to %1 can change its code and its patch, with no review.");
+            native.empty()
+                ? Tr::tr("Whatever can write to %1 can change its scripts, with no review.")
+                : Tr::tr(
+                      "Whatever can write to %1, such as an agent that works there, can replace its native code and so gain your full rights.");
         addSection(sections, {Tr::tr("It is linked"), {fill(line, review.source)}, true});
     }
     return sections;

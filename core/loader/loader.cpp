@@ -32,6 +32,28 @@ void disableRow(std::vector<Row> &rows, const Row &unwanted)
     }
 }
 
+// Such a row fails alone. Were an edit refused for it, so would every later one be.
+bool isOfPackage(const Row &row)
+{
+    return row.module && !row.module->package.starts_with('/');
+}
+
+std::vector<Row> withoutPackages(std::vector<Row> rows)
+{
+    std::erase_if(rows, isOfPackage);
+    for (Row &row : rows)
+        row.children = withoutPackages(std::move(row.children));
+    return rows;
+}
+
+/// Returns the problem to report.
+std::string unseat(std::vector<Row> &rows, const Usurpation &usurpation)
+{
+    disableRow(rows, usurpation.later->row);
+    usurpation.earlier->fiber->restart();
+    return fill(Tr::tr("%1. Graft runs without it."), usurpation.problem);
+}
+
 std::vector<FiberReport> reportOn(const std::vector<Row> &rows, const Mounts &mounts)
 {
     std::vector<FiberReport> reports;
@@ -81,9 +103,7 @@ Task<> Loader::start()
     requireEssentialRows(rows);
     co_await reconcile(rows, work.stop());
     while (const auto usurpation = findUsurpation(m_mounts)) {
-        m_layerProblems.push_back(fill(Tr::tr("%1. Graft runs without it."), usurpation->problem));
-        disableRow(rows, usurpation->later->row);
-        usurpation->earlier->fiber->restart();
+        m_layerProblems.push_back(unseat(rows, *usurpation));
         co_await reconcile(rows, work.stop());
     }
 
@@ -185,18 +205,23 @@ Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<
         std::vector<Row> rows = profile.rowsOf(m_side);
         requireEssentialRows(rows);
         if (isStrict)
-            validateChanges(m_mounts, rows);
-        co_await reconcile(std::move(rows), stop);
-        if (const auto usurpation = findUsurpation(m_mounts)) {
-            displaced = usurpation->earlier->fiber;
-            throw Error("%1", usurpation->problem);
+            validateChanges(m_mounts, withoutPackages(rows));
+        std::vector<std::string> problems = profile.composition.warnings;
+        co_await reconcile(rows, stop);
+        while (const auto usurpation = findUsurpation(m_mounts)) {
+            if (!isOfPackage(usurpation->later->row)) {
+                displaced = usurpation->earlier->fiber;
+                throw Error("%1", usurpation->problem);
+            }
+            problems.push_back(unseat(rows, *usurpation));
+            co_await reconcile(rows, stop);
         }
         forEachMount(m_mounts, [isStrict](const Mount &mount) {
-            if ((isStrict && mount.touched && mount.state() == FiberState::Failed)
+            if ((isStrict && mount.touched && mount.state() == FiberState::Failed && !isOfPackage(mount.row))
                 || (mount.row.essential && mount.state() != FiberState::Active))
                 throw Error("%1: %2", mount.row.origins.back(), whyNotActive(mount));
         });
-        m_layerProblems = profile.composition.warnings;
+        m_layerProblems = std::move(problems);
         co_return std::nullopt;
     } catch (const std::runtime_error &error) {
         refusal = error.what();

@@ -32,7 +32,10 @@ std::optional<Module> findModule(const std::string &name, const Path &layerFolde
         Path path = (layerFolder / name).lexically_normal();
         if (!path.has_filename())
             path = path.parent_path();
-        const Path resolved = withoutLinks(path);
+        // The name says whether it is native, so that no link can turn a script into a module.
+        const Path target = withoutLinks(path);
+        const Path resolved =
+            target.native().ends_with(".so") == path.native().ends_with(".so") ? target : path;
         // A bundle that names a path outside itself is not shown that path.
         Module module =
             isInBundle ? Module{bundle.package, bundle.root, resolved} : Module{path, resolved, resolved};

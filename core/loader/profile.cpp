@@ -1,5 +1,6 @@
 #include "loader/profile.h"
 
+#include "loader/accepted.h"
 #include "loader/manifest.h"
 #include "loader/safemode.h"
 #include "loader/yaml.h"
@@ -36,8 +37,10 @@ public:
         leaveOutIfBad([&] { manifest = readManifest(m_launch.profileFolder()); });
         for (const std::string &bundle : manifest.dsh.profile.bundles) {
             const bool isEnabled = std::ranges::count(manifest.graft.disabled, bundle) == 0;
-            if (isShippedBundle(bundle) || isWanted(bundle, isEnabled))
+            if (isShippedBundle(bundle))
                 leaveOutIfBad([&] { addBundle(bundle); });
+            else if (isWanted(bundle, isEnabled))
+                addPackage(bundle);
         }
         addBundle("graft-" + m_launch.surface);
         for (const Path &folder : {m_launch.profileFolder(), m_launch.home})
@@ -85,23 +88,36 @@ private:
 
     void addBundle(const std::string &name)
     {
-        if (const auto text = readTextFile(shippedBundle(name), maxYamlBytes))
-            return applyLayer(m_profile.composition, "bundle " + name, *text);
-        // Resolved, so that the rows of one version never read the files of the next.
-        std::error_code ignored;
-        const Path entry = packageEntry(m_launch.profileFolder(), name);
-        const Path package = is_directory(entry, ignored) ? canonical(entry, ignored) : entry;
-        const auto patch = readManifest(package).dsh.bundle.patch;
-        if (!patch || !addFile((package / *patch).lexically_normal(), {name, package}))
+        const auto text = readTextFile(shippedBundle(name), maxYamlBytes);
+        if (!text)
             throw Error(Tr::tr("the bundle %1 is not installed in %2"), name, m_launch.profileFolder());
+        applyLayer(m_profile.composition, "bundle " + name, *text);
     }
 
-    bool addFile(const Path &path, const Module &bundle = {})
+    // Its faults are only warnings, or one broken package would hold up every edit and switch.
+    void addPackage(const std::string &name)
+    {
+        const Path entry = packageEntry(m_launch.profileFolder(), name);
+        m_profile.files.push_back(entry / Manifest::fileName);
+        try {
+            const auto [patch, heldBack] = UsablePatch::read(name, entry);
+            m_profile.files.back() = patch.root / Manifest::fileName;
+            m_profile.files.push_back(patch.file);
+            applyLayer(m_profile.composition, patch.file, patch.text, {name, patch.root});
+            if (!heldBack.empty())
+                m_profile.composition.warnings.push_back(fill("%1: %2", name, heldBack));
+        } catch (const std::runtime_error &error) {
+            m_profile.composition.warnings.push_back(
+                fill(Tr::tr("Graft runs without the plugin %1: %2"), name, error.what()));
+        }
+    }
+
+    bool addFile(const Path &path)
     {
         m_profile.files.push_back(path);
         const auto text = readTextFile(path, maxYamlBytes);
         if (text)
-            applyLayer(m_profile.composition, path, *text, bundle);
+            applyLayer(m_profile.composition, path, *text);
         return text.has_value();
     }
 

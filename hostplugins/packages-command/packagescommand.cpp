@@ -141,6 +141,8 @@ public:
             printOut(parser->isSet("json")
                          ? dumpJson(json) + "\n"
                          : fill("%1  %2  %3  %4\n", review.name, review.version, state, review.source));
+            if (!package.problem.empty())
+                logWarning(withoutControls(fill("%1: %2", review.name, package.problem)));
         }
         co_return 0;
     }

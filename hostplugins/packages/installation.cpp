@@ -5,6 +5,7 @@
 #include "host/packagetools.h"
 #include "host/paths.h"
 #include "host/scripts.h"
+#include "kernel/jsonfile.h"
 #include "patchreview.h"
 
 namespace graft {
@@ -16,12 +17,18 @@ constexpr Milliseconds growthCheckInterval(500);
 constexpr size_t shownLogBytes = 1000;
 
 // Returns once it has had to stop the work. Programs that fetch or build know no limit of their own.
-Task<> stopIfOvergrown(Path folder, LinkedStop *work)
+Task<> stopIfOvergrown(const StoredVersion *staged, LinkedStop *work)
 {
     do
         co_await sleep(growthCheckInterval, work->stop());
-    while (!co_await offThread([&] { return isOvergrown(folder); }));
+    while (!co_await offThread([folder = staged->folder] { return isOvergrown(folder); }));
     work->cancel();
+}
+
+Task<> save(Path path, Json value)
+{
+    const JsonFile file(std::move(path));
+    co_await file.update([&](Json &json) { json = value; }, {});
 }
 
 // What the user took from the installed version stays taken.
@@ -40,9 +47,11 @@ api::Grants grantsAfter(api::Grants held, const InstallRecord &next,
 
 } // namespace
 
-Installation::Installation(Context ctx, const PackageStore &store, const Registry<PackageSource> &sources,
-                           api::InstallRequest request, InstallListener listener)
+Installation::Installation(Context ctx, const PackageStore &arrivals, const PackageStore &store,
+                           const Registry<PackageSource> &sources, api::InstallRequest request,
+                           InstallListener listener)
     : m_ctx(std::move(ctx))
+    , m_arrivals(arrivals)
     , m_store(store)
     , m_sources(sources)
     , m_request(std::move(request))
@@ -57,8 +66,8 @@ Task<api::InstallProgress> Installation::run(Stop stop)
     if (m_request.isUpdate && !(m_installed = m_store.current(m_request.source)))
         throw Error(Tr::tr("Graft has not installed a package named %1 in this profile"), m_request.source);
     {
-        const Descriptor lock = co_await m_store.lock(stop);
-        m_staged = m_store.stage(m_hold);
+        const Descriptor lock = co_await m_arrivals.lock(stop);
+        m_staged = m_arrivals.stage(m_hold);
     }
     review.source = m_installed ? m_installed->record.review.source : trimmed(m_request.source);
     review.isLinked = m_installed ? m_installed->record.review.isLinked : m_request.isLinked;
@@ -77,7 +86,7 @@ Task<bool> Installation::prepareWithinLimits(Stop stop)
 {
     LinkedStop work(stop);
     std::vector<Task<>> watch;
-    watch.push_back(stopIfOvergrown(m_staged.folder, &work));
+    watch.push_back(stopIfOvergrown(&m_staged, &work));
     std::exception_ptr failure;
     bool isNew = false;
     try {
@@ -105,6 +114,7 @@ Task<bool> Installation::prepare(Stop stop)
         co_return false;
     const bool namesNode = m_file.engines.contains("node");
     m_file.checkEngines(namesNode ? (co_await m_ctx.get<Scripts>().node(stop)).version : "");
+    co_await moveToProfile(stop);
 
     // A linked folder is the user's, and is never written.
     record.review.wasBuilt =
@@ -146,6 +156,23 @@ Task<> Installation::fetch(Stop stop)
     });
 }
 
+Task<> Installation::moveToProfile(Stop stop)
+{
+    const Descriptor arrived = std::move(m_hold);
+    const Path from = m_staged.files();
+    {
+        const Descriptor lock = co_await m_store.lock(std::move(stop));
+        m_staged.folder = m_store.stage(m_hold).folder;
+    }
+    co_await offThread([&] {
+        using enum std::filesystem::copy_options;
+        std::error_code otherDisk;
+        rename(from, m_staged.files(), otherDisk);
+        if (otherDisk)
+            copy(from, m_staged.files(), recursive | copy_symlinks);
+    });
+}
+
 void Installation::review()
 {
     api::PackageReview &review = m_staged.record.review;
@@ -183,16 +210,24 @@ Task<> Installation::commit(Stop stop)
     throwIfStopped(stop);
     // The profile, or a linked folder, may have changed while the user was reading.
     const auto installed = m_store.current(name);
+    const api::PackageReview &review = m_staged.record.review;
+    const PatchReview patch = reviewPatch(m_ctx.get<Launch>(), name, root(), m_file.dsh.bundle.patch);
     if ((m_request.isUpdate && (!installed || installed->id() != m_installed->id()))
-        || reviewPatch(m_ctx.get<Launch>(), name, root(), m_file.dsh.bundle.patch).effects
-               != m_staged.record.review.effects)
+        || patch.effects != review.effects)
         throw Error(Tr::tr("%1 changed in the meantime; try again"), name);
+    const bool guards = std::ranges::count(review.trial.contributions, api::Contribution::Kind::Guard,
+                                           &api::Contribution::kind)
+                        > 0;
+    const Accepted accepted{review.isLinked ? std::optional(patch.patch) : std::nullopt, guards};
+    co_await save(m_staged.folder / Accepted::fileName, toJson(accepted));
 
     const api::Grants held = scripts.grants(name);
     const api::Grants grants = grantsAfter(held, m_staged.record, installed);
     // In this order, no code ever runs with grants that were meant for other code.
     if (!installed && grants != held)
         co_await scripts.setGrants(name, grants, {});
+    else if (grants != held)
+        co_await save(m_staged.folder / dueGrantsName, toJson(grants));
     co_await m_store.commit(m_staged);
     if (installed && grants != held)
         co_await scripts.setGrants(name, grants, {});

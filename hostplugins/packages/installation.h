@@ -11,9 +11,11 @@ namespace graft {
 class Installation
 {
 public:
-    /// `ctx` must hold Launch, and what buildPackage needs.
-    Installation(Context ctx, const PackageStore &store, const Registry<PackageSource> &sources,
-                 api::InstallRequest request, InstallListener listener);
+    /// `ctx` must hold Launch, and what buildPackage needs. The package stays in `arrivals`, outside the
+    /// profile, until it is known to suit this machine.
+    Installation(Context ctx, const PackageStore &arrivals, const PackageStore &store,
+                 const Registry<PackageSource> &sources, api::InstallRequest request,
+                 InstallListener listener);
 
     /// The last step, which is left for the caller to announce.
     Task<api::InstallProgress> run(Stop stop);
@@ -23,6 +25,7 @@ private:
     /// False if an update finds nothing new.
     Task<bool> prepare(Stop stop);
     Task<> fetch(Stop stop);
+    Task<> moveToProfile(Stop stop);
     Task<> tryOut(Stop stop);
     void review();
     Task<> commit(Stop stop);
@@ -30,6 +33,7 @@ private:
     Path root() const;
 
     Context m_ctx;
+    const PackageStore &m_arrivals;
     const PackageStore &m_store;
     const Registry<PackageSource> &m_sources;
     api::InstallRequest m_request;

@@ -13,6 +13,7 @@ class ProfilePackages final : public Packages
 public:
     explicit ProfilePackages(Context ctx)
         : m_ctx(std::move(ctx))
+        , m_arrivals(m_ctx.get<Launch>().home)
         , m_store(m_ctx.get<Launch>().profileFolder())
     {}
 
@@ -32,11 +33,12 @@ public:
         api::InstallProgress outcome;
         std::exception_ptr failure;
         try {
-            Installation installation(m_ctx, m_store, m_sources, std::move(request), listener);
+            Installation installation(m_ctx, m_arrivals, m_store, m_sources, std::move(request), listener);
             outcome = co_await installation.run(work.stop());
         } catch (...) {
             failure = std::current_exception();
         }
+        co_await m_arrivals.collect();
         co_await m_store.collect();
         if (failure)
             std::rethrow_exception(failure);
@@ -100,6 +102,7 @@ private:
     }
 
     Context m_ctx;
+    PackageStore m_arrivals;
     PackageStore m_store;
     Registry<PackageSource> m_sources{"source of packages"};
 };

@@ -44,6 +44,7 @@ public:
         for (const Json &patch : patches)
             readPatch(patch);
         checkResult(text);
+        m_review.patch = {m_bundle.root, m_file, text};
         return m_review;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/packages.h"
+#include "loader/accepted.h"
 #include "loader/launch.h"
 
 namespace graft {
@@ -9,6 +10,8 @@ struct PatchReview
 {
     std::vector<api::PatchEffect> effects;
     bool hasScripts = false;
+    /// What was reviewed.
+    PackagePatch patch;
 };
 
 /// Says what a package's patch would do to the launch's profile, and runs none of its code. Throws if the

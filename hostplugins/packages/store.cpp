@@ -4,6 +4,7 @@
 #include "contents.h"
 #include "host/paths.h"
 #include "kernel/jsonfile.h"
+#include "loader/accepted.h"
 #include "loader/manifest.h"
 #include "loader/profile.h"
 
@@ -52,13 +53,10 @@ Task<> editProfile(Path profile, std::string name, bool isInstalled, bool isEnab
     co_await file.update(edit, {});
 }
 
-std::string problemOfPackage(const Path &entry)
+std::string problemOfPackage(const std::string &name, const Path &entry)
 {
     try {
-        const auto patch = Manifest::read(entry).dsh.bundle.patch;
-        return patch && exists(entry / *patch)
-                   ? ""
-                   : fill(Tr::tr("Its files are missing from %1."), resolvePath(entry));
+        return UsablePatch::read(name, entry).heldBack;
     } catch (const std::runtime_error &error) {
         return error.what();
     }
@@ -91,7 +89,7 @@ api::PackageList PackageStore::list() const
         }
         info.review.name = name;
         info.isEnabled = std::ranges::count(manifest.graft.disabled, name) == 0;
-        info.problem = problemOfPackage(packageEntry(m_profile, name));
+        info.problem = problemOfPackage(name, packageEntry(m_profile, name));
     }
     return list;
 }
@@ -220,6 +218,8 @@ std::vector<std::pair<Path, Descriptor>> PackageStore::seizeGarbage() const
 Task<> PackageStore::collect() const
 {
     try {
+        if (!exists(m_versions))
+            co_return;
         Descriptor held = co_await lock({});
         co_await offThread([&] {
             const auto garbage = seizeGarbage();
