@@ -84,12 +84,17 @@ Task<Row> Package::evaluate(Context ctx, Row row)
     co_return row;
 }
 
+bool Package::hasGuard(const Member &member) const
+{
+    return std::ranges::count(m_process->contributions(member.key), api::Contribution::Kind::Guard,
+                              &api::Contribution::kind)
+           > 0;
+}
+
 void Package::takeDown(Member &member)
 {
     if (std::exchange(member.isUp, false))
-        member.guards = std::ranges::count(m_process->contributions(member.key),
-                                           api::Contribution::Kind::Guard, &api::Contribution::kind)
-                        > 0;
+        member.guards = hasGuard(member);
     m_changed.notifyAll();
     m_host.changed();
 }
@@ -177,6 +182,16 @@ std::optional<std::string> Package::absentGuard(const ScopePtr &scope) const
             return member.problem().empty() ? "it is restarting" : member.problem();
     }
     return {};
+}
+
+std::map<std::string, bool> Package::runningRows() const
+{
+    std::map<std::string, bool> rows;
+    for (const Member &member : m_members) {
+        if (member.isUp && m_process)
+            rows[member.row.id] = hasGuard(member);
+    }
+    return rows;
 }
 
 api::ScriptStatus Package::status() const

@@ -37,6 +37,8 @@ public:
     bool isAwaited() const;
     /// Why a row that guards the tool calls of this scope cannot do so now; nothing if all can.
     std::optional<std::string> absentGuard(const ScopePtr &scope) const;
+    /// By id, whether each has a guard.
+    std::map<std::string, bool> runningRows() const;
     api::ScriptStatus status() const;
 
     Journal journal;
@@ -65,6 +67,7 @@ private:
     };
 
     Member &memberFor(const Context &ctx, const Row &row);
+    bool hasGuard(const Member &member) const;
     void takeDown(Member &member);
     void fail(Member &member, const std::string &problem);
     void revive(Member &member);

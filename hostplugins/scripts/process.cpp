@@ -130,6 +130,8 @@ Task<> ScriptProcess::checkHealth(Stop stop)
     const Milliseconds interval = patience() / checksPerLimit;
     for (int busyChecks = 0; busyChecks < maxBusyChecks;) {
         co_await sleep(interval, stop);
+        while (m_isAsleep && m_calls == 0)
+            co_await m_progress.wait(stop);
         m_attemptsHeard = 0;
         std::optional<Health> health;
         for (Milliseconds waited{}; !health; waited += patience()) {
@@ -267,6 +269,7 @@ Task<Json> ScriptProcess::request(std::string method, Json params, Stop stop, Pe
 {
     const int refusals = m_refusalCount;
     ++m_calls;
+    m_progress.notifyAll();
     const auto done = qScopeGuard([this] {
         --m_calls;
         m_progress.notifyAll();
@@ -310,6 +313,9 @@ void ScriptProcess::hear(const std::string &method, const Json &params)
 {
     if (method == "withdraw") {
         withdraw(params.get<int64_t>());
+    } else if (method == "asleep") {
+        m_isAsleep = params == true;
+        m_progress.notifyAll();
     } else if (method == "waiting") {
         m_waitsForProgram = params == true && grants().programs;
     } else if (method == "attempt" && ++m_attemptsHeard <= maxAttemptsPerCheck) {

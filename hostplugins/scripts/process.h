@@ -98,6 +98,8 @@ private:
     /// It waits for the host or for a program, so its silence is not its own.
     int m_excuses = 0;
     bool m_waitsForProgram = false;
+    /// None of its code has run since its health was checked, and it will say so before any does.
+    bool m_isAsleep = false;
     int m_attemptsHeard = 0;
     int m_refusalCount = 0;
     std::string m_lastRefusal;

@@ -1,6 +1,7 @@
 #include "runtime.h"
 
 #include "host/paths.h"
+#include "host/systempolicy.h"
 #include "kernel/installation.h"
 #include "loader/launch.h"
 
@@ -13,8 +14,6 @@ namespace {
 // The first with module.register.
 const QVersionNumber oldestNode(18, 19);
 
-constexpr std::array systemFolders{"/usr", "/etc",   "/bin",       "/sbin",
-                                   "/lib", "/lib64", "/nix/store", "/gnu/store"};
 constexpr std::array harmlessVariables{"LANG", "LANGUAGE", "LC_ALL", "TZ"};
 constexpr std::array networkVariables{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY",
                                       "http_proxy", "https_proxy", "no_proxy"};
@@ -38,24 +37,6 @@ bool isAbandonedScratch(const std::string &name)
 Path adapterFolder()
 {
     return resolvePath(privateFile("scripts"));
-}
-
-Policy systemPolicy(const Path &node)
-{
-    Policy policy{.userHome = resolvePath(expandPath("~", "/")), .rules = {{"/", Access::None}}};
-    for (const char *folder : systemFolders)
-        policy.rules.push_back({resolvePath(folder), Access::Read});
-    if (policy.accessTo(policy.userHome) != Access::None)
-        policy.rules.push_back({policy.userHome, Access::None});
-    if (!node.empty()) {
-        policy.rules.push_back({node, Access::Read});
-        // Its libraries, certificates and npm, unless it merely lies in a folder of the user's.
-        if (const Path prefix = node.parent_path().parent_path(); statusOf(prefix / "include/node")) {
-            for (const char *part : {"bin", "lib", "ssl"})
-                policy.rules.push_back({resolvePath(prefix / part), Access::Read});
-        }
-    }
-    return policy;
 }
 
 } // namespace

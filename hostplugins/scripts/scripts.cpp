@@ -1,9 +1,11 @@
 #include "host/scripts.h"
 
+#include "guardlist.h"
 #include "host/paths.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
 #include "kernel/jsonfile.h"
+#include "loader/accepted.h"
 #include "loader/loader.h"
 #include "loader/scriptrows.h"
 #include "package.h"
@@ -16,6 +18,28 @@
 namespace graft {
 namespace {
 
+using RowsByPackage = std::map<std::string, std::vector<const Row *>>;
+
+void collectScripts(const std::vector<Row> &rows, RowsByPackage &found)
+{
+    for (const Row &row : rows) {
+        if (row.disabled)
+            continue;
+        if (row.module && !row.module->isNative())
+            found[row.module->package].push_back(&row);
+        collectScripts(row.children, found);
+    }
+}
+
+ToolDecision denialFor(const std::string &package, const std::string &reason)
+{
+    return {
+        ToolDecision::Kind::Deny,
+        fill(
+            "the plugin %1 guards tool calls, and is not running: %2. The user can restart or disable it on the Plugins page.",
+            package, reason)};
+}
+
 class ScriptService final : public Scripts, public ScriptRows
 {
 public:
@@ -24,6 +48,7 @@ public:
         , m_ctx(ctx)
         , m_profile(ctx.get<Launch>().profileFolder())
         , m_grants(m_profile / "grants.json")
+        , m_guards(ctx, m_profile)
         , m_isServed(ctx.get<Launch>().surface == "host")
         , m_isWanted(m_isServed)
     {}
@@ -58,6 +83,8 @@ public:
         // A little longer than a start, so that one which hangs has been reported.
         const Timeout limit(Milliseconds(runtime.config.startLimitMs + 1000), work.stop());
         try {
+            // An update takes a package's rows away before it brings the new ones.
+            co_await m_ctx.get<Loader>().ready(limit.stop());
             while (
                 std::ranges::any_of(m_packages, [](const auto &entry) { return entry.second.isAwaited(); }))
                 co_await m_changed.wait(limit.stop());
@@ -81,8 +108,9 @@ public:
     api::Grants grants(const std::string &package) override
     {
         try {
-            const auto saved =
-                fromJson<api::Grants>(valueAt(m_grants.value(), {package}), UnknownKeys::Refuse);
+            auto saved = fromJson<api::Grants>(valueAt(m_grants.value(), {package}), UnknownKeys::Refuse);
+            if (const Path due = besideVersion(entryOf(package), dueGrantsName); statusOf(due))
+                saved = saved.with(fromJson<api::Grants>(JsonFile(due).value()));
             saved.check();
             return saved;
         } catch (const Error &error) {
@@ -101,6 +129,8 @@ public:
         const Json saved = grants == api::Grants() ? Json() : toJson(grants);
         if (valueAt(m_grants.value(), {package}) != saved)
             co_await m_grants.update([&](Json &all) { setValueAt(all, {package}, saved); }, work.stop());
+        std::error_code absent;
+        std::filesystem::remove(besideVersion(entryOf(package), dueGrantsName), absent);
         reviewAll();
     }
 
@@ -108,6 +138,7 @@ public:
     {
         const Work work(m_ctx, "forgetting a package", stop);
         co_await setGrants(package, {}, work.stop());
+        co_await m_guards.forget(package, work.stop());
         co_await removeFolder(homeOf(package));
     }
 
@@ -144,15 +175,22 @@ public:
         announce();
     }
 
-    Task<ToolDecision> standInForGuards(ToolCallPtr call, Next<ToolDecision> next, Stop) const
+    Task<ToolDecision> standInForGuards(ToolCallPtr call, Next<ToolDecision> next, Stop)
     {
         for (const auto &[name, package] : m_packages) {
             if (const auto reason = package.absentGuard(call->agent->scope()))
-                co_return {
-                    ToolDecision::Kind::Deny,
-                    fill(
-                        "the plugin %1 guards tool calls, and is not running: %2. The user can restart or disable it on the Plugins page.",
-                        name, *reason)};
+                co_return denialFor(name, *reason);
+        }
+        const Loader &loader = m_ctx.get<Loader>();
+        RowsByPackage scripts;
+        collectScripts(loader.rows(), scripts);
+        for (const auto &[name, rows] : scripts) {
+            const Package *package = m_packages.contains(name) ? &m_packages.at(name) : nullptr;
+            if (const Row *row = m_guards.absentAmong(rows, package)) {
+                const FiberPtr fiber = loader.fiberOf(row->id);
+                const bool hasFailed = fiber && fiber->state() == FiberState::Failed;
+                co_return denialFor(name, hasFailed ? messageOf(fiber->error()) : "it has not loaded");
+            }
         }
         co_return co_await next();
     }
@@ -165,8 +203,10 @@ private:
         const auto enclosure = [this, name] {
             return Enclosure{name, {}, homeOf(name), grants(name), m_workspaces};
         };
-        const Package::Host host{enclosure, std::bind_front(&ScriptService::untilDue, this),
-                                 [this] { announce(); }};
+        const Package::Host host{enclosure, std::bind_front(&ScriptService::untilDue, this), [this, name] {
+                                     m_guards.note(name, m_packages.at(name));
+                                     announce();
+                                 }};
         return m_packages.try_emplace(name, runtime, host).first->second;
     }
 
@@ -245,6 +285,7 @@ private:
     Context m_ctx;
     Path m_profile;
     JsonFile m_grants;
+    GuardList m_guards;
     bool m_isServed;
     bool m_isWanted;
     std::map<std::string, Package> m_packages;

@@ -1,9 +1,10 @@
 // The process of one package: a Cordis root whose services are the host's.
+import { createHook } from 'node:async_hooks'
 import { format } from 'node:util'
 import { Context, Logger } from '@deepseek-ai/cordis'
 import Timer from '@deepseek-ai/cordis-plugin-timer'
 import { forwarded, register } from './host.js'
-import { link, listen, methods } from './link.js'
+import { link, listen, methods, notify } from './link.js'
 import { reportAttempts } from './attempts.js'
 import { evaluateRow } from './expressions.js'
 import { loadRows } from './rows.js'
@@ -55,8 +56,20 @@ methods.load = async (params) => {
 
 methods.evaluate = row => evaluateRow(root, row)
 
+// The host checks only a process that has run since the last check, so that an idle one wakes nobody.
+const waking = createHook({
+  before() {
+    waking.disable()
+    notify('asleep', false)
+  },
+})
+
 let utilization = performance.eventLoopUtilization()
 methods.health = () => {
+  setImmediate(() => {
+    notify('asleep', true)
+    waking.enable()
+  })
   const before = utilization
   utilization = performance.eventLoopUtilization()
   const busy = performance.eventLoopUtilization(utilization, before).utilization || 0
