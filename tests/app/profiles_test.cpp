@@ -1,4 +1,4 @@
-#include "clientplugins/desktop.h"
+#include "clientplugins/switching.h"
 
 #include "widgets/pluginslots.h"
 
@@ -18,21 +18,6 @@ Path patchOf(const Scratch &user, const std::string &profile)
 std::string profiles(const Scratch &user)
 {
     return user.graft({"profile", "list"}).out;
-}
-
-void switchTo(const Desktop &desktop, const std::string &name)
-{
-    const int64_t host = desktop.connection().hostProcessId();
-    QVERIFY(eventually([&] { return desktop.connection().isConnected(); }));
-    // The list of profiles arrives with the other first streams.
-    QVERIFY(eventually([&] { return desktop.tree.service<ModelList>().isLoaded(); }));
-    wait(sleep(Milliseconds(100), {}));
-    Desktop::pick("Profile", qs(name));
-    QVERIFY(eventually([&] {
-        return Desktop::get<QAbstractButton>("Profile")->text() == qs(name)
-               && desktop.connection().isConnected() && desktop.connection().hostProcessId() != host;
-    }));
-    Desktop::press(Qt::Key_L, Qt::ControlModifier);
 }
 
 } // namespace
@@ -156,9 +141,7 @@ private Q_SLOTS:
         const Scratch user({say("Still here")});
         user.write(patchOf(user, "bad"), patch.toStdString());
         const Desktop desktop(user);
-        QVERIFY(eventually([&] { return desktop.tree.service<ModelList>().isLoaded(); }));
-        wait(sleep(Milliseconds(100), {}));
-        Desktop::pick("Profile", "bad");
+        pickProfile("bad");
         QVERIFY(eventually(
             [] { return Desktop::window() && Desktop::text().contains("stays in the profile “default”"); }));
         QVERIFY(Desktop::shows(cause));

@@ -1,5 +1,5 @@
-#include "desktop.h"
 #include "registry/packages.h"
+#include "switching.h"
 #include "widgets/outputview.h"
 
 #include <QDropEvent>
@@ -44,9 +44,10 @@ class PluginsTest : public QObject
     Q_OBJECT
 
 private Q_SLOTS:
-    void aPackageFromARegistryGivesTheAgentAToolUntilItIsDisabled()
+    void aPackageFromARegistryGivesTheAgentAToolInItsProfileUntilItIsDisabled()
     {
         Scratch user;
+        QCOMPARE(user.graft({"profile", "create", "work"}).code, 0);
         const NpmRegistry registry(user);
         registry.publish({.manifest = {{"description", "Says <b>hello</b>"}}});
         const Desktop desktop(user);
@@ -74,6 +75,17 @@ private Q_SLOTS:
         QCOMPARE(greeting(user, desktop), "");
         Desktop::click("Enable dsh-greet");
         QVERIFY(Desktop::shows("Running"));
+        QCOMPARE(greeting(user, desktop), "Good day");
+
+        const auto openPageIn = [&](const QString &profile) {
+            togglePage();
+            switchTo(desktop, profile);
+            togglePage();
+        };
+        openPageIn("work");
+        QVERIFY(Desktop::shows("No plugins in this profile"));
+        QCOMPARE(greeting(user, desktop), "");
+        openPageIn("default");
         QCOMPARE(greeting(user, desktop), "Good day");
 
         Desktop::click("Remove dsh-greet");
@@ -144,6 +156,48 @@ private Q_SLOTS:
         Desktop::click("Plugins");
         Desktop::click("Close plugins");
         Desktop::get("Message");
+    }
+
+    void aLinkedFolderThatChangesOrGoesHoldsUpNoOtherPlugin()
+    {
+        const Warnings warnings;
+        Scratch user;
+        Package other{.name = "other", .tool = "other"};
+        QCOMPARE(user.graft({"plugin", "add", Package().writeFor(user), "--yes"}).code, 0);
+        QCOMPARE(user.graft({"plugin", "add", "--link", other.writeFor(user), "--yes"}).code, 0);
+        const Desktop desktop(user);
+        togglePage();
+        QVERIFY(Desktop::shows("Running"));
+        other.patch = "- {id: ui-usage, disabled: true}";
+        const std::string folder = other.writeFor(user);
+        QVERIFY(Desktop::shows("is held back"));
+        QVERIFY(desktop.tree.loader.fiberOf("ui-usage"));
+        Desktop::click("Update other");
+        Desktop::click("Install anyway");
+        QVERIFY(Desktop::hides("is held back"));
+        QVERIFY(eventually([&] { return !desktop.tree.loader.fiberOf("ui-usage"); }));
+
+        std::filesystem::remove_all(folder);
+        QVERIFY(Desktop::shows("Broken"));
+        Desktop::click("Enable dsh-greet");
+        QVERIFY(Desktop::shows("Disabled"));
+        QCOMPARE(greeting(user, desktop), "");
+    }
+
+    void anUpdateDuringACallLeavesTheNextRequestItsTool()
+    {
+        Scratch user({callTool("greet", Json::object()), callTool("greet", Json::object()), say("Done")});
+        const Package slow{.answer = "new Promise(() => console.log('called'))"};
+        QCOMPARE(user.graft({"plugin", "add", slow.writeFor(user), "--yes"}).code, 0);
+        const Desktop desktop(user);
+        Desktop::send("Greet me");
+        QVERIFY(
+            eventually([&] { return user.graft({"plugin", "log", "dsh-greet"}).out.contains("called"); }));
+        Package().writeFor(user);
+        QCOMPARE(user.graft({"plugin", "update", "--yes"}).code, 0);
+        QVERIFY(desktop.finishes("Done"));
+        QCOMPARE(std::ranges::count(user.model.requests.at(1).toolNames(), "greet"), 1);
+        QCOMPARE(user.results().back(), "Good day");
     }
 
     void aRefusedAttemptCanBeAllowedAndTakenBackAndSettingsAreAForm()

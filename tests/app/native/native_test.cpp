@@ -1,5 +1,6 @@
 #include "clientplugins/desktop.h"
 
+#include "registry/packages.h"
 #include "widgets/windowslots.h"
 
 using namespace graft;
@@ -104,6 +105,38 @@ private Q_SLOTS:
         useFaulty(user, "");
         runNative(user);
         QCOMPARE(user.results().at(0), "A native answer");
+    }
+
+    void aPackageWhoseModuleFailsHoldsUpNoOtherChange()
+    {
+        Scratch user({callTool("greet", Json::object()), say("Done")});
+        const Desktop desktop(user);
+        QVERIFY(eventually([&] { return desktop.connection().isConnected(); }));
+        const std::string folder =
+            Package{.name = "failing",
+                    .patch = "- insert: [{id: mine, name: ./faulty.so, config: {fault: throw}}]",
+                    .tool = "other"}
+                .writeFor(user);
+        fs::copy_file(builtModule("faulty.so"), folder + "/faulty.so");
+        QCOMPARE(user.graft({"plugin", "add", folder, "--yes"}).code, 0);
+        QVERIFY(Desktop::shows("no luck"));
+        Desktop::click("Plugins");
+        QCOMPARE(user.graft({"plugin", "add", Package().writeFor(user), "--yes"}).code, 0);
+        QVERIFY(eventually([] { return Desktop::text().count("Running") == 2; }));
+        Desktop::click("Close plugins");
+        Desktop::press(Qt::Key_L, Qt::ControlModifier);
+        Desktop::send("Greet me");
+        QVERIFY(desktop.finishes("Done"));
+        QCOMPARE(user.results().back(), "Good day");
+    }
+
+    void noLinkTurnsAScriptIntoAModule()
+    {
+        Scratch user;
+        create_symlink(builtModule("faulty.so"), user.work / "script.mjs");
+        user.write(user.profilePatch, fill("- insert: [{id: mine, name: '%1/script.mjs'}]", user.work));
+        runNative(user);
+        QCOMPARE(std::ranges::count(user.model.requests.back().toolNames(), "native"), 0);
     }
 
     void safeModeLoadsNoModule()

@@ -205,8 +205,10 @@ private Q_SLOTS:
             {{.patch = "- insert: [{id: x, name: '@deepseek-ai/dsh-absent'}]"}, "no plugin named"},
             {{.patch = "- {id: client, insert: [{name: ./tab.so}]}"}, "has it been built"},
             {{.patch = "- {id: sandbox, config: {unheard: 1}}"}, "unheard"}};
-        for (const auto &[package, cause] : cases)
+        for (const auto &[package, cause] : cases) {
             VERIFY_CONTAINS(refusalOf(user, package.writeFor(user)), cause);
+            QVERIFY(!cause.starts_with("needs") || is_empty(user.graftHome / "profiles/default"));
+        }
         VERIFY_CONTAINS(refusalOf(user, "./nowhere"), "no file or folder");
         VERIFY_CONTAINS(refusalOf(user, "greet@file:."), "is not a package's name");
         VERIFY_CONTAINS(refusalOf(user, "."), "has no package.json");
@@ -258,6 +260,72 @@ private Q_SLOTS:
         VERIFY_CONTAINS(succeeds(user, {"list"}), "broken");
         succeeds(user, {"remove", "dsh-greet"});
         QCOMPARE(user.graft({"--dump-config"}).code, 0);
+    }
+
+    void aLinkedFoldersPatchStaysAsItWasReviewed()
+    {
+        Scratch user;
+        const std::string folder = Package().writeFor(user);
+        succeeds(user, {"add", "--link", folder, "-y"});
+        const auto tree = [&] { return user.graft({"--dump-config"}).out; };
+        const std::string reviewed = tree();
+        for (const char *patch : {"- {id: approval, disabled: true}", "- insert: [{id: x, name: ./x.so}]",
+                                  "- insert: [{id: headless-runner, name: ./index.js}]", "- {id: ["}) {
+            Package{.patch = patch}.writeFor(user);
+            QCOMPARE(tree(), reviewed);
+        }
+        Package{.answer = "'Edited'", .patch = "- {id: ui-usage, disabled: true}"}.writeFor(user);
+        QCOMPARE(greeting(user), "Edited");
+        VERIFY_CONTAINS(succeeds(user, {"list"}), "is held back");
+        VERIFY_CONTAINS(plugin(user, {"update", "dsh-greet"}).err, "disables the row ui-usage");
+        QCOMPARE(tree(), reviewed);
+        succeeds(user, {"update", "dsh-greet", "--yes"});
+        QVERIFY(tree() != reviewed);
+
+        user.write(folder + "/cordis.patch.yml",
+                   "- insert: [{id: dsh-greet, name: dsh-greet, config: {mood: glad}}]\n"
+                   "- {id: ui-usage, disabled: true}");
+        VERIFY_CONTAINS(tree(), "glad");
+    }
+
+    void aGuardThatCannotLoadDeniesUntilItIsDisabled()
+    {
+        Scratch user;
+        const std::string guard =
+            "export const inject = ['tools']\nexport function apply(ctx) { ctx.tools.guard(() => {}) }";
+        const auto command = [&] {
+            user.model.add({bash("echo $((6 * 7))")});
+            user.run();
+            return user.results().back();
+        };
+        const std::string folder = Package().writeFor(user);
+        user.write(folder + "/index.js", guard);
+        succeeds(user, {"add", "--link", folder, "-y"});
+        user.write(folder + "/index.js", "throw new Error('out of order')");
+        VERIFY_CONTAINS(command(), "is not running: out of order");
+        std::filesystem::remove_all(folder);
+        VERIFY_CONTAINS(command(), "is not running");
+        succeeds(user, {"disable", "dsh-greet"});
+        VERIFY_CONTAINS(command(), "42");
+
+        const Path script = user.write("guard.mjs", guard);
+        user.write(user.profilePatch, fill("- insert: [{id: mine, name: '%1'}]", script));
+        VERIFY_CONTAINS(command(), "42");
+        user.write(script, "export const = 1");
+        VERIFY_CONTAINS(command(), "is not running");
+    }
+
+    void anUpdateHasItsGrantsEvenIfTheyCouldNotBeListed()
+    {
+        const Scratch user;
+        add(user, Package().writeFor(user));
+        const Path list = user.write(user.graftHome / "profiles/default/grants.json", "{");
+        Package{.manifest = {{"graft", {{"grants", {{"network", true}}}}}}}.writeFor(user);
+        QCOMPARE(plugin(user, {"update", "--yes"}).code, 1);
+        std::filesystem::remove(list);
+        QCOMPARE(succeeds(user, {"grants", "dsh-greet"}), "network\n");
+        succeeds(user, {"revoke", "dsh-greet", "network"});
+        QCOMPARE(succeeds(user, {"grants", "dsh-greet"}), "");
     }
 
     void anArchiveStaysInItsFolderAndWithinTheLimits()

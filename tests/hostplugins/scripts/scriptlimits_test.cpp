@@ -305,6 +305,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.results().at(0), "42");
     }
 
+    void aScriptThatSpinsAfterARestIsStillStopped()
+    {
+        const Warnings warnings;
+        ScriptBench bench(impatient);
+        bench.add("late", scriptOf("setTimeout(() => { for (;;); }, 1500)"));
+        QVERIFY(
+            eventually([&] { return bench.scripts().log(bench.package).contains("stopped responding"); }));
+    }
+
     void aCrashLeavesTheNextRequestItsTools()
     {
         const Scratch user(
