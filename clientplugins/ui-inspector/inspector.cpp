@@ -101,6 +101,9 @@ private:
             return;
         showRows();
         const auto take = [this](std::vector<FiberReport> rows) {
+            // They come above the window's rows, and the list should open at its top.
+            if (m_hostRows.empty())
+                m_chosen.clear();
             m_hostRows = std::move(rows);
             showText(m_problem, {});
             showRows();

@@ -11,7 +11,8 @@ constexpr int shownLogLines = 14;
 
 std::pair<QString, Ink> statusOf(const PluginState &state)
 {
-    if (state.package && !state.package->isEnabled)
+    // Its scripts outlast the switch while the loader refuses a bad patch of the user's.
+    if (state.package && !state.package->isEnabled && !state.script)
         return {Tr::tr("Disabled"), Ink::Muted};
     const bool isRunning = state.script && state.script->state == api::ScriptStatus::State::Running;
     if (state.package && !state.package->problem.empty() && !isRunning)

@@ -21,7 +21,8 @@ void addSections(QBoxLayout *layout, const std::vector<api::ReviewSection> &sect
 
 Dialog *askAboutPackage(const Context &ctx, const api::PackageReview &review, std::function<void()> accepted)
 {
-    const QString title = review.replaces ? Tr::tr("Update %1 from %3 to %2?") : Tr::tr("Install %1 %2?");
+    const bool isOtherVersion = review.replaces && *review.replaces != review.version;
+    const QString title = isOtherVersion ? Tr::tr("Update %1 from %3 to %2?") : Tr::tr("Install %1 %2?");
     auto *dialog = new Dialog(ctx, qs(fill(title, review.name, review.version, review.replaces.value_or(""))),
                               qs(review.description), 560);
     const std::vector<api::ReviewSection> sections = api::describe(review);

@@ -185,6 +185,7 @@ private Q_SLOTS:
         Desktop::press(Qt::Key_X, Qt::ControlModifier | Qt::ShiftModifier);
         desktop.tree.service<Slots>().choose<slot::PluginsTab>("inspector");
         auto *filter = Desktop::get<QLineEdit>("Filter rows");
+        QVERIFY(Desktop::shows("bundle base:"));
         filter->setText("host tool-todo");
         QVERIFY(Desktop::shows("tool todo_write") && Desktop::shows("bundle base:"));
         user.write(user.profilePatch, "- {id: tool-todo, inject: [nothing]}");
