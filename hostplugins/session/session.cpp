@@ -12,6 +12,8 @@ namespace {
 
 constexpr Milliseconds releaseLimit(15'000);
 constexpr Milliseconds elsewhereInterval(200);
+// A little longer than a host keeps an agent that nothing uses.
+constexpr Milliseconds handOverLimit(7000);
 constexpr int maxPageBytes = 4 << 20;
 
 // What one stream has yet to send.
@@ -44,7 +46,7 @@ public:
             co_await live->takeRewind(stop);
             co_return live;
         }
-        Descriptor lock = lockOrThrow(id);
+        Descriptor lock = co_await lockOnceLeft(id, stop);
         const auto stored = co_await m_store.find(id);
         api::SessionInfo info = stored ? *stored
                                 : cwd  ? co_await newSession(id, *cwd)
@@ -172,6 +174,19 @@ private:
             throw Error(Tr::tr(
                 "This session is open in another Graft process. Quit that Graft first, or use another session."));
         return lock;
+    }
+
+    // The host of the profile that a window has just left holds its idle sessions a moment longer.
+    Task<Descriptor> lockOnceLeft(std::string id, Stop stop) const
+    {
+        for (const Timeout patience(handOverLimit, stop); !patience.hasExpired();) {
+            if (Descriptor lock = m_store.lock(id))
+                co_return std::move(lock);
+            if (const auto info = co_await m_store.find(id); !info || info->activity != api::Activity::Idle)
+                break;
+            co_await sleep(Milliseconds(20), stop);
+        }
+        co_return lockOrThrow(id);
     }
 
     Task<api::SessionInfo> storedInfo(std::string id) const

@@ -123,6 +123,9 @@ private Q_SLOTS:
         user.write("go", "");
         QVERIFY(desktop.finishes("All done"));
         QVERIFY(Desktop::hides("This turn goes on"));
+        Desktop::press(Qt::Key_L, Qt::ControlModifier);
+        Desktop::send("Again");
+        QVERIFY(eventually([] { return Desktop::text().count("Again") >= 2; }));
     }
 
     void aProfileThatFailsToStartLeavesTheOldOne_data()

@@ -288,33 +288,6 @@ private Q_SLOTS:
         VERIFY_CONTAINS(tree(), "glad");
     }
 
-    void aGuardThatCannotLoadDeniesUntilItIsDisabled()
-    {
-        Scratch user;
-        const std::string guard =
-            "export const inject = ['tools']\nexport function apply(ctx) { ctx.tools.guard(() => {}) }";
-        const auto command = [&] {
-            user.model.add({bash("echo $((6 * 7))")});
-            user.run();
-            return user.results().back();
-        };
-        const std::string folder = Package().writeFor(user);
-        user.write(folder + "/index.js", guard);
-        succeeds(user, {"add", "--link", folder, "-y"});
-        user.write(folder + "/index.js", "throw new Error('out of order')");
-        VERIFY_CONTAINS(command(), "is not running: out of order");
-        std::filesystem::remove_all(folder);
-        VERIFY_CONTAINS(command(), "is not running");
-        succeeds(user, {"disable", "dsh-greet"});
-        VERIFY_CONTAINS(command(), "42");
-
-        const Path script = user.write("guard.mjs", guard);
-        user.write(user.profilePatch, fill("- insert: [{id: mine, name: '%1'}]", script));
-        VERIFY_CONTAINS(command(), "42");
-        user.write(script, "export const = 1");
-        VERIFY_CONTAINS(command(), "is not running");
-    }
-
     void anUpdateHasItsGrantsEvenIfTheyCouldNotBeListed()
     {
         const Scratch user;

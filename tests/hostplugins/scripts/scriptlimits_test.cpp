@@ -1,3 +1,4 @@
+#include "registry/packages.h"
 #include "remote/connection.h"
 #include "remote/remote.h"
 #include "remote/socket.h"
@@ -400,6 +401,33 @@ private Q_SLOTS:
         bench.addPatch("- { id: guard, disabled: true }");
         bench.writeFile("made", "text");
         QVERIFY(bench.exists("made"));
+    }
+
+    void aGuardThatCannotLoadDeniesUntilItIsDisabled()
+    {
+        Scratch user;
+        const std::string guard =
+            "export const inject = ['tools']\nexport function apply(ctx) { ctx.tools.guard(() => {}) }";
+        const auto command = [&] {
+            user.model.add({bash("echo $((6 * 7))")});
+            user.run();
+            return user.results().back();
+        };
+        const std::string folder = Package().writeFor(user);
+        user.write(folder + "/index.js", guard);
+        QCOMPARE(user.graft({"plugin", "add", "--link", folder, "-y"}).code, 0);
+        user.write(folder + "/index.js", "throw new Error('out of order')");
+        VERIFY_CONTAINS(command(), "is not running: out of order");
+        std::filesystem::remove_all(folder);
+        VERIFY_CONTAINS(command(), "is not running");
+        QCOMPARE(user.graft({"plugin", "disable", "dsh-greet"}).code, 0);
+        VERIFY_CONTAINS(command(), "42");
+
+        const Path script = user.write("guard.mjs", guard);
+        user.write(user.profilePatch, fill("- insert: [{id: mine, name: '%1'}]", script));
+        VERIFY_CONTAINS(command(), "42");
+        user.write(script, "export const = 1");
+        VERIFY_CONTAINS(command(), "is not running");
     }
 
     void theRunnerAndEachBridgeReloadInTheMiddleOfACall()
