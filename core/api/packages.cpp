@@ -121,11 +121,7 @@ std::vector<ReviewSection> warningsIn(const PackageReview &review)
                {Tr::tr("It changes Graft itself, which can lift the sandbox or give it your full rights"),
                 others, true});
     if (review.isLinked) {
-        const QString line =
-            native.empty()
-                ? Tr::tr("Whatever can write to %1 can change its scripts, with no review.")
-                : Tr::tr(
-                      "Whatever can write to %1, such as an agent that works there, can replace its native code and so gain your full rights.");
+        const QString line = Tr::tr("Whatever can write to %1 can change its scripts, with no review.");
         addSection(sections, {Tr::tr("It is linked"), {fill(line, review.source)}, true});
     }
     return sections;

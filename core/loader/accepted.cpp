@@ -4,6 +4,8 @@
 #include "loader/manifest.h"
 #include "loader/yaml.h"
 
+#include <QCryptographicHash>
+
 namespace graft {
 namespace {
 
@@ -60,6 +62,12 @@ Path besideVersion(const Path &entry, std::string_view name)
     return !notALink && version.parent_path().filename() == ".packages" ? version / name : Path();
 }
 
+Path acceptedModule(const Path &version, const Path &module)
+{
+    const QByteArray digest = QCryptographicHash::hash(module.c_str(), QCryptographicHash::Sha256).toHex();
+    return version / fill("%1-%2", digest.left(16).toStdString(), module.filename());
+}
+
 Accepted Accepted::read(const Path &entry)
 {
     const Path file = besideVersion(entry, fileName);
@@ -79,15 +87,17 @@ UsablePatch UsablePatch::read(const std::string &package, const Path &entry)
     if (std::error_code ignored; weakly_canonical(accepted->root, ignored) != accepted->root)
         throw Error(Tr::tr("%1 now leads to another folder; update the plugin to review that"),
                     accepted->root);
+    const Path version = besideVersion(entry, Accepted::fileName).parent_path();
     try {
         const PackagePatch present = patchIn(accepted->root);
         if (present.root == accepted->root && present.file == accepted->file
             && withoutScriptSettings(present, package) == withoutScriptSettings(*accepted, package))
-            return {present};
+            return {present, {}, version};
         return {*accepted,
-                fill(Tr::tr("the change to %1 is held back; update the plugin to review it"), present.file)};
+                fill(Tr::tr("the change to %1 is held back; update the plugin to review it"), present.file),
+                version};
     } catch (const std::runtime_error &error) {
-        return {*accepted, error.what()};
+        return {*accepted, error.what(), version};
     }
 }
 

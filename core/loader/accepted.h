@@ -34,6 +34,10 @@ inline constexpr std::string_view dueGrantsName = "due-grants.json";
 /// A file beside the version that a profile's entry links to; empty if the entry is no link to one.
 Path besideVersion(const Path &entry, std::string_view name);
 
+/// Where a linked package's version keeps its copy of a native module. Only the copy is loaded, since what
+/// can write to the folder must not gain the user's rights.
+Path acceptedModule(const Path &version, const Path &module);
+
 /// The patch to apply for an installed package.
 struct UsablePatch
 {
@@ -44,6 +48,8 @@ struct UsablePatch
     PackagePatch patch;
     /// Why this is the accepted patch and not the folder's; empty if it is the folder's.
     std::string heldBack;
+    /// For acceptedModule; empty unless the package is linked.
+    Path linkedVersion;
 };
 
 } // namespace graft

@@ -22,6 +22,15 @@ Path shippedBundle(const std::string &name)
     return fill(":/bundles/%1.yml", name);
 }
 
+void useAcceptedModules(std::vector<Row> &rows, const Module &bundle, const Path &version)
+{
+    for (Row &row : rows) {
+        if (row.module && row.module->isNative() && row.module->package == bundle.package)
+            row.module = Module{bundle.package, bundle.root, acceptedModule(version, row.module->entry)};
+        useAcceptedModules(row.children, bundle, version);
+    }
+}
+
 class ProfileReader
 {
 public:
@@ -100,10 +109,12 @@ private:
         const Path entry = packageEntry(m_launch.profileFolder(), name);
         m_profile.files.push_back(entry / Manifest::fileName);
         try {
-            const auto [patch, heldBack] = UsablePatch::read(name, entry);
+            const auto [patch, heldBack, linkedVersion] = UsablePatch::read(name, entry);
             m_profile.files.back() = patch.root / Manifest::fileName;
             m_profile.files.push_back(patch.file);
             applyLayer(m_profile.composition, patch.file, patch.text, {name, patch.root});
+            if (!linkedVersion.empty())
+                useAcceptedModules(m_profile.composition.rows, {name, patch.root}, linkedVersion);
             if (!heldBack.empty())
                 m_profile.composition.warnings.push_back(fill("%1: %2", name, heldBack));
         } catch (const std::runtime_error &error) {

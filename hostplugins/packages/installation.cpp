@@ -220,6 +220,12 @@ Task<> Installation::commit(Stop stop)
                         > 0;
     const Accepted accepted{review.isLinked ? std::optional(patch.patch) : std::nullopt, guards};
     co_await save(m_staged.folder / Accepted::fileName, toJson(accepted));
+    co_await offThread([&] {
+        for (const Path &module : patch.nativeModules) {
+            if (review.isLinked && is_regular_file(module))
+                copy_file(module, acceptedModule(m_staged.folder, module));
+        }
+    });
 
     const api::Grants held = scripts.grants(name);
     const api::Grants grants = grantsAfter(held, m_staged.record, installed);

@@ -90,6 +90,7 @@ private:
         if (const auto module = moduleOf(name); module && module->isNative()) {
             if (value.value("disabled", Json()) != true)
                 checkModule(module->entry);
+            m_review.nativeModules.insert(module->entry);
             note(Kind::NativeModule, idOf(value), value);
         }
         if (value.is_structured())

@@ -9,6 +9,7 @@ namespace graft {
 struct PatchReview
 {
     std::vector<api::PatchEffect> effects;
+    std::set<Path> nativeModules;
     bool hasScripts = false;
     /// What was reviewed.
     PackagePatch patch;

@@ -139,6 +139,24 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::count(user.model.requests.back().toolNames(), "native"), 0);
     }
 
+    void aLinkedPackagesNewBuildWaitsForAnUpdate()
+    {
+        Scratch user;
+        user.write("pack/package.json",
+                   R"({"name": "pack", "version": "1.0.0", "dsh": {"bundle": {"patch": "p.yml"}}})");
+        user.write("pack/p.yml", "- insert: [{id: mine, name: ./faulty.so}]");
+        std::string bytes = user.read(builtModule("faulty.so"));
+        user.write("pack/faulty.so", bytes);
+        QCOMPARE(user.graft({"plugin", "add", "--link", "./pack", "--yes"}).code, 0);
+
+        user.write("pack/faulty.so", bytes.replace(bytes.find("A native answer"), 8, "A second"));
+        runNative(user);
+        QCOMPARE(user.results().at(0), "A native answer");
+        QCOMPARE(user.graft({"plugin", "update", "pack"}).code, 0);
+        runNative(user);
+        QCOMPARE(user.results().at(0), "A second answer");
+    }
+
     void safeModeLoadsNoModule()
     {
         const Scratch user({say("Done")});
