@@ -87,5 +87,12 @@
             <numerusform>%n installed</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%n result(s)</source>
+        <translation>
+            <numerusform>%n result</numerusform>
+            <numerusform>%n results</numerusform>
+        </translation>
+    </message>
 </context>
 </TS>

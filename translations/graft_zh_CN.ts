@@ -98,10 +98,6 @@ graft COMMAND --help says more.
         <translation>你的选择将无法保存：%1</translation>
     </message>
     <message>
-        <source>the window opens one folder: graft [--model PROVIDER/ID] [DIR]</source>
-        <translation>窗口只能打开一个文件夹：graft [--model PROVIDER/ID] [DIR]</translation>
-    </message>
-    <message>
         <source>Deny with a message</source>
         <translation>拒绝并留言</translation>
     </message>
@@ -1158,10 +1154,6 @@ graft COMMAND --help says more.
     <message>
         <source>Web page</source>
         <translation>网页</translation>
-    </message>
-    <message>
-        <source>results: %1</source>
-        <translation>%1 条结果</translation>
     </message>
     <message>
         <source>Running</source>
@@ -2704,10 +2696,6 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>Default permission</source>
         <translation>默认权限</translation>
-    </message>
-    <message>
-        <source>For every session in which you have not chosen one, earlier ones too. Full access has no sandbox and never asks.</source>
-        <translation>适用于所有未单独选择权限的会话，包括以前的会话。“完全访问”没有沙箱，也从不询问。</translation>
     </message>
     <message>
         <source>cannot undo a command&apos;s change to %1</source>
@@ -4936,10 +4924,6 @@ a：在此工作区中始终允许</translation>
         <translation>它会更改 Graft 本身，可能因此解除沙箱或获得你的全部权限</translation>
     </message>
     <message>
-        <source>Whatever can write to %1 can change its code and its patch, with no review.</source>
-        <translation>凡能写入 %1 的程序，都能不经审查更改其代码和补丁。</translation>
-    </message>
-    <message>
         <source>It is linked</source>
         <translation>它是链接安装的</translation>
     </message>
@@ -5250,10 +5234,6 @@ a：在此工作区中始终允许</translation>
         <translation>其补丁停用了条目 %1，而 Graft 没有它就无法启动</translation>
     </message>
     <message>
-        <source>Its files are missing from %1.</source>
-        <translation>%1 中缺少它的文件。</translation>
-    </message>
-    <message>
         <source>%1 was not put there by Graft; move it away first</source>
         <translation>%1 不是 Graft 放在那里的；请先将其移走</translation>
     </message>
@@ -5432,6 +5412,92 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>Back</source>
         <translation>上一题</translation>
+    </message>
+    <message>
+        <source>Go to the composer</source>
+        <translation>转到输入框</translation>
+    </message>
+    <message>
+        <source>Stay in %1</source>
+        <translation>留在 %1</translation>
+    </message>
+    <message>
+        <source>Choose a folder to work in</source>
+        <translation>选择工作文件夹</translation>
+    </message>
+    <message>
+        <source>The agent may change any file in it, so the folder of one project is best.</source>
+        <translation>智能体可能修改其中的任何文件，因此最好选择单个项目的文件夹。</translation>
+    </message>
+    <message>
+        <source>Widen the sidebar</source>
+        <translation>加宽侧边栏</translation>
+    </message>
+    <message>
+        <source>Narrow the sidebar</source>
+        <translation>收窄侧边栏</translation>
+    </message>
+    <message>
+        <source>Widen the side panel</source>
+        <translation>加宽侧面板</translation>
+    </message>
+    <message>
+        <source>Narrow the side panel</source>
+        <translation>收窄侧面板</translation>
+    </message>
+    <message>
+        <source>What the plugin brings</source>
+        <translation>插件带来的内容</translation>
+    </message>
+    <message>
+        <source>It goes back to how it was before that turn.</source>
+        <translation>它将恢复到那一轮之前的状态。</translation>
+    </message>
+    <message>
+        <source>Restored “%1”.</source>
+        <translation>已恢复“%1”。</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n result(s)</source>
+        <translation>
+            <numerusform>%n 条结果</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Whatever can write to %1 can change its scripts, with no review.</source>
+        <translation>任何能写入 %1 的程序都可以不经确认修改其脚本。</translation>
+    </message>
+    <message>
+        <source>Notes</source>
+        <translation>说明</translation>
+    </message>
+    <message>
+        <source>its files are missing from %1</source>
+        <translation>%1 中缺少它的文件</translation>
+    </message>
+    <message>
+        <source>%1 now leads to another folder; update the plugin to review that</source>
+        <translation>%1 现在指向另一个文件夹；请更新插件以确认</translation>
+    </message>
+    <message>
+        <source>the change to %1 is held back; update the plugin to review it</source>
+        <translation>对 %1 的更改尚未生效；请更新插件以确认</translation>
+    </message>
+    <message>
+        <source>Graft runs without the plugin %1: %2</source>
+        <translation>Graft 未加载插件 %1：%2</translation>
+    </message>
+    <message>
+        <source>interrupted</source>
+        <translation>已中断</translation>
+    </message>
+    <message>
+        <source>not run</source>
+        <translation>未运行</translation>
+    </message>
+    <message>
+        <source>New sessions of the window start with it. Full access has no sandbox and never asks.</source>
+        <translation>窗口中的新会话以此开始。“完全访问”没有沙箱，也从不询问。</translation>
     </message>
 </context>
 </TS>

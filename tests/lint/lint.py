@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import javascript
+import catalogs
 import layering
 import reference
 import tidy
@@ -60,6 +61,7 @@ def main(arguments):
         "JavaScript": javascript.check(files, everything),
         "layering": layering.check(cpp),
         "lupdate": translatable_text([file for file in cpp if not file.is_relative_to(ROOT / "tests")]),
+        "catalogs": [] if arguments else catalogs.check(),
         "reference": [] if arguments else reference.check(),
         "clang-tidy": tidy.check(set(cpp), everything=not arguments),
     }
