@@ -1,27 +1,14 @@
 #include "api/archive.h"
 #include "api/permissions.h"
-#include "api/skills.h"
-#include "host/commands.h"
 #include "host/tokenmeter.h"
-#include "host/tools.h"
-#include "remote/connection.h"
-#include "remote/remote.h"
-#include "support/scratch.h"
+#include "talker.h"
 
 #include <QRegularExpression>
-#include <sys/socket.h>
-#include <unistd.h>
 
 using namespace graft;
 using namespace graft::test;
 
 namespace {
-
-/// About this many tokens, beginning and ending with the mark.
-std::string words(const std::string &mark, int tokens)
-{
-    return mark + QString(" lorem.").repeated(tokens / 2).toStdString() + " " + mark;
-}
 
 Reply tooLong()
 {
@@ -32,114 +19,6 @@ Reply cutOff()
 {
     return {.raw = {chatDelta({{"content", "Goal: the us"}}, "length"), "data: [DONE]\n\n"}};
 }
-
-bool isSummary(const Request &request)
-{
-    return request.text().contains("<transcript>");
-}
-
-std::string skillFile(const std::string &description, const std::string &body = "Body")
-{
-    return fill("---\ndescription: %1\n---\n%2\n", description, body);
-}
-
-/// A user with the models "scripted" and "small", whose window is 12,000 tokens.
-struct User : Scratch
-{
-    explicit User(std::vector<Reply> replies = {})
-        : Scratch(std::move(replies))
-    {
-        Json settings;
-        for (const char *provider : {"deepseek", "anthropic", "openai"}) {
-            settings["models"]["providers"][provider]["models"]["small"]["contextWindow"] = 12'000;
-            qputenv(QByteArray(provider).toUpper() + "_BASE_URL", model.url().c_str());
-            qputenv(QByteArray(provider).toUpper() + "_API_KEY", "sk-scripted");
-        }
-        write(graftHome / "settings.json", dumpJson(settings));
-        write(profilePatch, "- { id: llm-retry, config: { initialDelayMs: 1, maxAttempts: 2 } }");
-    }
-
-    Outcome begin(const std::string &prompt, const std::string &choice = "deepseek/scripted") const
-    {
-        return graft({"run", "--model", choice}, prompt);
-    }
-    Outcome goOn(const std::string &prompt, const std::string &choice = "deepseek/scripted") const
-    {
-        return graft({"run", "--continue", "--model", choice}, prompt);
-    }
-    /// Three turns of about this many tokens each, marked FIRST, SECOND and THIRD.
-    void talk(int tokens) const
-    {
-        begin(words("FIRST", tokens));
-        goOn(words("SECOND", tokens));
-        goOn(words("THIRD", tokens));
-    }
-    std::string last() const { return model.requests.back().text(); }
-    ptrdiff_t summaries() const { return std::ranges::count_if(model.requests, isSummary); }
-};
-
-/// A host in this process with one session, and a client attached to it.
-struct Host : User
-{
-    explicit Host(std::vector<Reply> replies = {}, const std::string &choice = "scripted")
-        : User(std::move(replies))
-    {
-        int ends[2];
-        if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-            throw systemError("socketpair");
-        tree.root.spawn("host", [this, end = ends[0]](Stop stop) {
-            return tree.service<Remote>().attach(Descriptor(end), Descriptor(::dup(end)), stop);
-        });
-        tree.root.spawn("client", [this, end = ends[1]](Stop stop) {
-            return client.attach(Descriptor(end), Descriptor(::dup(end)), stop);
-        });
-        tree.root.on<SessionAppended>(
-            [&log = log](Session *, const api::SessionEvent &event) { log.push_back(event); });
-        agent->session().append(api::ModelSelection{"deepseek", choice});
-    }
-
-    template<class M>
-    typename M::Result call(typename M::Params params)
-    {
-        return wait(client.call<M>(std::move(params), {}));
-    }
-    void send(const std::string &text)
-    {
-        call<api::Prompt>({.sessionId = agent->id(), .message = api::userMessage(text)});
-    }
-    api::TurnEndReason ask(const std::string &text)
-    {
-        send(text);
-        return wait(agent->whenIdle({}));
-    }
-    void addTool(const std::string &name, std::function<std::string()> result) const
-    {
-        tree.service<Tools>().add(
-            tree.root, {{name, "A tool", R"({"type":"object"})"}, true, [result](ToolCallPtr, Stop) {
-                            return ready(ToolResult::text(result()));
-                        }});
-    }
-    std::string use(const std::string &tool, const Json &arguments = Json::object()) const
-    {
-        return api::textOf(
-            wait(tree.service<Tools>().execute({"id", tool, dumpJson(arguments)}, agent, {})).content);
-    }
-    /// The types of the logged events that begin with one of these, in order.
-    std::string logged(const std::vector<std::string> &starts) const
-    {
-        std::vector<std::string> types;
-        for (const api::SessionEvent &event : log) {
-            if (std::ranges::any_of(starts, [&](const auto &start) { return event.type.starts_with(start); }))
-                types.push_back(event.type);
-        }
-        return join(types, " ");
-    }
-
-    std::vector<api::SessionEvent> log;
-    Tree tree{Side::Host};
-    Connection &client = tree.root.make<Connection>(tree.root);
-    AgentPtr agent = wait(tree.service<Agents>().open(api::newId(), work.string(), {}));
-};
 
 std::vector<Reply> callsOf(const std::vector<std::string> &cycle, int rounds)
 {
@@ -419,71 +298,6 @@ private Q_SLOTS:
                 && !host.last().contains("FIRST"));
     }
 
-    void aCommandWaitsForTheTurnAndAMessageWaitsForTheCommand()
-    {
-        Host host({{.text = {words("REPLY", 1000)}, .hold = true}, {.text = {"NOTES"}, .hold = true}});
-        host.send("Begin");
-        QVERIFY(eventually([&] { return host.model.isHolding(); }));
-        host.send("/compact");
-        host.model.release();
-        QVERIFY(eventually([&] { return host.summaries() == 1 && host.model.isHolding(); }));
-        host.send("Next");
-        host.model.release();
-        wait(host.agent->whenIdle({}));
-        QCOMPARE(host.logged({"turn/", "command/"}),
-                 "turn/start turn/end command/run command/done turn/start turn/end");
-        QVERIFY(host.last().contains("NOTES") && host.last().contains("Next"));
-    }
-
-    void aCommandThatIsSentTwiceRunsOnce()
-    {
-        Host host;
-        const api::PromptParams params{.sessionId = host.agent->id(),
-                                       .message = api::userMessage("/context")};
-        host.call<api::Prompt>(params);
-        wait(host.agent->whenIdle({}));
-        host.call<api::Prompt>(params);
-        QCOMPARE(host.logged({"turn/", "command/"}), "command/run command/done");
-    }
-
-    void textThatNamesNoCommandIsAMessage()
-    {
-        User user;
-        for (const char *text :
-             {"/etc/hosts is wrong", "/tmp is full", "/compact/x", "/", "// note", "a /compact"}) {
-            QCOMPARE(user.begin(text).out, "DONE\n");
-            QCOMPARE(user.model.requests.back().history().back()["content"].get<std::string>(), text);
-        }
-    }
-
-    void commandsAreListedAndRunOverRemoteWithinTheirScope()
-    {
-        Host host;
-        host.write(".agents/skills/review/SKILL.md", skillFile("Reviews"));
-        host.tree.service<Commands>().add(
-            host.agent->context(), {{"own"}, [](AgentPtr, std::string args, Stop) -> Task<CommandResult> {
-                                        throw Error("No %1", args);
-                                    }});
-        const auto names = [&](std::optional<std::string> id) {
-            std::string all;
-            for (const api::CommandInfo &info : host.call<api::ListCommands>({host.work, std::move(id)}))
-                all += "/" + info.name + " ";
-            return all;
-        };
-        VERIFY_CONTAINS(names({}), "/compact /context ");
-        QVERIFY(names({}).contains("/review") && !names({}).contains("/own")
-                && names(host.agent->id()).contains("/own"));
-
-        const auto run = [&](const std::string &line) {
-            return host.call<api::RunCommand>({host.agent->id(), {}, line});
-        };
-        VERIFY_CONTAINS(run("/context").text, "System prompt (skills)");
-        QCOMPARE(run("/own way").kind, api::CommandOutcome::Error);
-        QCOMPARE(run("/own way").text, "No way");
-        VERIFY_CONTAINS(errorOf([&] { run("/absent"); }), "no command /absent");
-        QVERIFY(host.model.requests.empty());
-    }
-
     void anOversizedResultCanBeReadBackUnderEveryPreset()
     {
         using enum api::PermissionPreset;
@@ -568,119 +382,6 @@ private Q_SLOTS:
         QCOMPARE(host.model.requests.size(), 3);
         QCOMPARE(host.ask("Go on").kind, api::TurnEndKind::Completed);
         QCOMPARE(host.model.requests.size(), 6);
-    }
-
-    void withNoSkillsNothingMentionsThem()
-    {
-        Host host;
-        host.ask("Go");
-        QVERIFY(!qs(host.last()).contains("skill", Qt::CaseInsensitive));
-        const Path file = host.write(".agents/skills/new/SKILL.md", skillFile("Fresh"));
-        host.ask("Go");
-        QVERIFY(host.last().contains("new: Fresh")
-                && std::ranges::count(host.model.requests.back().toolNames(), "skill"));
-        remove_all(file.parent_path());
-        host.ask("Go");
-        QVERIFY(!qs(host.last()).contains("skill", Qt::CaseInsensitive));
-    }
-
-    void aSkillFromAnyPlaceLoadsOnDemandAndItsFilesCanBeRead()
-    {
-        Host host;
-        int count = 0;
-        for (const Path &place : {host.work / ".agents", host.profilePatch.parent_path(), host.graftHome,
-                                  host.home / ".agents"}) {
-            const std::string name = fill("s%1", ++count);
-            const Path folder =
-                host.write(place / "skills" / name / "SKILL.md", skillFile("About", "BODY")).parent_path();
-            host.write(folder / "more.txt", "SIBLING");
-            host.write(place / "skills/shared.md", skillFile("From " + name));
-            host.ask("Go");
-            QVERIFY(host.last().contains(name + ": About") && host.last().contains("From s1")
-                    && !host.last().contains("BODY"));
-            const std::string loaded = host.use("skill", {{"name", name}});
-            QVERIFY(loaded.contains("BODY") && loaded.contains(folder.native()));
-            VERIFY_CONTAINS(host.use("read", {{"file_path", folder / "more.txt"}}), "SIBLING");
-        }
-        QCOMPARE(host.call<api::ListSkills>({host.work}).skipped.size(), 3);
-    }
-
-    void frontMatterIsReadAsPeopleWriteIt()
-    {
-        const std::vector<std::string> forms{
-            "---\nname: tidy\ndescription: 'Use when: x'\n---\nBody",
-            "---\ndescription: Use when: x\nargument-hint: [a] [b]\n---\nBody",
-            "\xef\xbb\xbf---\r\nname: Tidy\r\ndescription: >-\r\n  Use when:\r\n  x\r\n---\r\nBody\r\n",
-            "\n\n--- \ndescription: |\n  Use when:\n  x\nargument-hint: [a] [b]\nmetadata:\n  name: no\n---\n\nBody",
-            "---\rDescription: \"Use when: x\"\rname: a\rname: tidy\r---\rBody",
-            "---\n# Note\ndescription:\n\tUse when: x\nname:\n---\nBody",
-            "# Use when: x\n\nBody"};
-        Host host;
-        for (const std::string &form : forms) {
-            host.write(".agents/skills/tidy/SKILL.md", form);
-            const api::SkillList list = host.call<api::ListSkills>({host.work});
-            QVERIFY2(list.skills.size() == 1, form.c_str());
-            QCOMPARE(list.skills[0].name + "|" + list.skills[0].description, "tidy|Use when: x");
-            QCOMPARE(list.skills[0].argumentHint, form.contains("hint") ? "[a] [b]" : "");
-        }
-    }
-
-    void whatIsSkippedIsListedAndNoLinkLeaksAFile()
-    {
-        Host host;
-        const Path skills = host.work / ".agents/skills";
-        host.write(skills / "open/SKILL.md", "---\ndescription: Open\nBody");
-        host.write(skills / "bare/notes.txt", "");
-        host.write(skills / "huge/SKILL.md", skillFile("Huge", std::string(300'000, 'x')));
-        host.write(skills / "README.md", "About these");
-        create_directories(skills / "key");
-        create_symlink(host.write(host.home / "diary.md", skillFile("SECRET")), skills / "key/SKILL.md");
-        create_symlink(host.home / "diary.md", skills / "flat.md");
-        create_symlink(host.write(host.home / "draft/SKILL.md", "SECRET").parent_path(), skills / "draft");
-        create_directories(skills / "env");
-        create_symlink(host.write(".env", "SECRET=1"), skills / "env/SKILL.md");
-        host.write(skills / "nul/SKILL.md", skillFile(std::string("a\0", 2)));
-        create_symlink("nowhere", skills / "broken");
-        create_symlink(host.write(host.home / "mine/SKILL.md", skillFile("Linked")).parent_path(),
-                       skills / "mine");
-
-        const Warnings warnings;
-        const api::SkillList list = host.call<api::ListSkills>({host.work});
-        std::string reasons;
-        for (const api::SkippedSkill &skipped : list.skipped)
-            reasons += Path(skipped.source).filename().string() + ": " + skipped.reason + "\n";
-        for (const char *expected :
-             {"bare: it has no SKILL.md", "broken: No such file", "draft: a link", "flat.md: a link",
-              "key: a link", "larger than", "open: its front matter", "env: it has no description",
-              "nul: it is not text"})
-            QVERIFY2(reasons.contains(expected), reasons.c_str());
-        host.ask("/key");
-        QCOMPARE(warnings.count("was skipped"), 9);
-        QVERIFY(host.last().contains("mine: Linked") && !host.last().contains("SECRET"));
-    }
-
-    void manySkillsStayWithinTheBoundAndCanBeSearched()
-    {
-        User user({callTool("skill", {{"name", "topic399"}})});
-        for (int number = 100; number < 400; ++number)
-            user.write(fill(".agents/skills/s%1.md", number), skillFile(words(fill("topic%1", number), 300)));
-        user.begin("Go");
-        QVERIFY(user.model.requests[0].text().size() < 25'000
-                && !user.model.requests[0].text().contains("s399"));
-        VERIFY_CONTAINS(user.results().at(0), "- s399: ");
-    }
-
-    void aSkillIsACommandAndMayBeForOnlyTheUserOrTheModel()
-    {
-        User user;
-        user.write(".agents/skills/ship.md",
-                   "---\ndescription: Ships\ndisable-model-invocation: true\n---\nTag $ARGUMENTS.");
-        user.write(".agents/skills/lore.md", "---\ndescription: Lore\nuser-invocable: false\n---\nHIDDEN");
-        user.begin("/lore");
-        QVERIFY(user.last().contains("lore: Lore") && !user.last().contains("Ships")
-                && !user.last().contains("HIDDEN"));
-        QCOMPARE(user.begin("/ship v2").out, "DONE\n");
-        QVERIFY(user.last().contains("/ship v2") && user.last().contains("Tag v2."));
     }
 };
 
