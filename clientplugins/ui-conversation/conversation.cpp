@@ -17,6 +17,19 @@ struct SavedView
     std::string view;
 };
 
+/// Takes the height that is left, so that a view gives way to a card that waits for an answer.
+class Remainder : public QWidget
+{
+public:
+    Remainder()
+    {
+        setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+        setMinimumHeight(TabStrip::headerHeight);
+    }
+
+    bool hasHeightForWidth() const override { return false; }
+};
+
 // A new session has nothing to show but the first view, and that is also where a message is revealed.
 void rememberView(const Context &ctx, TabOutlet *views, SavedView &saved)
 {
@@ -63,10 +76,9 @@ QWidget *makeConversation(const Context &ctx, Slots &slots, SavedView &saved)
     const int bar = header->style()->pixelMetric(QStyle::PM_ScrollBarExtent);
     QBoxLayout *input =
         column({Outlet::of<slot::ComposerDock>(slots), Outlet::of<slot::ComposerBar>(slots)}, 0);
-    return holding(column({header,
-                           {Outlet::covering<slot::SessionPage>(slots, views), 1},
-                           centered(input, TranscriptView::columnWidth, {24, 0, 24 + bar, 16})},
-                          0));
+    QWidget *page = holding(column({Outlet::covering<slot::SessionPage>(slots, views)}), new Remainder);
+    return holding(
+        column({header, {page, 1}, centered(input, TranscriptView::columnWidth, {24, 0, 24 + bar, 16})}, 0));
 }
 
 void apply(Context ctx, Launch &launch, Slots &slots, CurrentSession &)

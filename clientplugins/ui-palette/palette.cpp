@@ -40,7 +40,7 @@ void addTabs(std::vector<ListRow> &rows, const Slots &slots, const QString &plac
 void showPalette(const Context &ctx, Slots &slots)
 {
     std::vector<ListRow> rows = actionRows(slots);
-    addTabs<slot::SessionView>(rows, slots, Tr::tr("View"),
+    addTabs<slot::SessionView>(rows, slots, Tr::tr("Views"),
                                std::bind_front(&Slots::choose<slot::SessionView>, &slots));
     addTabs<slot::Details>(rows, slots, Tr::tr("Side panel"),
                            std::bind_front(&Slots::choose<slot::Details>, &slots));

@@ -209,6 +209,20 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.model.requests.back().text(), "were not restored");
     }
 
+    void aCardKeepsItsRoomInASmallWindowWhateverTheView()
+    {
+        Scratch user({bash("touch a b c")});
+        const Desktop desktop(user);
+        desktop.window()->resize(900, 600);
+        desktop.send("Go");
+        QVERIFY(desktop.finishes("DONE"));
+        desktop.press(Qt::Key_T, Qt::ControlModifier | Qt::ShiftModifier);
+        desktop.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(desktop.get("Restore the files"));
+        const QWidget *card = desktop.get("Answer this message again?");
+        QVERIFY(eventually([&] { return card->height() >= card->heightForWidth(card->width()); }));
+    }
+
     void theGitTabShowsTheBranchAndAnUncommittedDiff()
     {
         Scratch user({bash(

@@ -79,14 +79,14 @@ private Q_SLOTS:
     {
         Host host;
         host.ask("Go");
-        QVERIFY(!qs(host.last()).contains("skill", Qt::CaseInsensitive));
+        QVERIFY(!qs(host.last()).remove(qs(host.root.native())).contains("skill", Qt::CaseInsensitive));
         const Path file = host.write(".agents/skills/new/SKILL.md", skillFile("Fresh"));
         host.ask("Go");
         QVERIFY(host.last().contains("new: Fresh")
                 && std::ranges::count(host.model.requests.back().toolNames(), "skill"));
         remove_all(file.parent_path());
         host.ask("Go");
-        QVERIFY(!qs(host.last()).contains("skill", Qt::CaseInsensitive));
+        QVERIFY(!qs(host.last()).remove(qs(host.root.native())).contains("skill", Qt::CaseInsensitive));
     }
 
     void aSkillFromAnyPlaceLoadsOnDemandAndItsFilesCanBeRead()
