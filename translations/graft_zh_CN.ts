@@ -2974,10 +2974,6 @@ a：在此工作区中始终允许</translation>
         <translation>maxSteps 和 maxCost 必须大于 0</translation>
     </message>
     <message>
-        <source>This question is already closed, or is being asked in a terminal.</source>
-        <translation>此问题已关闭，或正在终端中询问。</translation>
-    </message>
-    <message>
         <source>privateHosts takes HOST or HOST:PORT, not &quot;%1&quot;</source>
         <translation>privateHosts 的格式为 HOST 或 HOST:PORT，而不是“%1”</translation>
     </message>
@@ -5498,6 +5494,14 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>New sessions of the window start with it. Full access has no sandbox and never asks.</source>
         <translation>窗口中的新会话以此开始。“完全访问”没有沙箱，也从不询问。</translation>
+    </message>
+    <message>
+        <source>Open the plugin inspector</source>
+        <translation>打开插件检查器</translation>
+    </message>
+    <message>
+        <source>This question is already closed, or is being asked in a terminal or in another profile.</source>
+        <translation>此问题已关闭，或正在终端或另一个配置方案中询问。</translation>
     </message>
 </context>
 </TS>

@@ -6,6 +6,7 @@
 #include "widgets/layouts.h"
 #include "widgets/pluginslots.h"
 #include "widgets/rowlist.h"
+#include "widgets/windowslots.h"
 
 // Shows both live plugin trees.
 namespace graft {
@@ -187,6 +188,9 @@ void apply(Context ctx, Slots &slots, Loader &loader, Connection &connection)
 {
     const auto make = [ctx, &loader, &connection] { return new Inspector(ctx, loader, connection); };
     slots.fill<slot::PluginsTab>(ctx, "inspector", {Tr::tr("Inspector"), make}, 10);
+    slots.fill<slot::Actions>(ctx, "inspector", {Tr::tr("Open the plugin inspector"), {}, [&slots] {
+                                                     slots.choose<slot::PluginsTab>("inspector");
+                                                 }});
 }
 
 GRAFT_PLUGIN("ui-inspector", apply)

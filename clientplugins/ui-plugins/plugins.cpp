@@ -141,6 +141,14 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &, Pre
     ctx.connect(&current, &CurrentSession::opened, close);
     ctx.on<ClosePages>(close);
     ctx.on<OpenFile>([close](const FileLocation &) { close(); }, {.prepend = true});
+    ctx.connect(&slots, &Slots::chosen,
+                [setOpen, &isOpen, &slots](const std::string &name, const std::string &key) {
+                    if (name != slot::PluginsTab::name || isOpen)
+                        return;
+                    setOpen(true);
+                    // The tabs did not exist to hear it.
+                    slots.choose<slot::PluginsTab>(key);
+                });
 
     const slot::Action toggle{Tr::tr("Plugins"), Qt::CTRL | Qt::SHIFT | Qt::Key_X,
                               [setOpen, &isOpen] { setOpen(!isOpen); }};

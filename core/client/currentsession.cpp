@@ -257,6 +257,7 @@ void CurrentSession::stopTurn()
 
 void CurrentSession::answer(const std::string &approvalId, api::ApprovalAnswer answer)
 {
+    m_refusal.clear();
     spawnFor(
         m_ctx, this, "answering",
         [this, params = api::AnswerParams{approvalId, std::move(answer)}](Stop stop) -> Task<> {
@@ -268,6 +269,7 @@ void CurrentSession::answer(const std::string &approvalId, api::ApprovalAnswer a
 
 void CurrentSession::answerQuestions(api::AnswerQuestionsParams answers)
 {
+    m_refusal.clear();
     spawnFor(
         m_ctx, this, "answering",
         [this, answers = std::move(answers)](Stop stop) -> Task<> {

@@ -86,7 +86,11 @@ Task<> unpackPackage(Subprocess *subprocess, Path archive, PackageFetch fetch, S
     if (const auto complaint = co_await complaintOf(process, stop))
         throw unpackerRefusal(*complaint);
     co_await offThread([&] {
-        const std::vector<Path> entries = entriesIn(unpacked);
+        std::vector<Path> entries = entriesIn(unpacked);
+        // What macOS puts beside the folder that it packs.
+        std::erase_if(entries, [](const Path &entry) {
+            return entry.filename() == "__MACOSX" || entry.filename().native().starts_with("._");
+        });
         const bool hasTopFolder = entries.size() == 1 && is_directory(symlink_status(entries.front()));
         std::filesystem::rename(hasTopFolder ? entries.front() : unpacked, fetch.folder);
     });

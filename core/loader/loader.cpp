@@ -1,6 +1,7 @@
 #include "loader/loader.h"
 
 #include "loader/clash.h"
+#include "loader/layertexts.h"
 
 namespace graft {
 namespace {
@@ -46,6 +47,16 @@ std::vector<Row> withoutPackages(std::vector<Row> rows)
     return rows;
 }
 
+void requireActiveRows(const Mounts &mounts, bool refusesFailures)
+{
+    forEachMount(mounts, [refusesFailures](const Mount &mount) {
+        const bool hasFailed =
+            mount.touched && mount.state() == FiberState::Failed && !isOfPackage(mount.row);
+        if ((refusesFailures && hasFailed) || (mount.row.essential && mount.state() != FiberState::Active))
+            throw Error("%1: %2", mount.row.origins.back(), whyNotActive(mount));
+    });
+}
+
 /// Returns the problem to report.
 std::string unseat(std::vector<Row> &rows, const Usurpation &usurpation)
 {
@@ -78,6 +89,7 @@ Loader &Loader::install(const Context &ctx, Launch launch, Side side)
     auto &loader = ctx.make<Loader>(ctx, std::move(launch), side);
     ctx.provide<Launch>(loader.m_launch);
     ctx.provide<Loader>(loader);
+    ctx.provide<LayerTexts>(ctx.make<LayerTexts>());
     ctx.on<FiberStatus>([&loader](Fiber *, FiberState) {
         if (!loader.m_busy)
             loader.m_ctx.emit<LoaderChange>();
@@ -94,7 +106,7 @@ Loader::Loader(Context ctx, Launch launch, Side side)
 Task<> Loader::start()
 {
     const Work work(m_ctx, "starting");
-    Profile profile = readProfile(m_launch);
+    Profile profile = readProfile(m_launch, m_ctx.get<LayerTexts>());
     m_files = profile.files;
     m_layerProblems = profile.composition.warnings;
     for (const std::string &error : profile.errors)
@@ -194,42 +206,53 @@ Task<> Loader::applySwitch(std::string name, Stop stop)
 Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<void()> beforeUndoing,
                                                    Stop stop)
 {
-    std::string refusal;
+    std::optional<std::string> refusal;
     const std::vector<Row> lastGood = m_rows;
-    FiberPtr displaced;
-    try {
-        const Profile profile = readProfile(m_launch);
-        m_files = profile.files;
-        if (!profile.errors.empty())
-            throw Error("%1", profile.errors.front());
-        std::vector<Row> rows = profile.rowsOf(m_side);
-        requireEssentialRows(rows);
-        if (isStrict)
-            validateChanges(m_mounts, withoutPackages(rows));
-        std::vector<std::string> problems = profile.composition.warnings;
-        co_await reconcile(rows, stop);
-        while (const auto usurpation = findUsurpation(m_mounts)) {
-            if (!isOfPackage(usurpation->later->row)) {
-                displaced = usurpation->earlier->fiber;
-                throw Error("%1", usurpation->problem);
-            }
-            problems.push_back(unseat(rows, *usurpation));
+    auto &applied = m_ctx.get<LayerTexts>();
+    bool isUsersEdit = true;
+    // A refusal must not keep a removed package running, so packages are then tried with the last good
+    // patches.
+    for (const bool isForPackages : {false, true}) {
+        FiberPtr displaced;
+        try {
+            LayerTexts texts;
+            const Profile profile = readProfile(m_launch, texts, isForPackages ? &applied : nullptr);
+            if (isForPackages && texts.packages == applied.packages)
+                break;
+            m_files = profile.files;
+            if (!profile.errors.empty())
+                throw Error("%1", profile.errors.front());
+            if (!isForPackages)
+                isUsersEdit = texts.own != applied.own;
+            const bool refusesFailures = isStrict && !isForPackages;
+            std::vector<Row> rows = profile.rowsOf(m_side);
+            requireEssentialRows(rows);
+            if (refusesFailures)
+                validateChanges(m_mounts, withoutPackages(rows));
+            std::vector<std::string> problems = profile.composition.warnings;
             co_await reconcile(rows, stop);
+            while (const auto usurpation = findUsurpation(m_mounts)) {
+                if (!isForPackages && !isOfPackage(usurpation->later->row)) {
+                    displaced = usurpation->earlier->fiber;
+                    throw Error("%1", usurpation->problem);
+                }
+                problems.push_back(unseat(rows, *usurpation));
+                co_await reconcile(rows, stop);
+            }
+            requireActiveRows(m_mounts, refusesFailures);
+            m_layerProblems = std::move(problems);
+            applied = std::move(texts);
+            co_return isUsersEdit ? refusal : std::nullopt;
+        } catch (const std::runtime_error &error) {
+            refusal = refusal.value_or(error.what());
         }
-        forEachMount(m_mounts, [isStrict](const Mount &mount) {
-            if ((isStrict && mount.touched && mount.state() == FiberState::Failed && !isOfPackage(mount.row))
-                || (mount.row.essential && mount.state() != FiberState::Active))
-                throw Error("%1: %2", mount.row.origins.back(), whyNotActive(mount));
-        });
-        m_layerProblems = std::move(problems);
-        co_return std::nullopt;
-    } catch (const std::runtime_error &error) {
-        refusal = error.what();
+        if (beforeUndoing)
+            beforeUndoing();
+        if (displaced)
+            displaced->restart();
+        if (!isStrict)
+            break;
     }
-    if (beforeUndoing)
-        beforeUndoing();
-    if (displaced)
-        displaced->restart();
     co_await reconcile(lastGood, stop);
     co_return refusal;
 }

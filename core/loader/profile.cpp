@@ -1,6 +1,7 @@
 #include "loader/profile.h"
 
 #include "loader/accepted.h"
+#include "loader/layertexts.h"
 #include "loader/manifest.h"
 #include "loader/safemode.h"
 #include "loader/yaml.h"
@@ -34,9 +35,12 @@ void useAcceptedModules(std::vector<Row> &rows, const Module &bundle, const Path
 class ProfileReader
 {
 public:
-    explicit ProfileReader(const Launch &launch)
+    explicit ProfileReader(const Launch &launch, const LayerTexts *kept = nullptr)
         : m_launch(launch)
+        , m_kept(kept)
     {}
+
+    const LayerTexts &texts() const { return m_texts; }
 
     /// `isWanted` chooses among the profile's packages.
     Profile read(const std::function<bool(const std::string &package, bool isEnabled)> &isWanted)
@@ -113,6 +117,7 @@ private:
             m_profile.files.back() = patch.root / Manifest::fileName;
             m_profile.files.push_back(patch.file);
             applyLayer(m_profile.composition, patch.file, patch.text, {name, patch.root});
+            m_texts.packages.push_back(fill("%1\n%2\n%3", patch.file, linkedVersion, patch.text));
             if (!linkedVersion.empty())
                 useAcceptedModules(m_profile.composition.rows, {name, patch.root}, linkedVersion);
             if (!heldBack.empty())
@@ -126,13 +131,19 @@ private:
     bool addFile(const Path &path)
     {
         m_profile.files.push_back(path);
-        const auto text = readTextFile(path, maxYamlBytes);
-        if (text)
-            applyLayer(m_profile.composition, path, *text);
-        return text.has_value();
+        if (m_kept && !m_kept->own.contains(path))
+            return false;
+        const auto text = m_kept ? m_kept->own.at(path) : readTextFile(path, maxYamlBytes);
+        if (!text)
+            return false;
+        applyLayer(m_profile.composition, path, *text);
+        m_texts.own[path] = *text;
+        return true;
     }
 
     const Launch &m_launch;
+    const LayerTexts *m_kept;
+    LayerTexts m_texts;
     Profile m_profile;
 };
 
@@ -160,13 +171,21 @@ std::vector<Row> Profile::rowsOf(Side side) const
 
 Profile readProfile(const Launch &launch)
 {
+    LayerTexts unused;
+    return readProfile(launch, unused);
+}
+
+Profile readProfile(const Launch &launch, LayerTexts &texts, const LayerTexts *kept)
+{
     if (launch.profile != Launch().profile && !is_directory(launch.profileFolder()))
         throw Error(Tr::tr("there is no profile \"%1\": %2 is not a folder"), launch.profile,
                     launch.profileFolder());
     const bool isSafe = launch.isSafeMode || launch.surface == safeSurface;
     const bool hasPackages = !isSafe && launch.surface != surfaceWithoutPackages;
-    Profile profile = ProfileReader(launch).read(
-        [&](const std::string &, bool isEnabled) { return hasPackages && isEnabled; });
+    ProfileReader reader(launch, kept);
+    Profile profile =
+        reader.read([&](const std::string &, bool isEnabled) { return hasPackages && isEnabled; });
+    texts = reader.texts();
     // They would be about the user's patches to the rows of packages.
     if (!hasPackages)
         profile.composition.warnings.clear();

@@ -24,7 +24,11 @@ void Banner::setNews(const QString &news)
     if (std::exchange(m_news, news) == news)
         return;
     showText(m_label, news);
-    setHidden(news.isEmpty());
+    // Shown with no parent it would be a window of its own, so it is left to appear with its layout.
+    if (isWindow() && !news.isEmpty())
+        setAttribute(Qt::WA_WState_ExplicitShowHide, false);
+    else
+        setHidden(news.isEmpty());
 }
 
 } // namespace graft

@@ -22,8 +22,11 @@ void apply(Context ctx, Remote &remote)
                                     const Next<api::ApprovalAnswer> &,
                                     Stop stop) { return open[asked.id].wait(std::move(stop)); });
     remote.handle<api::AnswerApproval>(ctx, [&open](const api::AnswerParams &params) {
-        if (const auto question = open.find(params.approvalId); question != open.end())
-            question->second.resolve(params.answer);
+        const auto question = open.find(params.approvalId);
+        if (question == open.end() || question->second.isSettled())
+            throw Error(Tr::tr(
+                "This question is already closed, or is being asked in a terminal or in another profile."));
+        question->second.resolve(params.answer);
     });
 }
 

@@ -27,7 +27,8 @@ void apply(Context ctx, Remote &remote)
     remote.handle<api::AnswerQuestions>(ctx, [&open](const api::AnswerQuestionsParams &params) {
         const auto request = open.find(params.id);
         if (request == open.end() || request->second.outcome.isSettled())
-            throw Error(Tr::tr("This question is already closed, or is being asked in a terminal."));
+            throw Error(Tr::tr(
+                "This question is already closed, or is being asked in a terminal or in another profile."));
         request->second.outcome.resolve(api::fitAnswers(request->second.questions, params.answers));
     });
 }

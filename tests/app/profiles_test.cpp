@@ -88,6 +88,25 @@ private Q_SLOTS:
         QVERIFY(outcome.out.contains("Be brief.") && !outcome.out.contains("agent-loop-echo"));
     }
 
+    void safeModeSaysSoInTheOnlyWindowThatItShows()
+    {
+        struct : QObject
+        {
+            bool eventFilter(QObject *object, QEvent *event) override
+            {
+                if (event->type() == QEvent::Show && object->isWindowType())
+                    ++shown;
+                return false;
+            }
+            int shown = 0;
+        } windows;
+        qApp->installEventFilter(&windows);
+        const Scratch user;
+        const Desktop desktop(user, {"--model", "deepseek/scripted", "--safe-mode"});
+        QVERIFY(Desktop::shows("Safe mode: only"));
+        QCOMPARE(windows.shown, 1);
+    }
+
     void theWindowStaysWhileBothTreesSwitch()
     {
         const Scratch user({say("From the model")});
@@ -126,6 +145,28 @@ private Q_SLOTS:
         Desktop::press(Qt::Key_L, Qt::ControlModifier);
         Desktop::send("Again");
         QVERIFY(eventually([] { return Desktop::text().count("Again") >= 2; }));
+    }
+
+    void anApprovalOfAnotherProfileSaysWhyItCannotBeAnswered()
+    {
+        const Scratch user({callTool("bash", {{"command", "true"},
+                                              {"description", "Try"},
+                                              {"network", true},
+                                              {"justification", "To try"}}),
+                            say("All done")});
+        user.write(patchOf(user, "work"), echoPatch);
+        const Desktop desktop(user);
+        Desktop::send("Go");
+        Desktop::get("Allow once");
+        switchTo(desktop, "work");
+        QVERIFY(Desktop::shows("This turn goes on"));
+        Desktop::click("Allow once");
+        QVERIFY(Desktop::shows("or in another profile"));
+        switchTo(desktop, "default");
+        QVERIFY(Desktop::hides("This turn goes on"));
+        Desktop::click("Allow once");
+        QVERIFY(desktop.finishes("All done"));
+        QVERIFY(Desktop::hides("or in another profile"));
     }
 
     void aProfileThatFailsToStartLeavesTheOldOne_data()
@@ -185,8 +226,8 @@ private Q_SLOTS:
     {
         const Scratch user;
         const Desktop desktop(user);
-        Desktop::press(Qt::Key_X, Qt::ControlModifier | Qt::ShiftModifier);
-        desktop.tree.service<Slots>().choose<slot::PluginsTab>("inspector");
+        Desktop::press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+        Desktop::send("inspector");
         auto *filter = Desktop::get<QLineEdit>("Filter rows");
         QVERIFY(Desktop::shows("bundle base:"));
         filter->setText("host tool-todo");

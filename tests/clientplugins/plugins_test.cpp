@@ -184,6 +184,38 @@ private Q_SLOTS:
         QCOMPARE(greeting(user, desktop), "");
     }
 
+    void packagesChangeWhileTheUsersOwnEditIsRefused_data()
+    {
+        QTest::addColumn<QString>("edit");
+        QTest::newRow("syntax") << "- {id: [";
+        QTest::newRow("unknown plugin") << "- insert: [{id: mine, name: nothing}]";
+    }
+
+    void packagesChangeWhileTheUsersOwnEditIsRefused()
+    {
+        QFETCH(QString, edit);
+        const Warnings warnings;
+        Scratch user;
+        user.write(user.profilePatch, "- {id: tool-todo, disabled: true}");
+        QCOMPARE(user.graft({"plugin", "add", Package().writeFor(user), "--yes"}).code, 0);
+        const Desktop desktop(user);
+        togglePage();
+        QVERIFY(Desktop::shows("Running"));
+        user.write(user.profilePatch, edit.toStdString());
+        QVERIFY(Desktop::shows("The edit is not applied to the host"));
+        Desktop::click("Enable dsh-greet");
+        QVERIFY(Desktop::shows("Disabled"));
+        QCOMPARE(greeting(user, desktop), "");
+        Desktop::click("Enable dsh-greet");
+        QVERIFY(Desktop::shows("Running"));
+        QCOMPARE(greeting(user, desktop), "Good day");
+        QCOMPARE(user.graft({"plugin", "remove", "dsh-greet"}).code, 0);
+        QVERIFY(Desktop::shows("No plugins in this profile"));
+        QCOMPARE(greeting(user, desktop), "");
+        QCOMPARE(std::ranges::count(user.model.requests.back().toolNames(), "todo_write"), 0);
+        QVERIFY(Desktop::shows("The edit is not applied to the host"));
+    }
+
     void anUpdateDuringACallLeavesTheNextRequestItsTool()
     {
         Scratch user({callTool("greet", Json::object()), callTool("greet", Json::object()), say("Done")});

@@ -202,11 +202,13 @@ private Q_SLOTS:
 
         auto call = ask({});
         const std::string id = w.agent->session().latest<api::ApprovalAsked>()->id;
-        Window(w).call<api::AnswerApproval>({decided().id, {AllowedOnce}});
+        VERIFY_CONTAINS(errorOf([&] { Window(w).call<api::AnswerApproval>({decided().id, {AllowedOnce}}); }),
+                        "already closed");
         QVERIFY(!call.isReady());
         Window window(w);
         window.call<api::AnswerApproval>({id, {AllowedOnce}});
-        window.call<api::AnswerApproval>({id, {Rejected}});
+        VERIFY_CONTAINS(errorOf([&] { window.call<api::AnswerApproval>({id, {Rejected}}); }),
+                        "already closed");
         QVERIFY(!wait(std::move(call)).isError && w.exists("../a") && decided().id == id
                 && decided().outcome == AllowedOnce);
     }

@@ -333,6 +333,10 @@ private Q_SLOTS:
         shell(user, fill("cd '%1'; ln -s index.js alias.js; echo > 'é 中.md'; tar czf ../../flat.tgz .",
                          Package().writeFor(user)));
         add(user, "flat.tgz");
+        shell(
+            user,
+            "mkdir -p mac/__MACOSX mac/pack; cd mac; touch ._pack; tar xf ../flat.tgz -C pack; tar cf ../mac.tar .");
+        add(user, "mac.tar");
         QCOMPARE(greeting(user), "Good day");
     }
 
