@@ -66,6 +66,8 @@ public:
             holding(column({row({{m_search, 1}, m_filter}, 4), m_note, {m_list, 1}}, 6, {20, 8, 12, 4})));
         split->addWidget(m_inspector);
         split->setChildrenCollapsible(false);
+        // With less room than this it is cut off, not squashed.
+        split->setMinimumHeight(3 * m_search->sizeHint().height());
         split->setSizes({10'000, 11'000});
         auto *rule = new graft::Panel(Ink::Line);
         rule->setFixedHeight(1);
@@ -100,6 +102,12 @@ public:
 protected:
     void showEvent(QShowEvent *) override { follow(); }
     void hideEvent(QHideEvent *) override { m_follower.reset(); }
+
+    // Where there is little height, the list has all of it.
+    void resizeEvent(QResizeEvent *) override
+    {
+        m_timeline->parentWidget()->setHidden(height() < 3 * m_timeline->sizeHint().height());
+    }
 
 private:
     void startOver()

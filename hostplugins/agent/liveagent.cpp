@@ -1,5 +1,6 @@
 #include "liveagent.h"
 
+#include "api/rewind.h"
 #include "host/commands.h"
 #include "host/llm.h"
 
@@ -19,6 +20,18 @@ api::TurnEndReason reasonFor(const std::exception_ptr &failure)
     }
 }
 
+bool isFromUser(const api::QueuedMessage &queued)
+{
+    return queued.message.source.kind == "user";
+}
+
+bool isJustRewound(const Session &session)
+{
+    const auto rewound = session.latestEvent(api::SessionRewound::type);
+    const auto turn = session.latestEvent(api::TurnStart::type);
+    return rewound && (!turn || turn->seq < rewound->seq);
+}
+
 } // namespace
 
 LiveAgent::LiveAgent(Context scope, SessionPtr session, const Loops &loops)
@@ -32,7 +45,11 @@ void LiveAgent::send(api::Message message, api::Delivery delivery)
 {
     if (commandIn(message))
         delivery = api::Delivery::NextTurn;
-    m_inbox.push_back({std::move(message), delivery});
+    // After a rewind this stands in for a message that those in the queue were written to follow.
+    if (!m_running && std::ranges::any_of(m_inbox, isFromUser) && isJustRewound(*m_session))
+        m_inbox.insert(m_inbox.begin(), {std::move(message), api::Delivery::NextTurn});
+    else
+        m_inbox.push_back({std::move(message), delivery});
     m_isWanted = true;
     if (!m_running)
         m_ctx.spawn("turn", std::bind_front(&LiveAgent::run, shared_from_this()));
@@ -153,8 +170,7 @@ Task<bool> LiveAgent::runCommand(api::Message message, Stop stop)
 
     unqueue(message.id);
     // What plugins have queued is no reason for a turn.
-    m_isWanted &=
-        std::ranges::any_of(m_inbox, [](const auto &one) { return one.message.source.kind == "user"; });
+    m_isWanted &= std::ranges::any_of(m_inbox, isFromUser);
     m_session->append(call);
     CommandResult result = co_await command->run(shared_from_this(), call.args, stop);
     m_session->append(api::CommandDone{call.commandId, api::CommandOutcome::Success, std::move(result.text)});

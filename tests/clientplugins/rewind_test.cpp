@@ -209,6 +209,22 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.model.requests.back().text(), "were not restored");
     }
 
+    void aQueuedMessageFollowsTheOneThatIsSentAgain()
+    {
+        Scratch user({Reply{.text = {"Halfway"}, .hold = true}, say("Again."), say("Afterwards.")});
+        const Desktop desktop(user);
+        desktop.send("Build it");
+        QVERIFY(desktop.shows("Halfway"));
+        desktop.type("Then ship it");
+        desktop.press(Qt::Key_Return, Qt::AltModifier);
+        QVERIFY(eventually([&] { return !desktop.session().conversation().status().inbox.empty(); }));
+        desktop.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(desktop.finishes("Afterwards."));
+        VERIFY_CONTAINS(user.model.requests.at(1).text(), "Build it");
+        QVERIFY(!user.model.requests.at(1).text().contains("Then ship it"));
+        VERIFY_CONTAINS(user.model.requests.at(2).text(), "Then ship it");
+    }
+
     void aCardKeepsItsRoomInASmallWindowWhateverTheView()
     {
         Scratch user({bash("touch a b c")});
@@ -221,6 +237,7 @@ private Q_SLOTS:
         QVERIFY(desktop.get("Restore the files"));
         const QWidget *card = desktop.get("Answer this message again?");
         QVERIFY(eventually([&] { return card->height() >= card->heightForWidth(card->width()); }));
+        QVERIFY(eventually([&] { return !desktop.find("Timeline"); }));
     }
 
     void theGitTabShowsTheBranchAndAnUncommittedDiff()
