@@ -132,12 +132,13 @@ public:
         auto *subject = exactText(new GrowingEdit(themeFont(Face::Mono), subjectLines),
                                   Tr::tr("What is asked"), asked.subject);
         QBoxLayout *details = column({subject}, 6);
-        if (asked.diff)
-            details->addWidget(diffBody(*asked.diff, subjectLines));
         Label *reason = paragraph();
         Label *note = paragraph({}, Label::Small);
         details->addLayout(column({reason, note}, 4));
         body()->addWidget(new YieldingArea(holding(details)));
+        // It scrolls by itself, and is the first to give way.
+        if (asked.diff)
+            body()->addWidget(diffBody(*asked.diff, subjectLines), 1);
         body()->addWidget(makeCutWarning(asked.diff && asked.diff->truncated, showAll));
         showText(reason, qs(firstBytes(asked.reason, reasonBytes)).simplified());
         note->setText((printable(qs(asked.note)) + '\n' + ruleText(asked)).trimmed());

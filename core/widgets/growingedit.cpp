@@ -11,6 +11,8 @@ GrowingEdit::GrowingEdit(const QFont &font, int maximumLines)
     setFont(font);
     setFrameShape(NoFrame);
     setTabChangesFocus(true);
+    // Every line wraps. Qt would still show the bar when the other one narrows the text, over the last line.
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     document()->setDocumentMargin(1);
     connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,

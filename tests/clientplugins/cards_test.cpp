@@ -237,6 +237,19 @@ private Q_SLOTS:
         QVERIFY(user.exists("ran"));
     }
 
+    void anApprovalShowsALongPathWholeAndOnlyItsDiffScrolls()
+    {
+        Scratch user({write(".git/" + repeated("deep/", 20) + "file", repeated("line\n", 200))});
+        const Desktop desktop(user);
+        desktop.window()->resize(900, 600);
+        desktop.send("Go");
+        const QWidget *card = desktop.get("Allow once")->parentWidget();
+        desktop.send("One");
+        desktop.send("Two");
+        QVERIFY(desktop.get("Queued messages"));
+        QTRY_COMPARE(std::ranges::count_if(card->findChildren<QScrollBar *>(), &QWidget::isVisible), 1);
+    }
+
     void aShortApprovalGivesNoWarningAndAChangeTooLargeForADiffCanStillBeRead()
     {
         const std::string content = std::string(5000, 'x') + "end\n";
