@@ -20,7 +20,7 @@ public:
         , m_sessions(sessions)
         , m_current(current)
     {
-        connect(&sessions, &SessionList::removed, this, &Housekeeper::leave);
+        connect(&sessions, &SessionList::removed, this, &Housekeeper::leaveDeleted);
     }
 
     void rename(const Session &session)
@@ -114,6 +114,18 @@ private:
     {
         if (m_current.id() == session.id)
             m_current.openNew(session.cwd);
+    }
+
+    // Another window may have deleted it while words were being typed here. Attachments go with it.
+    void leaveDeleted(const Session &session)
+    {
+        if (m_current.id() != session.id)
+            return;
+        const std::string words = m_current.draft();
+        m_current.replaceDraft({});
+        leave(session);
+        if (!words.empty())
+            m_current.giveBack(m_current.id(), api::userMessage(words));
     }
 
     Context m_ctx;

@@ -228,6 +228,17 @@ private Q_SLOTS:
         QVERIFY(!user.graft({"session", "list"}).out.contains("Secret"));
     }
 
+    void aDraftOutlivesASessionThatIsDeletedFromElsewhere()
+    {
+        const Scratch user;
+        const Desktop desktop(user);
+        const std::string id = converse(desktop, "Doomed");
+        desktop.type("Half a thought");
+        wait(desktop.connection().call<api::RemoveSession>({id}, {}));
+        QVERIFY(eventually([&] { return desktop.session().id() != id; }));
+        QCOMPARE(desktop.draft(), "Half a thought");
+    }
+
     void aSessionIsExportedWhereTheUserSays()
     {
         const Scratch user;
