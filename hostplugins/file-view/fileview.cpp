@@ -32,6 +32,19 @@ Place locate(const SandboxPolicy &policies, const std::string &cwd, const std::s
     return place;
 }
 
+// A number's length goes before its digits, which puts f2 before f10 in any locale.
+QString sortKeyOf(const std::string &name)
+{
+    QString key = qs(name).toCaseFolded();
+    for (qsizetype end = key.size(), start = end; end > 0; end = --start) {
+        while (start > 0 && key[start - 1].isDigit())
+            --start;
+        if (start < end)
+            key.insert(start, QString(u'0') + QChar(char16_t(end - start)));
+    }
+    return key;
+}
+
 api::FileList entriesOf(const Place &place)
 {
     api::FileList list;
@@ -43,7 +56,7 @@ api::FileList entriesOf(const Place &place)
             break;
         const std::string name = entry->path().filename();
         if (std::error_code unknown; name != ".git" && isUtf8(name) && !place.isHidden(entry->path()))
-            sorted.emplace_back(!entry->is_directory(unknown), qs(name).toCaseFolded(), name);
+            sorted.emplace_back(!entry->is_directory(unknown), sortKeyOf(name), name);
     }
     if (error)
         throw Error(Tr::tr("cannot open the folder %1: %2"), place.policy.show(place.path), error.message());

@@ -85,6 +85,16 @@ private Q_SLOTS:
         QVERIFY(desktop.finishes("DONE"));
     }
 
+    void numbersInNamesAreSortedByTheirValue()
+    {
+        const Scratch user;
+        for (const char *file : {"f10", "f2", "F2b10", "f2b9", "10", "9", "f"})
+            user.write(file, "");
+        const Desktop desktop(user);
+        desktop.tree.service<Slots>().choose<slot::Details>("files");
+        QVERIFY(treeHas({"9", "10", "f", "f2", "f2b9", "F2b10", "f10"}));
+    }
+
     void aFileIsOpenedByNameAtALineAndSearched()
     {
         const Scratch user;
