@@ -33,8 +33,15 @@ template<class Tabs>
 void addTabs(std::vector<ListRow> &rows, const Slots &slots, const QString &place,
              const std::function<void(const std::string &)> &show)
 {
-    for (const Contribution &tab : slots.list<Tabs>())
-        rows.push_back({valueOf<Tabs>(tab).title, place, {}, std::bind_front(show, tab->name)});
+    const std::vector<Contribution> actions = slots.list<slot::Actions>();
+    for (const Contribution &tab : slots.list<Tabs>()) {
+        const QString &title = valueOf<Tabs>(tab).title;
+        const auto isItsCommand = [&](const Contribution &action) {
+            return action->name == tab->name && valueOf<slot::Actions>(action).text == title;
+        };
+        if (std::ranges::none_of(actions, isItsCommand))
+            rows.push_back({title, place, {}, std::bind_front(show, tab->name)});
+    }
 }
 
 void showPalette(const Context &ctx, Slots &slots)

@@ -118,7 +118,10 @@ void SchemaForm::addField(const schema::Property &property, JsonPath path, bool 
     QBoxLayout *controls = row({field.reset}, 4);
     QBoxLayout *line =
         column({settingLine(title, qs(property.description.value), controls)}, 6, {indent, 0, 0, 0});
-    (field.editor.isWide ? line : controls)->addWidget(field.editor.widget);
+    // In pixels, since the page does not widen with the text size.
+    constexpr int widestBeside = 300;
+    const bool isWide = field.editor.isWide || field.editor.widget->sizeHint().width() > widestBeside;
+    (isWide ? line : controls)->addWidget(field.editor.widget);
     line->addWidget(field.error);
     addCardLine(m_card, line);
 }

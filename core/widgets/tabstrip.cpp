@@ -48,7 +48,7 @@ void TabStrip::paintEvent(QPaintEvent *)
         painter.drawText(rect, Qt::AlignCenter, tabText(index));
         if (isCurrent)
             painter.fillRect(rect.left(), rect.bottom() - 1, rect.width(), 2, themeColor(Ink::Accent));
-        if (isCurrent && hasFocus())
+        if (isCurrent && hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange))
             paintBox(painter, rect.adjusted(-6, 10, 6, -10), controlRadius, {}, Ink::Accent);
     }
 }

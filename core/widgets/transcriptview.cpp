@@ -265,7 +265,8 @@ void TranscriptView::showFrame()
     bar->setRange(0, m_arranger->scrollMaximum());
     bar->setPageStep(viewport()->height() * 9 / 10);
     bar->setValue(m_arranger->scrollValue());
-    m_jumpButton->setHidden(isFollowing());
+    // One item alone is a document, which has no latest.
+    m_jumpButton->setHidden(isFollowing() || m_rows->items().size() < 2);
     for (LinesView *lines : viewport()->findChildren<LinesView *>())
         lines->setHighlight(m_finder->text());
     showActions();

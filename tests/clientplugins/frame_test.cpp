@@ -249,6 +249,11 @@ private Q_SLOTS:
         runCommand("SESSION fork");
         QVERIFY(comesToList("Sessions", {"my project é", "Hello (fork)", "Hello"}));
 
+        desktop.press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+        desktop.type("plugins");
+        QVERIFY(comesToList("Run a command", {"Plugins"}));
+        desktop.press(Qt::Key_Escape);
+
         desktop.press(Qt::Key_F1);
         desktop.type("hide sidebar");
         QVERIFY(comesToList("Keyboard shortcuts", {"Ctrl B"}, Qt::AccessibleDescriptionRole));

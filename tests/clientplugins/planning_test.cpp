@@ -98,6 +98,7 @@ private Q_SLOTS:
             const QScrollBar *bar = desktop.get<TranscriptView>("Plan text")->verticalScrollBar();
             return bar->maximum() > 0 && bar->value() < bar->maximum() / 10;
         }));
+        QVERIFY(!desktop.find("Jump to latest"));
         desktop.press(Qt::Key_Return);
         desktop.send("Only at the total");
         QVERIFY(eventually([&] {
