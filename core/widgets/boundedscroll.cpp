@@ -11,6 +11,7 @@ BoundedScroll::BoundedScroll(QWidget *content)
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMaximumHeight(0);
 }
 
 bool BoundedScroll::event(QEvent *event)
@@ -31,7 +32,9 @@ void BoundedScroll::fit()
     const QWidget *content = widget();
     const int wanted =
         content->hasHeightForWidth() ? content->heightForWidth(width()) : content->sizeHint().height();
-    setFixedHeight(std::clamp(wanted, 0, window()->height() * 2 / 5));
+    const int most = std::clamp(wanted, 0, window()->height() * 2 / 5);
+    setMinimumHeight(std::min(most, 4 * fontMetrics().height()));
+    setMaximumHeight(most);
 }
 
 } // namespace graft

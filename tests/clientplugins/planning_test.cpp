@@ -1,6 +1,7 @@
 #include "desktop.h"
 
 #include <QLineEdit>
+#include <QScrollArea>
 #include <QScrollBar>
 #include <QTabBar>
 
@@ -64,6 +65,24 @@ private Q_SLOTS:
                                        R"({"custom":"Ledger","id":"name","selected":[]}]})");
         QVERIFY(desktop.shows("Linux, Haiku"));
         QVERIFY(hasFocus("Message"));
+    }
+
+    void aQuestionsOptionsGiveWayToItsAnswerInASmallWindow()
+    {
+        Json question = {{"id", "one"}, {"question", "Which?"}};
+        for (int number = 0; number < 9; ++number)
+            question["options"].push_back({{"label", std::to_string(number)}, {"description", "Why."}});
+        const Scratch user({callTool("ask_user_question", {{"questions", Json::array({question})}})});
+        const Desktop desktop(user);
+        desktop.window()->resize(900, 600);
+        desktop.send("Go");
+        const QWidget *answer = desktop.get("Your answer");
+        for (const char *queued : {"One", "Two", "Three"})
+            desktop.session().send(api::userMessage(queued), api::Delivery::NextTurn);
+        QVERIFY(desktop.shows("Three"));
+        QTRY_VERIFY(desktop.get("Queued messages")->height() > 90);
+        const auto *options = answer->parentWidget()->findChild<QScrollArea *>();
+        QTRY_VERIFY(options->geometry().bottom() < answer->y());
     }
 
     void aQuestionLeavesADraftAloneAndGoesWithItsTurn()
