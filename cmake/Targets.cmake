@@ -70,6 +70,9 @@ function(graft_add_plugin)
     # Objects, since a linker would drop from an archive a plugin that only registers itself.
     add_library(plugin-${name} OBJECT ${sources})
     set_target_properties(plugin-${name} PROPERTIES AUTOMOC ${arg_MOC} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    # Most of a plugin's code runs rarely, yet the kernel maps nearly all of it. Less inlining saves a third.
+    target_compile_options(plugin-${name} PRIVATE
+        "$<$<CONFIG:Release>:SHELL:-mllvm -inline-threshold=40 -mllvm -inlinehint-threshold=40>")
     if(tree STREQUAL "clientplugins")
         graft_set_up_target(plugin-${name} TRUE graft-widgets graft-client ${arg_LINK})
     else()

@@ -16,7 +16,7 @@ set(CMAKE_GLOBAL_AUTOGEN_TARGET ON)
 add_compile_options(-fPIC -fno-semantic-interposition -ffunction-sections -fdata-sections
     -Wall -Wextra -Werror -Wno-missing-field-initializers "SHELL:-Xclang -fno-pch-timestamp")
 add_compile_definitions(QT_NO_KEYWORDS JSON_USE_IMPLICIT_CONVERSIONS=0 GRAFT_VERSION="${PROJECT_VERSION}")
-add_link_options(-fuse-ld=mold LINKER:--as-needed,--gc-sections)
+add_link_options(-fuse-ld=mold LINKER:--as-needed,--gc-sections $<$<CONFIG:Release>:LINKER:--icf=safe>)
 
 if(GRAFT_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
