@@ -8,8 +8,6 @@ namespace graft {
 /// come, go or change while an edit of the user's is refused.
 struct LayerTexts
 {
-    static constexpr std::string_view serviceName = "loader-layers";
-
     /// The user's patch files that could be applied.
     std::map<Path, std::string> own;
     /// Differs if the enabled packages, their versions or their patches do.

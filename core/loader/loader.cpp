@@ -1,7 +1,6 @@
 #include "loader/loader.h"
 
 #include "loader/clash.h"
-#include "loader/layertexts.h"
 
 namespace graft {
 namespace {
@@ -89,7 +88,6 @@ Loader &Loader::install(const Context &ctx, Launch launch, Side side)
     auto &loader = ctx.make<Loader>(ctx, std::move(launch), side);
     ctx.provide<Launch>(loader.m_launch);
     ctx.provide<Loader>(loader);
-    ctx.provide<LayerTexts>(ctx.make<LayerTexts>());
     ctx.on<FiberStatus>([&loader](Fiber *, FiberState) {
         if (!loader.m_busy)
             loader.m_ctx.emit<LoaderChange>();
@@ -106,7 +104,7 @@ Loader::Loader(Context ctx, Launch launch, Side side)
 Task<> Loader::start()
 {
     const Work work(m_ctx, "starting");
-    Profile profile = readProfile(m_launch, m_ctx.get<LayerTexts>());
+    Profile profile = readProfile(m_launch, m_applied);
     m_files = profile.files;
     m_layerProblems = profile.composition.warnings;
     for (const std::string &error : profile.errors)
@@ -208,7 +206,6 @@ Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<
 {
     std::optional<std::string> refusal;
     const std::vector<Row> lastGood = m_rows;
-    auto &applied = m_ctx.get<LayerTexts>();
     bool isUsersEdit = true;
     // A refusal must not keep a removed package running, so packages are then tried with the last good
     // patches.
@@ -216,14 +213,14 @@ Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<
         FiberPtr displaced;
         try {
             LayerTexts texts;
-            const Profile profile = readProfile(m_launch, texts, isForPackages ? &applied : nullptr);
-            if (isForPackages && texts.packages == applied.packages)
+            const Profile profile = readProfile(m_launch, texts, isForPackages ? &m_applied : nullptr);
+            if (isForPackages && texts.packages == m_applied.packages)
                 break;
             m_files = profile.files;
             if (!profile.errors.empty())
                 throw Error("%1", profile.errors.front());
             if (!isForPackages)
-                isUsersEdit = texts.own != applied.own;
+                isUsersEdit = texts.own != m_applied.own;
             const bool refusesFailures = isStrict && !isForPackages;
             std::vector<Row> rows = profile.rowsOf(m_side);
             requireEssentialRows(rows);
@@ -241,7 +238,7 @@ Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<
             }
             requireActiveRows(m_mounts, refusesFailures);
             m_layerProblems = std::move(problems);
-            applied = std::move(texts);
+            m_applied = std::move(texts);
             co_return isUsersEdit ? refusal : std::nullopt;
         } catch (const std::runtime_error &error) {
             refusal = refusal.value_or(error.what());

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kernel/report.h"
+#include "loader/layertexts.h"
 #include "loader/mount.h"
-#include "loader/profile.h"
 
 namespace graft {
 
@@ -64,6 +64,7 @@ private:
     Side m_side;
     std::vector<Row> m_rows;
     Mounts m_mounts;
+    LayerTexts m_applied;
     std::vector<Path> m_files;
     std::vector<std::string> m_layerProblems;
     std::vector<std::string> m_logged;
