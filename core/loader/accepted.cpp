@@ -1,10 +1,9 @@
 #include "loader/accepted.h"
 
+#include "kernel/digest.h"
 #include "kernel/plugin.h"
 #include "loader/manifest.h"
 #include "loader/yaml.h"
-
-#include <QCryptographicHash>
 
 namespace graft {
 namespace {
@@ -64,8 +63,7 @@ Path besideVersion(const Path &entry, std::string_view name)
 
 Path acceptedModule(const Path &version, const Path &module)
 {
-    const QByteArray digest = QCryptographicHash::hash(module.c_str(), QCryptographicHash::Sha256).toHex();
-    return version / fill("%1-%2", digest.left(16).toStdString(), module.filename());
+    return version / fill("%1-%2", digestName(module.native()), module.filename());
 }
 
 Accepted Accepted::read(const Path &entry)

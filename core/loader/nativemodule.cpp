@@ -1,8 +1,8 @@
 #include "loader/nativemodule.h"
 
+#include "kernel/digest.h"
 #include "loader/crashguard.h"
 
-#include <QCryptographicHash>
 #include <QFile>
 #include <QFileInfo>
 #include <QScopeGuard>
@@ -80,9 +80,8 @@ Plugin loadModule(const Path &file, const Path &home)
         fill("%1 %2 %3\n", last_write_time(real).time_since_epoch().count(), file_size(real), real);
     LoadedModule &module = modules[build];
     if (!module.guard) {
-        const QByteArray digest = QCryptographicHash::hash(real.c_str(), QCryptographicHash::Sha256).toHex();
         create_directory(home / "crashes");
-        module.guard = std::make_unique<CrashGuard>(home / "crashes" / digest.left(16).toStdString(), build);
+        module.guard = std::make_unique<CrashGuard>(home / "crashes" / digestName(real.native()), build);
     }
     if (!module.plugin)
         module.guard->run([&] { module.plugin = guarded(openModule(real, *module.guard), *module.guard); });

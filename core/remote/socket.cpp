@@ -1,6 +1,7 @@
 #include "remote/socket.h"
 
-#include <QCryptographicHash>
+#include "kernel/digest.h"
+
 #include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -36,9 +37,7 @@ bool isOwnUser(const Descriptor &socket)
 
 Path hostSocketPath(const Path &home, const std::vector<std::string> &layerArguments)
 {
-    const auto key = QByteArray::fromStdString(join(layerArguments, "\n"));
-    const QByteArray digest = QCryptographicHash::hash(key, QCryptographicHash::Sha256).toHex().left(16);
-    return home / "run" / fill("host-%1.sock", digest.toStdString());
+    return home / "run" / fill("host-%1.sock", digestName(join(layerArguments, "\n")));
 }
 
 std::unique_ptr<SocketListener> SocketListener::listen(const Path &path)

@@ -1,8 +1,8 @@
 #include "toolsettings.h"
 
 #include "host/paths.h"
+#include "kernel/digest.h"
 
-#include <QCryptographicHash>
 #include <QRegularExpression>
 #include <fcntl.h>
 
@@ -28,16 +28,12 @@ const Places installations{{"PLAYWRIGHT_BROWSERS_PATH", "ms-playwright"},
 
 constexpr size_t maxSettingsBytes = 1 << 20;
 
-std::string digestOf(const std::string &text)
-{
-    return QCryptographicHash::hash(text, QCryptographicHash::Sha256).toHex().left(16).toStdString();
-}
-
 Path makeCacheFolder(const Path &usersCache, const Policy &policy)
 {
     if (policy.permissions.mode != api::SandboxMode::ReadOnly) {
         try {
-            const Path folder = resolvePath(usersCache) / "graft/workspaces" / digestOf(policy.workspace);
+            const Path folder =
+                resolvePath(usersCache) / "graft/workspaces" / digestName(policy.workspace.native());
             makeResolvedFolder(folder);
             return folder;
         } catch (const Error &) {
@@ -91,7 +87,7 @@ void keepRegistries(Environment &environment, const Policy &policy)
     if (!settings)
         return;
     const std::string kept = withoutCredentials(*settings);
-    const Path copy = policy.scratch / fill(".npmrc-%1", digestOf(kept));
+    const Path copy = policy.scratch / fill(".npmrc-%1", digestName(kept));
     const Descriptor made = openResolved(copy, O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (made ? !writeAll(made, kept) : errno != EEXIST)
         throw systemError(fill(Tr::tr("cannot write %1"), copy));

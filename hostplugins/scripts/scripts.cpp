@@ -4,6 +4,7 @@
 #include "host/paths.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
+#include "kernel/digest.h"
 #include "kernel/jsonfile.h"
 #include "loader/accepted.h"
 #include "loader/loader.h"
@@ -11,8 +12,6 @@
 #include "package.h"
 #include "sourcewatch.h"
 #include "trial.h"
-
-#include <QCryptographicHash>
 
 // Runs the rows that name scripts, each package in a sandboxed Node process.
 namespace graft {
@@ -212,11 +211,8 @@ private:
 
     Path homeOf(const std::string &package) const
     {
-        const QByteArray digest =
-            QCryptographicHash::hash(QByteArray::fromStdString(package), QCryptographicHash::Sha256);
         return m_profile / "plugin-homes"
-               / fill("%1-%2", firstBytes(Path(package).filename().native(), 100),
-                      digest.toHex().left(12).constData());
+               / fill("%1-%2", firstBytes(Path(package).filename().native(), 100), digestName(package, 12));
     }
 
     // Once the tree is up, every bridge has made its offer. A command that runs no turn starts no script.
