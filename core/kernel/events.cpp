@@ -54,7 +54,9 @@ detail::Listeners Context::audience(std::string_view name, std::type_index type)
         if (listener->type != type)
             throw Error(Tr::tr("the event %1 is declared with two different types"), name);
         const Context &owner = listener->owner;
-        const bool inScope = !m_scope || Scope::isWithin(m_scope.get(), owner.m_scope.get());
+        const bool inScope = !m_scope
+                             || (Scope::isWithin(m_scope.get(), owner.m_scope.get())
+                                 && !Scope::isHiddenFrom(m_scope.get(), owner));
         const bool inRealm =
             m_speaksFor.empty() || owner.m_realm->labelOf(m_speaksFor) == m_realm->labelOf(m_speaksFor);
         if (listener->options.global || (inScope && inRealm))

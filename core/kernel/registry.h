@@ -57,7 +57,8 @@ public:
     {
         EntryPtr nearest;
         for (const Scope *layer : Scope::chainTo(scope.get())) {
-            if (EntryPtr entry = findIn(layer, name))
+            if (EntryPtr entry = findIn(layer, name);
+                entry && !Scope::isHiddenFrom(scope.get(), entry->owner))
                 nearest = std::move(entry);
         }
         return nearest;
@@ -67,17 +68,24 @@ public:
     {
         std::vector<EntryPtr> visible;
         std::map<std::string_view, size_t> places;
-        for (const Scope *layer : Scope::chainTo(scope.get())) {
-            for (const EntryPtr &entry : entriesOf(layer)) {
-                if (!entry->owner.isLive())
-                    continue;
-                if (const auto [place, isNew] = places.try_emplace(entry->name, visible.size()); isNew)
-                    visible.push_back(entry);
-                else
-                    visible[place->second] = entry;
-            }
+        for (EntryPtr &entry : listWithShadowed(scope)) {
+            const auto [place, isNew] = places.try_emplace(entry->name, visible.size());
+            (isNew ? visible.emplace_back() : visible[place->second]) = std::move(entry);
         }
         return visible;
+    }
+
+    /// The outermost scope's come first.
+    std::vector<EntryPtr> listWithShadowed(const ScopePtr &scope) const
+    {
+        std::vector<EntryPtr> entries;
+        for (const Scope *layer : Scope::chainTo(scope.get())) {
+            for (const EntryPtr &entry : entriesOf(layer)) {
+                if (entry->owner.isLive() && !Scope::isHiddenFrom(scope.get(), entry->owner))
+                    entries.push_back(entry);
+            }
+        }
+        return entries;
     }
 
 private:

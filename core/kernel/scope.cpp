@@ -1,6 +1,6 @@
 #include "kernel/scope.h"
 
-#include "kernel/text.h"
+#include "kernel/fiber.h"
 
 namespace graft {
 
@@ -40,6 +40,19 @@ bool Scope::isWithin(const Scope *scope, const Scope *outer)
     while (scope && scope != outer)
         scope = scope->m_parent.get();
     return scope == outer;
+}
+
+bool Scope::isHiddenFrom(const Scope *scope, const Context &owner)
+{
+    for (; scope && scope != owner.scope().get(); scope = scope->m_parent.get()) {
+        if (scope->m_hidden.empty() || !owner.isLive())
+            continue;
+        for (const Fiber *fiber = &owner.fiber(); fiber; fiber = fiber->parent()) {
+            if (std::ranges::count(scope->m_hidden, fiber->name()) > 0)
+                return true;
+        }
+    }
+    return false;
 }
 
 } // namespace graft

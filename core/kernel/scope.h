@@ -6,6 +6,7 @@
 
 namespace graft {
 
+class Context;
 class Scope;
 using ScopePtr = std::shared_ptr<Scope>;
 
@@ -35,8 +36,14 @@ public:
     /// Whether `scope` is `outer` or lies inside it.
     static bool isWithin(const Scope *scope, const Scope *outer);
 
+    /// From now on, this scope and those inside it neither see the entries nor reach the listeners that a
+    /// fiber of this name, or a child of one, has in the scopes around it.
+    void hide(std::string fiberName) { m_hidden.push_back(std::move(fiberName)); }
+    static bool isHiddenFrom(const Scope *scope, const Context &owner);
+
 private:
     ScopePtr m_parent;
+    std::vector<std::string> m_hidden;
     bool m_bound = false;
 };
 
