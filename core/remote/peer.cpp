@@ -5,22 +5,16 @@
 namespace graft {
 namespace {
 
-enum ErrorCode {
-    ParseError = -32700,
-    InvalidRequest = -32600,
-    MethodNotFound = -32601,
-    InternalError = -32603,
-    RequestCancelled = -32800,
-};
+using enum RpcError::Code;
 
-constexpr std::string_view cancelMethod = "$/cancel_request";
 constexpr std::string_view itemMethod = "$/item";
 constexpr size_t maxOpenRequests = 4096;
 
 struct ErrorObject
 {
-    int code = InternalError;
+    int code = Internal;
     std::string message;
+    Json data;
 };
 
 Json take(Json &object, std::string_view key)
@@ -37,7 +31,13 @@ Unavailable linkLost()
 } // namespace
 
 Peer::Peer(Descriptor input, Descriptor output, Handlers handlers)
-    : m_channel(std::move(input), std::move(output))
+    : m_channel(std::in_place, std::move(input), std::move(output))
+    , m_transport([&channel = *m_channel](const Json &message) { channel.send(dumpJson(message)); })
+    , m_handlers(std::move(handlers))
+{}
+
+Peer::Peer(Transport transport, Handlers handlers)
+    : m_transport(std::move(transport))
     , m_handlers(std::move(handlers))
 {}
 
@@ -45,7 +45,10 @@ Task<> Peer::run(Stop stop)
 {
     std::exception_ptr failure;
     try {
-        co_await m_channel.run(std::bind_front(&Peer::receive, this), std::move(stop));
+        if (m_channel)
+            co_await m_channel->run(std::bind_front(&Peer::receive, this), std::move(stop));
+        else
+            co_await Promise<>().wait(std::move(stop));
     } catch (...) {
         failure = std::current_exception();
     }
@@ -66,14 +69,14 @@ Task<Json> Peer::request(std::string method, Json params, Stop stop, OnItem onIt
     if (m_ended)
         throw linkLost();
     const Json id = ++m_lastId;
-    send({{"id", id}, {"method", std::move(method)}, {"params", std::move(params)}});
     const auto call = m_outgoing[id] = std::make_shared<Outgoing>(Promise<Json>(), std::move(onItem));
     const auto forget = qScopeGuard([&] {
         if (!call->answered)
-            notify(cancelMethod, {{"requestId", id}});
+            notify(m_handlers.cancelMethod, {{"requestId", id}});
         m_outgoing.erase(id);
         m_served.notifyAll();
     });
+    send({{"id", id}, {"method", std::move(method)}, {"params", std::move(params)}});
     co_return co_await call->result.wait(std::move(stop));
 }
 
@@ -82,15 +85,23 @@ void Peer::notify(std::string_view method, Json params)
     send({{"method", method}, {"params", std::move(params)}});
 }
 
+void Peer::fail(const Json &id, std::exception_ptr error)
+{
+    if (const auto call = outgoing(id)) {
+        call->answered = true;
+        call->result.reject(std::move(error));
+    }
+}
+
 void Peer::receive(std::string_view frame)
 {
-    if (trimmed(frame).empty())
+    if (m_ended || trimmed(frame).empty())
         return;
     Json message;
     try {
         message = parseJson(frame);
     } catch (const Error &error) {
-        return sendError({}, ParseError, error.what());
+        return refuse(frame, {}, {Parse, error});
     }
     const Json method = take(message, "method");
     if (method.is_string() && message.contains("id"))
@@ -100,7 +111,15 @@ void Peer::receive(std::string_view frame)
     else if (message.contains("result") || message.contains("error"))
         receiveReply(std::move(message));
     else
-        sendError(take(message, "id"), InvalidRequest, "not a JSON-RPC message");
+        refuse(frame, take(message, "id"), {InvalidRequest, Error("not a JSON-RPC message")});
+}
+
+void Peer::refuse(std::string_view frame, const Json &id, const RpcError &error)
+{
+    if (m_handlers.noise)
+        m_handlers.noise(frame);
+    else
+        sendError(id, error);
 }
 
 void Peer::receiveNotification(const std::string &method, const Json &params)
@@ -108,7 +127,7 @@ void Peer::receiveNotification(const std::string &method, const Json &params)
     const Json id = params.contains("requestId") ? params["requestId"] : Json();
     const auto call = method == itemMethod ? outgoing(id) : nullptr;
     try {
-        if (method == cancelMethod) {
+        if (method == m_handlers.cancelMethod) {
             if (const auto found = m_incoming.find(id); found != m_incoming.end())
                 found->second.request_stop();
         } else if (call && call->onItem) {
@@ -135,7 +154,7 @@ void Peer::receiveReply(Json reply)
         if (error && (error->code == MethodNotFound || error->code == RequestCancelled))
             throw Unavailable("%1", error->message);
         if (error)
-            throw Error("%1", error->message);
+            throw RpcError(error->code, Error("%1", error->message), error->data);
         call->result.resolve(take(reply, "result"));
     } catch (const Error &) {
         call->result.reject(std::current_exception());
@@ -146,7 +165,7 @@ void Peer::receiveReply(Json reply)
 Task<> Peer::serve(Json id, std::string method, Json params)
 {
     if (m_incoming.contains(id) || m_incoming.size() >= maxOpenRequests) {
-        sendError(id, InvalidRequest, "this id is in use, or too many requests are open");
+        sendError(id, {InvalidRequest, Error("this id is in use, or too many requests are open")});
         co_return;
     }
     const Stop stop = m_incoming[id].get_token();
@@ -157,11 +176,12 @@ Task<> Peer::serve(Json id, std::string method, Json params)
                                                   std::bind_front(&Peer::sendItem, this, id), stop);
         send({{"id", id}, {"result", std::move(result)}});
     } catch (const Cancelled &) {
-        sendError(id, RequestCancelled, fill(Tr::tr("%1 was interrupted"), method));
-    } catch (const Unavailable &error) {
-        sendError(id, MethodNotFound, error.what());
+        if (!stop.stop_requested() || m_handlers.cancelMethod == Handlers().cancelMethod)
+            sendError(id, {RequestCancelled, Error(Tr::tr("%1 was interrupted"), method)});
+    } catch (const RpcError &error) {
+        sendError(id, error);
     } catch (...) {
-        sendError(id, InternalError, messageOf(std::current_exception()));
+        sendError(id, {Internal, Error("%1", messageOf(std::current_exception()))});
     }
     m_incoming.erase(id);
     m_served.notifyAll();
@@ -171,18 +191,23 @@ Task<> Peer::sendItem(Json id, Json item, Stop stop)
 {
     throwIfStopped(stop);
     notify(itemMethod, {{"requestId", std::move(id)}, {"item", std::move(item)}});
-    return m_channel.roomToSend(std::move(stop));
+    return m_channel ? m_channel->roomToSend(std::move(stop)) : nextTurn();
 }
 
 void Peer::send(Json message)
 {
     message["jsonrpc"] = "2.0";
-    m_channel.send(dumpJson(message));
+    if (const auto params = message.find("params"); params != message.end() && params->is_null())
+        message.erase(params);
+    m_transport(message);
 }
 
-void Peer::sendError(const Json &id, int code, const std::string &message)
+void Peer::sendError(const Json &id, const RpcError &error)
 {
-    send({{"id", id}, {"error", toJson(ErrorObject{code, std::string(firstBytes(message, 8192))})}});
+    Json object{{"code", error.code}, {"message", firstBytes(error.what(), 8192)}};
+    if (!error.data.is_null())
+        object["data"] = error.data;
+    send({{"id", id}, {"error", std::move(object)}});
 }
 
 std::shared_ptr<Peer::Outgoing> Peer::outgoing(const Json &id) const
