@@ -60,20 +60,32 @@ endfunction()
 add_library(graft-hostplugins INTERFACE)
 add_library(graft-clientplugins INTERFACE)
 
-# graft_add_plugin([MOC] [LINK library...]) joins the tree that its parent folder names.
+# graft_add_plugin([MOC] [ON_DEMAND] [LINK library...]) joins the tree that its parent folder names. An
+# ON_DEMAND host plugin is a library that is loaded when a row names it, and takes core from the program.
 function(graft_add_plugin)
-    cmake_parse_arguments(arg "MOC" "" "LINK" ${ARGN})
+    cmake_parse_arguments(arg "MOC;ON_DEMAND" "" "LINK" ${ARGN})
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
     cmake_path(GET parent FILENAME tree)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
     # Objects, since a linker would drop from an archive a plugin that only registers itself.
-    add_library(plugin-${name} OBJECT ${sources})
+    set(kind OBJECT)
+    if(arg_ON_DEMAND)
+        set(kind MODULE)
+    endif()
+    add_library(plugin-${name} ${kind} ${sources})
     set_target_properties(plugin-${name} PROPERTIES AUTOMOC ${arg_MOC} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     # Most of a plugin's code runs rarely, yet the kernel maps nearly all of it. Less inlining saves a third.
     target_compile_options(plugin-${name} PRIVATE
         "$<$<CONFIG:Release>:SHELL:-mllvm -inline-threshold=40 -mllvm -inlinehint-threshold=40>")
-    if(tree STREQUAL "clientplugins")
+    if(arg_ON_DEMAND)
+        graft_set_up_target(plugin-${name} FALSE ${arg_LINK})
+        set_target_properties(plugin-${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+        target_link_options(plugin-${name} PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/no-exports.list)
+        graft_ship_privately(plugin-${name} plugins)
+        add_dependencies(graft-hostplugins plugin-${name})
+        return()
+    elseif(tree STREQUAL "clientplugins")
         graft_set_up_target(plugin-${name} TRUE graft-widgets graft-client ${arg_LINK})
     else()
         graft_set_up_target(plugin-${name} FALSE graft-host ${arg_LINK})
@@ -81,11 +93,12 @@ function(graft_add_plugin)
     target_link_libraries(graft-${tree} INTERFACE plugin-${name} $<TARGET_OBJECTS:plugin-${name}>)
 endfunction()
 
-# Builds and installs a helper program or module where privateFile finds it.
+# graft_ship_privately(target [subfolder]) builds and installs a helper program or module where privateFile
+# finds it.
 function(graft_ship_privately target)
-    set(folder ${PROJECT_BINARY_DIR}/lib/graft)
+    set(folder ${PROJECT_BINARY_DIR}/lib/graft/${ARGN})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder} LIBRARY_OUTPUT_DIRECTORY ${folder})
-    install(TARGETS ${target} DESTINATION lib/graft)
+    install(TARGETS ${target} DESTINATION lib/graft/${ARGN})
 endfunction()
 
 # graft_add_converter(name SOURCES file... LINK library...) makes a program for runConverter. It runs with a
@@ -109,6 +122,9 @@ function(graft_add_tests)
         add_executable(${name} ${source})
         set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
         graft_set_up_target(${name} ${arg_WIDGETS} graft-support ${arg_LINK})
+        if(graft-hostplugins IN_LIST arg_LINK)
+            graft_offer_core(${name} graft-kernel graft-loader graft-remote graft-api graft-host)
+        endif()
         if(arg_BINARIES)
             add_dependencies(${name} ${arg_BINARIES})
         endif()

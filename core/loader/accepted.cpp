@@ -2,6 +2,7 @@
 
 #include "kernel/digest.h"
 #include "kernel/plugin.h"
+#include "loader/catalog.h"
 #include "loader/manifest.h"
 #include "loader/yaml.h"
 
@@ -31,7 +32,7 @@ bool isOwnScript(const Json &row, const std::string &package)
         return false;
     const auto name = row["name"].get<std::string>();
     const auto module = findModule(name, "/", {package, "/"}, {});
-    return module && !module->isNative() && !pluginCatalog().contains(name);
+    return module && !module->isNative() && !isShippedPlugin(name);
 }
 
 Json withoutScriptSettings(const PackagePatch &patch, const std::string &package)

@@ -1,5 +1,6 @@
 #include "loader/mount.h"
 
+#include "loader/catalog.h"
 #include "loader/launch.h"
 #include "loader/nativemodule.h"
 #include "loader/scriptrows.h"
@@ -29,13 +30,13 @@ void validateRow(const Row &row)
         checkModule(row.module->entry);
     if (row.group || row.module)
         return;
-    const auto plugin = pluginCatalog().find(row.name);
-    if (plugin == pluginCatalog().end())
+    if (!isShippedPlugin(row.name))
         throw Error(Tr::tr("%1: there is no plugin named \"%2\" in this tree"), row.origins.front(),
                     row.name);
+    const Plugin &plugin = shippedPlugin(row.name);
     try {
         if (!row.hasExpressions())
-            plugin->second.validate(row.config);
+            plugin.validate(row.config);
     } catch (const std::exception &error) {
         throw Error(Tr::tr("%1: in the config of \"%2\": %3"), row.origins.back(), row.id, error.what());
     }
@@ -60,10 +61,11 @@ Plugin withExpressions(Plugin plugin, const std::weak_ptr<Mount> &mount)
     return plugin;
 }
 
-Plugin nativePlugin(const Module &module, const Path &home)
+Plugin compiledPlugin(const Context &parent, const Row &row)
 {
     try {
-        return loadModule(module.entry, home);
+        return row.module ? loadModule(row.module->entry, parent.get<Launch>().home)
+                          : shippedPlugin(row.name);
     } catch (const std::runtime_error &) {
         return makePlugin(
             {}, [error = std::current_exception()](const Json &) { std::rethrow_exception(error); });
@@ -73,16 +75,12 @@ Plugin nativePlugin(const Module &module, const Path &home)
 Plugin pluginOf(const Context &parent, const std::shared_ptr<Mount> &mount)
 {
     const Row &row = mount->row;
-    if (row.module && row.module->isNative()) {
-        Plugin plugin = nativePlugin(*row.module, parent.get<Launch>().home);
-        return row.hasExpressions() ? withExpressions(std::move(plugin), mount) : plugin;
-    }
-    if (row.module)
-        return scriptPlugin(mount);
-    const auto listed = pluginCatalog().find(row.name);
-    if (row.group || listed == pluginCatalog().end())
+    if (row.group)
         return {};
-    return row.hasExpressions() ? withExpressions(listed->second, mount) : listed->second;
+    if (row.module && !row.module->isNative())
+        return scriptPlugin(mount);
+    Plugin plugin = compiledPlugin(parent, row);
+    return row.hasExpressions() ? withExpressions(std::move(plugin), mount) : plugin;
 }
 
 void startFiber(const Context &parent, const std::shared_ptr<Mount> &mount)

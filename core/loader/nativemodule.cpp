@@ -1,12 +1,11 @@
 #include "loader/nativemodule.h"
 
 #include "kernel/digest.h"
+#include "loader/catalog.h"
 #include "loader/crashguard.h"
 
 #include <QFile>
 #include <QFileInfo>
-#include <QScopeGuard>
-#include <dlfcn.h>
 
 /// From cmake/WriteAbi.cmake, in Graft and in each module: a label, a space, and the version.
 extern "C" const char *const graftAbi;
@@ -20,24 +19,11 @@ struct LoadedModule
     std::optional<Plugin> plugin;
 };
 
-// A module lists its plugin as a shipped one does, so it is given an empty catalog to do that in.
 Plugin openModule(const Path &file, CrashGuard &guard)
 {
-    // dlopen knows a library by the spelling of its path first, so each load spells it anew.
-    static std::string prefix;
-    prefix += "/.";
-    auto shipped = std::exchange(pluginCatalog(), {});
-    const auto restore = qScopeGuard([&] { pluginCatalog() = std::move(shipped); });
-    const void *handle = ::dlopen((prefix + file.native()).c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (!handle)
-        throw Error(
-            Tr::tr("%1 cannot be loaded; a client module belongs in the group \"client\", and a host "
-                   "module outside it: %2"),
-            file, qs(::dlerror()).remove(qs(prefix + file.native() + ": "))); // NOLINT(concurrency-mt-unsafe)
-    if (pluginCatalog().size() != 1)
-        throw Error(Tr::tr("%1 must have exactly one GRAFT_PLUGIN"), file);
+    auto [handle, plugin] = openPluginLibrary(file);
     guard.watch(handle);
-    return pluginCatalog().begin()->second;
+    return std::move(plugin);
 }
 
 Plugin guarded(Plugin plugin, const CrashGuard &guard)

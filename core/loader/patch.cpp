@@ -1,5 +1,6 @@
 #include "loader/patch.h"
 
+#include "loader/catalog.h"
 #include "loader/yaml.h"
 
 namespace graft {
@@ -119,7 +120,7 @@ private:
                 fail(pointer, fill(Tr::tr("the id \"%1\" is already used at %2"), row.id,
                                    rows[first->second].origins.front()));
             assign(row, fields, true, pointer);
-            if (!row.group && !pluginCatalog().contains(row.name))
+            if (!row.group && !isShippedPlugin(row.name))
                 row.module =
                     findModule(row.name, Path(m_layer).parent_path(), m_bundle, m_composition.packages);
             rows.push_back(std::move(row));

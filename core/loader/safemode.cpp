@@ -1,13 +1,15 @@
 #include "loader/safemode.h"
 
+#include "loader/catalog.h"
+
 namespace graft {
 namespace {
 
 bool hasUsableConfig(const Row &row)
 {
     try {
-        if (const auto plugin = pluginCatalog().find(row.name); plugin != pluginCatalog().end())
-            plugin->second.validate(row.config);
+        if (isShippedPlugin(row.name))
+            shippedPlugin(row.name).validate(row.config);
         return !row.hasExpressions();
     } catch (const Error &) {
         return false;

@@ -1,5 +1,6 @@
 #include "patchreview.h"
 
+#include "loader/catalog.h"
 #include "loader/manifest.h"
 #include "loader/mount.h"
 #include "loader/nativemodule.h"
@@ -105,8 +106,7 @@ private:
 
     std::optional<Module> moduleOf(const std::string &name) const
     {
-        return pluginCatalog().contains(name) ? std::nullopt
-                                              : findModule(name, m_file.parent_path(), m_bundle, {});
+        return isShippedPlugin(name) ? std::nullopt : findModule(name, m_file.parent_path(), m_bundle, {});
     }
 
     bool isOwnScript(const std::string &name) const
@@ -134,7 +134,7 @@ private:
                 throw Error(Tr::tr("its patch disables the row %1, without which Graft does not start"),
                             row.id);
             // The host cannot judge the window's rows.
-            if (!m_others.contains(row.id) || pluginCatalog().contains(row.name))
+            if (!m_others.contains(row.id) || isShippedPlugin(row.name))
                 validateChanges({}, {row});
         }
     }

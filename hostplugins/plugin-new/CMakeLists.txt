@@ -1,4 +1,4 @@
-graft_add_plugin()
+graft_add_plugin(ON_DEMAND)
 
 file(GLOB templates CONFIGURE_DEPENDS LIST_DIRECTORIES false
     ${PROJECT_SOURCE_DIR}/examples/greet/* ${PROJECT_SOURCE_DIR}/examples/notes/*)

@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include "host/paths.h"
+#include "loader/catalog.h"
 #include "loader/manifest.h"
 #include "loader/yaml.h"
 #include "process.h"
@@ -17,7 +18,7 @@ void collectScriptRows(const std::vector<Row> &rows, const Module &bundle, std::
             continue;
         if (row.module && row.module->root == bundle.root && !row.name.ends_with(".so"))
             found.push_back(row);
-        else if (!row.group && !row.module && !pluginCatalog().contains(row.name))
+        else if (!row.group && !row.module && !isShippedPlugin(row.name))
             throw Error(Tr::tr("%1: there is no plugin named \"%2\" in this tree"), row.origins.front(),
                         row.name);
         collectScriptRows(row.children, bundle, found);

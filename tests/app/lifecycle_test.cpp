@@ -1,5 +1,7 @@
 #include "clientplugins/desktop.h"
 #include "host/agents.h"
+#include "kernel/installation.h"
+#include "loader/catalog.h"
 
 #include <fstream>
 
@@ -120,6 +122,8 @@ private Q_SLOTS:
         // The plugins that no default row names: other surfaces, and stand-ins for a row.
         std::map<std::string, std::string> replaced{{"agent-loop-echo", "agent-loop"},
                                                     {"bash-local", "bash-sandbox"}};
+        for (const auto &library : std::filesystem::directory_iterator(privateFile("plugins")))
+            shippedPlugin(library.path().stem());
         for (const auto &[name, plugin] : pluginCatalog()) {
             if (cycled.contains(name))
                 continue;
