@@ -16,6 +16,8 @@ std::string questionOf(const ApprovalAsked &asked)
                               : Tr::tr("Allow this change?"));
     case Need::Unconfined:
         return fill(Tr::tr("Run this command without the sandbox?"));
+    case Need::Plugin:
+        return fill(Tr::tr("Run this plugin?"));
     case Need::Tool:
         break;
     }

@@ -6,9 +6,9 @@
 namespace graft::api {
 
 /// What a call wants that it does not have.
-enum class Need { Tool, Network, Read, Write, Unconfined };
+enum class Need { Tool, Network, Read, Write, Unconfined, Plugin };
 
-/// Open until the ApprovalDecided with its id, or the end of the turn.
+/// Open until the ApprovalDecided with its id, which comes before the next turn starts or this one ends.
 struct ApprovalAsked
 {
     static constexpr std::string_view type = "approval/asked";
@@ -25,6 +25,8 @@ struct ApprovalAsked
     std::optional<FileDiff> diff;
     /// The rules that a lasting answer would save, one a line; absent if this cannot be remembered.
     std::optional<std::string> rule;
+    /// Who wants it, if not this session's model: a sub-agent or an app, in words for the user.
+    std::optional<std::string> asker;
 };
 
 enum class ApprovalOutcome {

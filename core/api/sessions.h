@@ -57,6 +57,8 @@ struct SessionInfo
     bool archived = false;
     /// Why its latest events cannot be saved, such as a full disk. The host keeps trying.
     std::optional<std::string> problem;
+    /// Of a sub-agent: the session that started it.
+    std::optional<std::string> parent;
 };
 
 struct SessionRef

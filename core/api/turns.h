@@ -123,6 +123,28 @@ struct ToolResult
     Json meta;
 };
 
+/// A call that code or an app makes under another call. It is saved before it runs, and is no part of the
+/// model's history.
+struct NestedCall
+{
+    static constexpr std::string_view type = "tool/code-dispatch-start";
+    std::string parentCallId;
+    std::string subCallId;
+    std::string name;
+    Json arguments;
+};
+
+struct NestedResult
+{
+    static constexpr std::string_view type = "tool/code-dispatch";
+    std::string parentCallId;
+    std::string subCallId;
+    std::string name;
+    bool isError = false;
+    std::vector<ResultBlock> content;
+    Json meta;
+};
+
 /// Why a turn did not complete, in a sentence for the user; empty if it did.
 std::string describe(const TurnEndReason &reason);
 

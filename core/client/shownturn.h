@@ -63,6 +63,8 @@ struct ToolUse
     std::string result;
     std::vector<api::ImageBlock> images;
     Json meta;
+    /// Those that it has made in its turn, in the order that they began.
+    std::vector<ToolUse> calls;
 };
 
 /// What Graft itself has to say: the output of a command, or that it compacted the conversation.
@@ -127,6 +129,8 @@ private:
     void fold(const api::ToolCall &call);
     void fold(const api::ToolOutput &output);
     void fold(const api::ToolResult &result);
+    void fold(const api::NestedCall &call);
+    void fold(const api::NestedResult &result);
     void fold(const api::ApprovalAsked &asked);
     void fold(const api::ApprovalDecided &decided);
     void fold(const api::CommandRun &run);

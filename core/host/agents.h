@@ -39,6 +39,9 @@ using AgentPtr = std::shared_ptr<Agent>;
 
 /// An agent was opened, which happens again after an idle one has been released.
 using AgentCreated = Emit<"agent/created", AgentPtr>;
+/// Awaited, in the agent's scope, before each turn or command, which fails with what a listener throws. The
+/// place to finish putting the agent's tools together.
+using AgentPrepare = Parallel<"agent/prepare", AgentPtr>;
 /// Agent::isRunning changed.
 using AgentStatus = Emit<"agent/status", AgentPtr>;
 /// An agent is about to let go of its session.

@@ -18,6 +18,8 @@ struct HttpRequest
     /// Refuses, on connecting, an address that is not on the public internet. A proxy resolves names itself,
     /// so through one only a numeric address can be checked.
     bool publicOnly = false;
+    /// For any other than GET and POST.
+    std::string method;
 };
 
 /// The server could not be reached, broke off or fell silent.

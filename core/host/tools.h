@@ -4,6 +4,15 @@
 
 namespace graft {
 
+/// Who makes a call that the model did not write.
+struct CallOrigin
+{
+    /// The call whose code, or whose app, makes it. Empty for the model's own.
+    std::string parentId;
+    /// The name of the app, for the user; empty for code.
+    std::string app;
+};
+
 struct ToolCall
 {
     /// Throws an Error that names the argument that does not fit.
@@ -18,6 +27,7 @@ struct ToolCall
     /// An object that has passed the tool's schema.
     Json arguments;
     AgentPtr agent;
+    CallOrigin origin;
 };
 using ToolCallPtr = std::shared_ptr<const ToolCall>;
 
@@ -33,6 +43,17 @@ struct ToolResult
     bool isError = false;
     /// For the tool's card; the model does not see it.
     Json meta;
+    /// For code or an app that made the call: the result as data, where the tool has such a form. It is not
+    /// logged.
+    Json value;
+};
+
+enum class Exposure {
+    Listed,
+    /// Left out of requests, but the model may call it.
+    Unlisted,
+    /// To any other caller it does not exist.
+    AppsOnly,
 };
 
 struct Tool
@@ -42,6 +63,7 @@ struct Tool
     bool isConcurrencySafe = false;
     /// What it throws becomes an error result. The call is Work of the registering plugin.
     std::function<Task<ToolResult>(ToolCallPtr call, Stop stop)> execute;
+    Exposure exposure = Exposure::Listed;
 };
 
 struct ToolDecision
@@ -75,12 +97,20 @@ public:
     /// Adds a tool in `ctx`'s scope. Throws if the scope has its name, or if providers would refuse the name.
     virtual Effect add(const Context &ctx, Tool tool) = 0;
 
+    /// In `ctx`'s scope and those inside it, a tool that `isAllowed` refuses does not exist.
+    virtual Effect restrict(const Context &ctx, std::function<bool(const std::string &name)> isAllowed) = 0;
+
     /// Sorted by name, so that a request does not depend on the order of loading.
-    virtual std::vector<api::ToolSchema> schemas(const ScopePtr &scope) const = 0;
+    virtual std::vector<api::ToolSchema> schemas(const ScopePtr &scope,
+                                                 Exposure exposure = Exposure::Listed) const = 0;
     virtual bool isConcurrencySafe(std::string_view name, const ScopePtr &scope) const = 0;
 
     /// Validates, guards and runs a call. Every failure is an error result; only `stop` makes this throw.
     virtual Task<ToolResult> execute(api::ToolCallBlock call, AgentPtr agent, Stop stop) = 0;
+    /// The same for a call under another, which this logs with its result. Throws if the arguments are not
+    /// JSON, or the log cannot be saved.
+    virtual Task<ToolResult> executeNested(api::ToolCallBlock call, CallOrigin origin, AgentPtr agent,
+                                           Stop stop) = 0;
 };
 
 } // namespace graft

@@ -135,6 +135,7 @@ Task<api::TurnEndReason> LiveAgent::runNext(Stop stop)
         co_await m_session->takeRewind(either.stop());
         if (m_inbox.empty())
             co_return {};
+        co_await m_ctx.parallel<AgentPrepare>(AgentPtr(shared_from_this()), either.stop());
         // One of the messages that wait for a turn of their own is taken, in its place among the others.
         const auto first = std::ranges::find(m_inbox, api::Delivery::NextTurn, &api::QueuedMessage::delivery);
         if (first != m_inbox.end() && !commandIn(first->message))

@@ -24,6 +24,8 @@ public:
         setAddress();
         setAuthorities();
         setHeaders();
+        if (!m_request.method.empty())
+            set(CURLOPT_CUSTOMREQUEST, m_request.method.c_str());
         if (m_request.body) {
             set(CURLOPT_POSTFIELDS, m_request.body->data());
             set(CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t(m_request.body->size()));

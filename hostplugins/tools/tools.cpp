@@ -1,10 +1,13 @@
 #include "host/tools.h"
 
 #include "api/toolname.h"
+#include "api/turns.h"
 #include "argumentchecker.h"
 #include "host/approval.h"
 #include "kernel/registry.h"
 #include "loader/loader.h"
+
+#include <QScopeGuard>
 
 // The tool registry, and the pipeline that every call goes through.
 namespace graft {
@@ -15,6 +18,7 @@ struct Registered
     Tool tool;
     ArgumentChecker checker;
 };
+using Filter = std::function<bool(const std::string &)>;
 using ToolEntry = Registry<Registered>::EntryPtr;
 
 // Any failure but the caller's own stop is something for the model to read.
@@ -49,11 +53,18 @@ public:
         return m_tools.add(ctx, schema.name, {std::move(tool), ArgumentChecker(schema.parameters)});
     }
 
-    std::vector<api::ToolSchema> schemas(const ScopePtr &scope) const override
+    Effect restrict(const Context &ctx, Filter isAllowed) override
+    {
+        return m_filters.add(ctx, api::newId(), std::move(isAllowed));
+    }
+
+    std::vector<api::ToolSchema> schemas(const ScopePtr &scope, Exposure exposure) const override
     {
         std::vector<api::ToolSchema> schemas;
-        for (const ToolEntry &entry : m_tools.list(scope))
-            schemas.push_back(entry->value.tool.schema);
+        for (const ToolEntry &entry : m_tools.list(scope)) {
+            if (entry->value.tool.exposure == exposure && isAllowed(entry->name, scope))
+                schemas.push_back(entry->value.tool.schema);
+        }
         std::ranges::sort(schemas, {}, &api::ToolSchema::name);
         return schemas;
     }
@@ -66,9 +77,38 @@ public:
 
     Task<ToolResult> execute(api::ToolCallBlock block, AgentPtr agent, Stop stop) override
     {
+        return pass(std::move(block), {}, std::move(agent), std::move(stop));
+    }
+
+    Task<ToolResult> executeNested(api::ToolCallBlock block, CallOrigin origin, AgentPtr agent,
+                                   Stop stop) override
+    {
+        Session &session = agent->session();
+        session.append(api::NestedCall{origin.parentId, block.id, block.name, parseJson(block.arguments)});
+        api::NestedResult logged{
+            origin.parentId, block.id, block.name, true, {api::TextBlock{"Stopped before it finished."}}};
+        const auto log = qScopeGuard([&] { session.append(logged); });
+        co_await session.flush(
+            isConcurrencySafe(block.name, agent->scope()) ? Durability::Crash : Durability::PowerLoss, stop);
+        ToolResult result = co_await pass(std::move(block), std::move(origin), agent, stop);
+        logged.isError = result.isError;
+        logged.content = result.content;
+        logged.meta = result.meta;
+        co_return result;
+    }
+
+private:
+    bool isAllowed(const std::string &name, const ScopePtr &scope) const
+    {
+        return std::ranges::all_of(m_filters.list(scope),
+                                   [&](const auto &filter) { return filter->value(name); });
+    }
+
+    Task<ToolResult> pass(api::ToolCallBlock block, CallOrigin origin, AgentPtr agent, Stop stop)
+    {
         const Context ctx = m_ctx.within(agent->scope());
         const auto call = std::make_shared<ToolCall>(std::move(block.id), std::move(block.name),
-                                                     Json::object(), std::move(agent));
+                                                     Json::object(), std::move(agent), std::move(origin));
         ToolResult result = co_await resultOf(run(ctx, call, std::move(block.arguments), stop), stop);
         result = co_await resultOf(
             ctx.waterfall<ToolsPostExecute>(ToolCallPtr(call), answering(std::move(result)), stop), stop);
@@ -76,13 +116,13 @@ public:
         co_return result;
     }
 
-private:
     Task<ToolResult> run(Context ctx, std::shared_ptr<ToolCall> call, std::string arguments, Stop stop) const
     {
         // While an edit is being applied, a guard or the tool itself may be between two activations.
         co_await ctx.get<Loader>().ready(stop);
         const ToolEntry entry = m_tools.find(call->name, ctx.scope());
-        if (!entry)
+        if (!entry || !isAllowed(call->name, ctx.scope())
+            || (entry->value.tool.exposure == Exposure::AppsOnly && call->origin.app.empty()))
             throw Error("There is no tool named \"%1\". The tools are: %2.", firstBytes(call->name, 100),
                         namesIn(ctx.scope()));
         const Work work(entry->owner, "tool " + call->name, stop);
@@ -115,23 +155,27 @@ private:
             throw Error("The call was denied: it needs approval, and nobody can be asked. %1",
                         decision.reason);
         const Work asking(ctx.providerOf<Approval>(), "approval", stop);
-        co_await approval->require(call->agent,
-                                   {.toolName = call->name,
-                                    .callId = call->id,
-                                    .subject = dumpJson(call->arguments, 2),
-                                    .reason = decision.reason},
-                                   asking.stop());
+        co_await approval->require(
+            call->agent,
+            {.toolName = call->name,
+             .callId = call->id,
+             .subject = dumpJson(call->arguments, 2),
+             .reason = decision.reason,
+             .asker = call->origin.app.empty() ? std::nullopt : std::optional(call->origin.app)},
+            asking.stop());
     }
 
     std::string namesIn(const ScopePtr &scope) const
     {
         std::vector<std::string> names;
-        std::ranges::transform(schemas(scope), std::back_inserter(names), &api::ToolSchema::name);
+        std::ranges::transform(schemas(scope, Exposure::Listed), std::back_inserter(names),
+                               &api::ToolSchema::name);
         return join(names, ", ");
     }
 
     Context m_ctx;
     Registry<Registered> m_tools{"tool", [this] { m_ctx.emit<ToolsChange>(); }};
+    Registry<Filter> m_filters{"tool filter", [this] { m_ctx.emit<ToolsChange>(); }};
 };
 
 void apply(Context ctx, Loader &)
