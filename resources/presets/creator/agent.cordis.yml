@@ -1,0 +1,1 @@
+# Creator mode: the agent writes and runs plugins for Graft.

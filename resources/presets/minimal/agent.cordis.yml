@@ -1,0 +1,10 @@
+- id: tool-filter
+  name: tool-filter
+  config:
+    allow: [bash, read, write, edit]
+
+- { id: skill-filesystem, disabled: true }
+- { id: tool-skill, disabled: true }
+- { id: command-skill, disabled: true }
+- { id: compaction-basic, disabled: true }
+- { id: command-compact, disabled: true }

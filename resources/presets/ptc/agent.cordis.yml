@@ -1,0 +1,1 @@
+# Code mode: the agent calls its tools from a script.

@@ -1,0 +1,3 @@
+name: Standard
+description: Every tool, skill and plugin of the profile.
+order: 1
