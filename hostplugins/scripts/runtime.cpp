@@ -39,6 +39,12 @@ Path adapterFolder()
     return resolvePath(privateFile("scripts"));
 }
 
+// This stops what leaks between two looks at its size, beyond what V8 reserves.
+std::string dataLimit(int memoryMiB)
+{
+    return fill("ulimit -d %1;", (2 * int64_t(memoryMiB) + 1024) << 10);
+}
+
 } // namespace
 
 Runtime::Runtime(Context owner, ScriptsConfig settings, std::function<void()> offersChanged)
@@ -226,10 +232,8 @@ Task<ProcessPtr> Runtime::start(Enclosure enclosure, Stop stop)
     });
 
     const api::Grants &grants = enclosure.grants;
-    // This stops what leaks between two looks at its size, beyond what V8 reserves. Programs would inherit
-    // it, and many need more.
-    const std::string memoryLimit =
-        grants.programs ? "" : fill("ulimit -d %1;", (2 * int64_t(config.memoryMiB) + 1024) << 10);
+    // Programs would inherit it, and many need more.
+    const std::string memoryLimit = grants.programs ? "" : dataLimit(config.memoryMiB);
     const bool hasWorkspace = !enclosure.workspaces.empty()
                               && policy.accessTo(enclosure.workspaces.back()) != Access::None
                               && statusOf(enclosure.workspaces.back());
@@ -242,6 +246,26 @@ Task<ProcessPtr> Runtime::start(Enclosure enclosure, Stop stop)
                            .pipesErrors = true};
     co_return co_await ctx.get<Sandbox>().enclose(
         spec, policy, grants.programs ? Programs::Allowed : Programs::Forbidden, stop);
+}
+
+Task<ProcessPtr> Runtime::startBare(NodeProgram program, Stop stop)
+{
+    const Work work(ctx, "starting Node", stop);
+    const api::NodeInfo found = co_await node(work.stop());
+    if (found.path.empty())
+        throw NoNode("%1", found.problem);
+
+    const std::string limits =
+        fill("%1 ulimit -S -t %2;", dataLimit(program.memoryMiB), program.processorSeconds);
+    ProcessSpec spec{.arguments = {"/bin/sh", "-c", fill(startingLine, limits), "sh", found.path,
+                                   fill("--max-old-space-size=%1", program.memoryMiB)},
+                     .pipesInput = true,
+                     .pipesErrors = true};
+    std::ranges::copy(program.options, std::back_inserter(spec.arguments));
+    spec.arguments.push_back(adapterFolder() / program.module);
+    Policy policy = systemPolicy(found.path);
+    policy.rules.push_back({adapterFolder(), Access::Read});
+    co_return co_await ctx.get<Sandbox>().enclose(spec, policy, Programs::Forbidden, work.stop());
 }
 
 Task<> removeFolder(Path folder)

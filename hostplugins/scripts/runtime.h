@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/noderunner.h"
 #include "host/sandbox.h"
 #include "host/scriptbridge.h"
 #include "kernel/registry.h"
@@ -40,7 +41,7 @@ struct NoNode : Error
 };
 
 /// What all script processes share: Node, the sandbox and the bridges.
-class Runtime final : public ScriptBridges
+class Runtime final : public ScriptBridges, public NodeRunner
 {
 public:
     /// `offersChanged` is called when the running processes have the wrong services.
@@ -57,6 +58,7 @@ public:
     /// Starts the adapter, which speaks on the process's input and output and logs to its errors. Throws
     /// NoNode, or another Error that names the cause.
     Task<ProcessPtr> start(Enclosure enclosure, Stop stop);
+    Task<ProcessPtr> startBare(NodeProgram program, Stop stop) override;
 
     const Context ctx;
     const ScriptsConfig config;

@@ -301,6 +301,7 @@ void apply(Context ctx, ScriptsConfig config, Launch &, Loader &, Agents &agents
     ctx.provide<Scripts>(scripts);
     ctx.provide<ScriptRows>(scripts);
     ctx.provide<ScriptBridges>(scripts.runtime);
+    ctx.provide<NodeRunner>(scripts.runtime);
 
     const auto noteWorkspace = std::bind_front(&ScriptService::noteWorkspace, &scripts);
     std::ranges::for_each(agents.list(), noteWorkspace);
