@@ -6,8 +6,8 @@ from pathlib import Path
 from sources import ROOT, includes
 
 SHARED = {"core/kernel", "core/remote", "core/api"}
-HOST = SHARED | {"core/loader", "core/host"}
-CLIENT = SHARED | {"core/loader", "core/client", "core/widgets"}
+HOST = SHARED | {"core/loopback", "core/loader", "core/host"}
+CLIENT = SHARED | {"core/loopback", "core/loader", "core/client", "core/widgets"}
 NO_GUI = {"QtCore", "QtNetwork", "QtDBus"}
 
 # Layer: (the folders it may include besides its own, the Qt modules it may include or None for all).
@@ -15,6 +15,7 @@ LAYERS = {
     "core/kernel": (set(), {"QtCore"}),
     "core/loader": ({"core/kernel"}, NO_GUI),
     "core/remote": ({"core/kernel"}, NO_GUI),
+    "core/loopback": ({"core/kernel"}, NO_GUI),
     "core/api": (SHARED, NO_GUI),
     "core/host": (SHARED, NO_GUI),
     "core/client": (SHARED, NO_GUI),
