@@ -18,9 +18,10 @@ LAYERS = {
     "core/loopback": ({"core/kernel"}, NO_GUI),
     "core/api": (SHARED, NO_GUI),
     "core/host": (SHARED, NO_GUI),
+    "core/mcp": (SHARED, NO_GUI),
     "core/client": (SHARED, NO_GUI),
     "core/widgets": (SHARED | {"core/client"}, None),
-    "hostplugins": (HOST, NO_GUI),
+    "hostplugins": (HOST | {"core/mcp"}, NO_GUI),
     "clientplugins": (CLIENT, None),
     "app": (HOST | CLIENT, None),
 }

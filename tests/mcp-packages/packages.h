@@ -1,0 +1,23 @@
+#pragma once
+
+#include "support/scratch.h"
+
+namespace graft::test {
+
+/// The script of an official server, "everything" or "filesystem", for `node` to run.
+inline std::string officialMcpServer(const std::string &name)
+{
+    return fill("%1/@modelcontextprotocol/server-%2/dist/index.js", MCP_PACKAGES, name);
+}
+
+/// Writes an ES module that can import @modelcontextprotocol/{server,client,node} and zod. Returns its path.
+inline std::string writeMcpScript(const Scratch &user, const std::string &name, const std::string &text)
+{
+    const Path folder = user.root / "mcp-scripts";
+    user.write(folder / (name + ".mjs"), text);
+    if (!exists(folder / "node_modules"))
+        create_directory_symlink(Path(MCP_PACKAGES), folder / "node_modules");
+    return folder / (name + ".mjs");
+}
+
+} // namespace graft::test
