@@ -128,6 +128,9 @@ public:
         body()->addLayout(
             row({new Label(question, Label::Title), stretch,
                  keyedButton({Tr::tr("Deny with a message"), Qt::ALT | Qt::Key_M, explain}, Button::Flat)}));
+        if (asked.asker)
+            body()->addWidget(
+                new Label(Tr::tr("Asked by %1").arg(printable(qs(*asked.asker))), Label::Strong));
 
         auto *subject = exactText(new GrowingEdit(themeFont(Face::Mono), subjectLines),
                                   Tr::tr("What is asked"), asked.subject);

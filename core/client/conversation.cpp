@@ -95,7 +95,7 @@ void Conversation::fold(const api::TurnEnd &)
     m_status.turnStartedAt.reset();
     m_status.retry.reset();
     m_status.isCompacting = false;
-    m_status.approvals.clear();
+    std::erase_if(m_status.approvals, [](const api::ApprovalAsked &asked) { return !asked.asker; });
     m_status.questions.reset();
 }
 
@@ -117,7 +117,8 @@ void Conversation::fold(const api::AgentInbox &inbox)
 
 void Conversation::fold(const api::ApprovalAsked &asked)
 {
-    m_status.approvals.push_back(asked);
+    if (std::ranges::count(m_status.approvals, asked.id, &api::ApprovalAsked::id) == 0)
+        m_status.approvals.push_back(asked);
 }
 
 void Conversation::fold(const api::ApprovalDecided &decided)

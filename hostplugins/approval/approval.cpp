@@ -1,5 +1,7 @@
 #include "host/approval.h"
 
+#include "api/rewind.h"
+#include "api/turns.h"
 #include "host/approvalrule.h"
 #include "host/sandboxpolicy.h"
 #include "host/trust.h"
@@ -104,10 +106,23 @@ private:
         api::ApprovalAnswer answer{api::ApprovalOutcome::Cancelled};
         const auto decide =
             qScopeGuard([&] { agent->session().append(api::ApprovalDecided{request.id, answer.outcome}); });
+        const Effect repeating = request.asker ? keepInView(agent->session(), request) : Effect();
+        const auto stopRepeating = qScopeGuard([&] { repeating.dispose(); });
         co_await agent->session().flush(Durability::Crash, stop);
         answer = co_await agent->context().waterfall<ApprovalRequest>(
             agent, request, answering(api::ApprovalAnswer{api::ApprovalOutcome::Unavailable}), stop);
         co_return answer;
+    }
+
+    // Readers begin at the last turn's start and skip what is rewound, so what outlasts those is logged
+    // again.
+    Effect keepInView(Session &session, const api::ApprovalAsked &request) const
+    {
+        return m_ctx.on<SessionAppended>([&](Session *grown, const api::SessionEvent &event) {
+            if (grown == &session
+                && (event.type == api::TurnStart::type || event.type == api::SessionRewound::type))
+                session.append(request);
+        });
     }
 
     Task<Rules> rulesOf(AgentPtr agent)

@@ -23,6 +23,8 @@ Task<std::string> readSome(int descriptor, Stop stop)
 std::string describe(const api::ApprovalAsked &asked)
 {
     std::vector<std::string> lines{"", api::questionOf(asked), asked.subject};
+    if (asked.asker)
+        lines.insert(lines.begin() + 2, fill(Tr::tr("Asked by %1"), *asked.asker));
     if (asked.diff) {
         for (const api::DiffHunk &hunk : asked.diff->hunks) {
             lines.push_back(fill("@@ -%1 +%2 @@", hunk.oldStart, hunk.newStart));

@@ -9,10 +9,10 @@ namespace graft {
 void OpenTurn::apply(const api::SessionEvent &event)
 {
     if (const auto start = event.as<api::TurnStart>()) {
-        *this = {};
+        beginAfresh();
         m_turn = start->turn;
     } else if (event.type == api::TurnEnd::type) {
-        *this = {};
+        beginAfresh();
     } else if (const auto step = event.as<api::StepStart>()) {
         m_step = step->step;
     } else if (event.type == api::StepEnd::type) {
@@ -30,12 +30,15 @@ void OpenTurn::apply(const api::SessionEvent &event)
     } else if (const auto result = event.as<api::ToolResult>()) {
         for (const auto *block : api::blocksOf<api::ToolResultBlock>(result->message.content))
             std::erase_if(m_calls, [&](const Call &open) { return open.id == block->toolCallId; });
-    } else if (const auto asked = event.as<api::ApprovalAsked>()) {
+    } else if (const auto asked = event.as<api::ApprovalAsked>(); asked && asked->asker) {
+        m_asides.insert(asked->id);
+    } else if (asked) {
         m_approvals[asked->id] = asked->callId;
         markStarted(asked->callId, false);
     } else if (const auto decided = event.as<api::ApprovalDecided>()) {
         markStarted(m_approvals[decided->id], api::ApprovalAnswer{decided->outcome}.isAllowed());
         m_approvals.erase(decided->id);
+        m_asides.erase(decided->id);
     } else if (const auto questions = event.as<api::QuestionsAsked>()) {
         m_questions.insert(questions->id);
     } else if (const auto closed = event.as<api::QuestionsClosed>()) {
@@ -47,6 +50,13 @@ void OpenTurn::apply(const api::SessionEvent &event)
     }
 }
 
+void OpenTurn::beginAfresh()
+{
+    auto asides = std::move(m_asides);
+    *this = {};
+    m_asides = std::move(asides);
+}
+
 void OpenTurn::markStarted(const std::string &callId, bool hasStarted)
 {
     if (const auto call = std::ranges::find(m_calls, callId, &Call::id); call != m_calls.end())
@@ -55,6 +65,8 @@ void OpenTurn::markStarted(const std::string &callId, bool hasStarted)
 
 api::Activity OpenTurn::activity() const
 {
+    if (!m_asides.empty())
+        return api::Activity::Waiting;
     if (!m_turn && !m_command)
         return api::Activity::Idle;
     return m_approvals.empty() && m_questions.empty() ? api::Activity::Running : api::Activity::Waiting;
@@ -62,6 +74,10 @@ api::Activity OpenTurn::activity() const
 
 void OpenTurn::close(Session &session, api::TurnEndReason reason) const
 {
+    if (reason.kind == api::TurnEndKind::Interrupted) {
+        for (const std::string &id : m_asides)
+            session.append(api::ApprovalDecided{id, api::ApprovalOutcome::Cancelled});
+    }
     if (m_command)
         session.append(api::CommandDone{*m_command, api::CommandOutcome::Error, api::describe(reason)});
     if (!m_turn)

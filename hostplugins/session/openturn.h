@@ -30,6 +30,7 @@ private:
         std::map<std::string, std::string> outputs;
     };
 
+    void beginAfresh();
     void markStarted(const std::string &callId, bool hasStarted);
     std::string outcomeOf(const Call &call, api::TurnEndKind kind) const;
 
@@ -40,6 +41,8 @@ private:
     /// Each with the call that waits for it, and so has not started.
     std::map<std::string, std::string> m_approvals;
     std::set<std::string> m_questions;
+    /// The approvals that a sub-agent or an app waits for, whatever turn begins or ends.
+    std::set<std::string> m_asides;
     Drafts m_drafts;
 };
 
