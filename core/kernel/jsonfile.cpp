@@ -1,8 +1,9 @@
 #include "kernel/jsonfile.h"
 
+#include "kernel/savefile.h"
+
 #include <QFileInfo>
 #include <QFileSystemWatcher>
-#include <QSaveFile>
 #include <sys/stat.h>
 
 namespace graft {
@@ -80,10 +81,7 @@ void JsonFile::write(const Json &value) const
     const std::string text = dumpJson(value, 2) + '\n';
     if (text.size() > maxJsonFileBytes)
         throw Error(Tr::tr("%1 would be larger than the limit of %2 bytes"), m_path, maxJsonFileBytes);
-    QSaveFile file(qs(m_path.native()));
-    if (!file.open(QIODevice::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
-        || file.write(text.data(), qint64(text.size())) < 0 || !file.commit())
-        throw Error(Tr::tr("cannot write %1: %2"), m_path, file.errorString());
+    saveFile(m_path, text);
 }
 
 const Json &valueAt(const Json &root, const JsonPath &path)

@@ -1,9 +1,9 @@
 #include "host/profiles.h"
 
 #include "kernel/plugin.h"
+#include "kernel/savefile.h"
 #include "loader/launch.h"
 
-#include <QSaveFile>
 #include <QTemporaryDir>
 #include <QThread>
 #include <fcntl.h>
@@ -144,13 +144,7 @@ private:
             name);
     }
 
-    void makeUsual(const std::string &name) const
-    {
-        QSaveFile file(qs(m_launch.usualProfileFile().native()));
-        if (!file.open(QIODevice::WriteOnly) || file.write(QByteArray::fromStdString(name + "\n")) < 0
-            || !file.commit())
-            throw Error(Tr::tr("cannot write %1: %2"), file.fileName(), file.errorString());
-    }
+    void makeUsual(const std::string &name) const { saveFile(m_launch.usualProfileFile(), name + "\n"); }
 
     QString hiddenPattern() const { return qs((m_root / ".XXXXXX").native()); }
 
