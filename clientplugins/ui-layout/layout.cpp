@@ -8,6 +8,12 @@
 namespace graft {
 namespace {
 
+struct Config
+{
+    /// If not, it is closed until it is asked for.
+    bool remembersSidePanel = true;
+};
+
 void drawTitle(const Slots &slots, QWidget &window)
 {
     QString title;
@@ -36,7 +42,7 @@ void offerResizing(const Context &ctx, Slots &slots, Panes *panes)
                               details(Tr::tr("Narrow the side panel"), Qt::ALT | Qt::Key_BracketRight, -1));
 }
 
-void apply(Context ctx, Launch &launch, Loader &, Slots &slots)
+void apply(Context ctx, Config config, Launch &launch, Loader &, Slots &slots)
 {
     Theme::current().apply();
     auto &saved = rememberedIn<SavedLayout>(ctx, launch.home / "layout.json");
@@ -45,7 +51,7 @@ void apply(Context ctx, Launch &launch, Loader &, Slots &slots)
         if (slot == slot::Details::name || slot == slot::SessionView::name)
             ctx.emit<ClosePages>();
     });
-    auto *panes = new Panes(slots, saved);
+    auto *panes = new Panes(slots, saved, config.remembersSidePanel);
     QWidget &window = mountInWindow(ctx, panes, QByteArray::fromBase64(saved.geometry.c_str()));
     ctx.defer("noting the layout", [panes, &saved] { saved = panes->saved(); });
     new Shortcuts(slots, panes, panes->banner());

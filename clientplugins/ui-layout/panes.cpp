@@ -22,9 +22,10 @@ void setShown(QWidget *pane, bool isShown, QWidget *center)
 
 } // namespace
 
-Panes::Panes(Slots &slots, SavedLayout saved)
+Panes::Panes(Slots &slots, SavedLayout saved, bool remembersDetails)
     : m_slots(slots)
     , m_saved(std::move(saved))
+    , m_remembersDetails(remembersDetails)
     , m_sidebar(Outlet::of<slot::Sidebar>(slots))
 {
     auto *strip = new TabStrip;
@@ -95,13 +96,13 @@ void Panes::widenDetails(int steps)
 void Panes::openSidebar(bool isOpen)
 {
     m_saved.isSidebarOpen = isOpen;
-    m_isDetailsOpenWhileNarrow = false;
+    m_isDetailsOpenForNow = false;
     fit();
 }
 
 void Panes::openDetails(bool isOpen)
 {
-    (isWide() ? m_saved.isDetailsOpen : m_isDetailsOpenWhileNarrow) = isOpen;
+    (followsSavedDetails() ? m_saved.isDetailsOpen : m_isDetailsOpenForNow) = isOpen;
     fit();
 }
 
@@ -113,8 +114,9 @@ void Panes::resizeEvent(QResizeEvent *event)
 
 void Panes::fit()
 {
-    m_isDetailsOpenWhileNarrow &= !isWide();
-    const bool showsDetails = hasDetails() && (isWide() ? m_saved.isDetailsOpen : m_isDetailsOpenWhileNarrow);
+    m_isDetailsOpenForNow &= !followsSavedDetails();
+    const bool showsDetails =
+        hasDetails() && (followsSavedDetails() ? m_saved.isDetailsOpen : m_isDetailsOpenForNow);
     const bool showsSidebar = hasSidebar() && m_saved.isSidebarOpen && (isWide() || !showsDetails);
     setShown(m_details, showsDetails, m_work->widget(0));
     setShown(m_sidebar, showsSidebar, m_work->widget(0));

@@ -24,7 +24,8 @@ struct SavedLayout
 class Panes : public QSplitter
 {
 public:
-    Panes(Slots &slots, SavedLayout saved);
+    /// Unless it `remembersDetails`, the side panel is closed until it is asked for.
+    Panes(Slots &slots, SavedLayout saved, bool remembersDetails);
 
     SavedLayout saved() const;
     Banner *banner() const { return m_banner; }
@@ -41,13 +42,15 @@ protected:
 
 private:
     bool isWide() const;
+    bool followsSavedDetails() const { return m_remembersDetails && isWide(); }
     void openSidebar(bool isOpen);
     void openDetails(bool isOpen);
     void fit();
 
     Slots &m_slots;
     SavedLayout m_saved;
-    bool m_isDetailsOpenWhileNarrow = false;
+    bool m_remembersDetails;
+    bool m_isDetailsOpenForNow = false;
     Banner *m_banner = new Banner;
     QSplitter *m_work = new QSplitter;
     QWidget *m_sidebar;

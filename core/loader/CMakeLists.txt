@@ -1,7 +1,7 @@
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 graft_add_library(LINK graft-kernel graft-abi PkgConfig::YAML)
 
-file(GLOB bundles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/bundles/*.yml)
+file(GLOB bundles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/bundles/*.yml ${PROJECT_SOURCE_DIR}/resources/ui-presets/*.yml)
 qt_add_resources(graft-loader bundles PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${bundles} OPTIONS --no-compress)
 
 find_program(LRELEASE lrelease PATHS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS} NO_DEFAULT_PATH REQUIRED)

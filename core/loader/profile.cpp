@@ -4,6 +4,7 @@
 #include "loader/layertexts.h"
 #include "loader/manifest.h"
 #include "loader/safemode.h"
+#include "loader/uipreset.h"
 #include "loader/yaml.h"
 
 #include <QDir>
@@ -56,6 +57,8 @@ public:
                 addPackage(bundle);
         }
         addBundle("graft-" + m_launch.surface);
+        if (m_launch.surface == Launch().surface)
+            addUiPreset();
         for (const Path &folder : {m_launch.profileFolder(), m_launch.home})
             leaveOutIfBad([&] { addFile(folder / patchFileName); });
         for (const Path &patch : m_launch.patches) {
@@ -125,6 +128,27 @@ private:
         } catch (const std::runtime_error &error) {
             m_profile.composition.warnings.push_back(
                 fill(Tr::tr("Graft runs without the plugin %1: %2"), name, error.what()));
+        }
+    }
+
+    // Its faults too are only warnings, so that the window in which another is chosen still opens.
+    void addUiPreset()
+    {
+        Composition &whole = m_profile.composition;
+        const auto group = std::ranges::find(whole.rows, clientGroup, &Row::id);
+        if (group == whole.rows.end())
+            return;
+        m_profile.files.push_back(uipreset::choiceFile(m_launch));
+        try {
+            const std::string name = uipreset::chosen(m_launch);
+            m_profile.files.push_back(uipreset::folder(m_launch) / (name + ".yml"));
+            Composition client{whole.packages, group->children};
+            uipreset::apply(m_launch, name, client);
+            group->children = std::move(client.rows);
+            std::ranges::move(client.warnings, std::back_inserter(whole.warnings));
+        } catch (const Error &error) {
+            whole.warnings.push_back(
+                fill(Tr::tr("Graft runs without the chosen UI preset: %1"), error.what()));
         }
     }
 

@@ -15,6 +15,7 @@
         - { id: ui-theme, name: ui-theme }
         - { id: ui-caret, name: ui-caret }
         - { id: ui-layout, name: ui-layout, essential: true }
+        - { id: ui-presets, name: ui-presets, essential: true }
         - { id: ui-connection, name: ui-connection }
         - { id: ui-sidebar, name: ui-sidebar }
         - { id: ui-workspace, name: ui-workspace }

@@ -55,6 +55,53 @@ class AppearanceTest : public QObject
     Q_OBJECT
 
 private Q_SLOTS:
+    void theFocusLayoutSwitchesLiveAndIsRemembered()
+    {
+        const Scratch user({say("Still here")});
+        const auto toggle = [] { Desktop::press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier); };
+        const auto hasSides = [] { return Desktop::find("Settings") || Desktop::find("Side panel"); };
+        {
+            const Desktop desktop(user);
+            Desktop::send("Hello");
+            QVERIFY(desktop.finishes("Still here"));
+            Desktop::type("unsent");
+            QVERIFY(hasSides() && !Desktop::find("Layout"));
+            toggle();
+            QVERIFY(eventually([] { return Desktop::window() && Desktop::find("Layout"); }));
+            QVERIFY(!hasSides());
+            QVERIFY(Desktop::shows("Still here"));
+            QCOMPARE(Desktop::draft(), "unsent");
+            QCOMPARE(desktop.tree.loader.problems().size(), 0U);
+        }
+        const Desktop desktop(user);
+        QVERIFY(!hasSides());
+        Desktop::pick("Layout", "Default");
+        QVERIFY(eventually(
+            [] { return Desktop::window() && Desktop::find("Settings") && Desktop::find("Side panel"); }));
+    }
+
+    void aLayoutOfTheUsersAppliesAndABadOneIsTakenBack()
+    {
+        const Scratch user;
+        user.write(user.graftHome / "ui-presets/calm.yml",
+                   "\xEF\xBB\xBF- { id: ui-usage, disabled: true }\r\n");
+        user.write(user.graftHome / "ui-presets/blind.yml", "- { id: ui-layout, disabled: true }");
+        user.write(user.graftHome / "ui-presets/typo.yml", "- insert: [{ id: extra, name: ui-nothing }]");
+        user.write(user.graftHome / "ui-preset", "calm\r\n");
+        const Desktop desktop(user);
+        QVERIFY(!desktop.tree.loader.fiberOf("ui-usage"));
+        for (const auto &[name, cause] :
+             {std::pair("blind", "ui-layout is essential"), {"typo", "ui-nothing"}}) {
+            QVERIFY(eventually([] { return Desktop::get<QAbstractButton>("Layout")->text() == "calm"; }));
+            Desktop::pick("Layout", name);
+            QVERIFY(eventually([&] {
+                return Desktop::text().contains(QRegularExpression(QString("not changed.*") + cause));
+            }));
+            QCOMPARE(user.read(user.graftHome / "ui-preset"), "calm\n");
+            QVERIFY(!desktop.tree.loader.fiberOf("ui-usage"));
+        }
+    }
+
     void theThemeOfTheFirstReleaseHoldsUntilAnotherIsChosen()
     {
         const Scratch user;

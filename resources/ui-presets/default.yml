@@ -1,0 +1,2 @@
+# The window as the profile has it.
+[]
