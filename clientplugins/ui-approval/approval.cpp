@@ -38,7 +38,8 @@ QPlainTextEdit *exactText(QPlainTextEdit *edit, const QString &name, const std::
 std::string writtenText(const Conversation &conversation, const std::string &callId)
 {
     for (const ConversationEntry &entry : conversation.entries() | std::views::reverse) {
-        if (const auto *use = std::get_if<ToolUse>(&entry); use && use->callId == callId)
+        const auto *call = std::get_if<ToolUse>(&entry);
+        if (const ToolUse *use = call ? call->findOpen(callId) : nullptr)
             return use->name == "write" ? use->argument("content") : use->arguments;
     }
     return {};

@@ -1,13 +1,13 @@
 #include "viewer.h"
 
 #include "client/wording.h"
-#include "sourceview.h"
 #include "widgets/button.h"
 #include "widgets/card.h"
 #include "widgets/composerslots.h"
 #include "widgets/imageview.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
+#include "widgets/sourceview.h"
 #include "widgets/stateview.h"
 
 #include <QClipboard>

@@ -1,40 +1,9 @@
 #pragma once
 
-#include "widgets/callslots.h"
-#include "widgets/windowslots.h"
-
-#include <QAbstractButton>
+#include "widgets/foldbutton.h"
+#include "widgets/toolholder.h"
 
 namespace graft {
-
-/// A line with a chevron, checked while what it heads is unfolded.
-class FoldButton : public QAbstractButton
-{
-public:
-    FoldButton(QString heading, QString detail, bool isOpen);
-
-    QSize sizeHint() const override { return {0, fontMetrics().height() + 4}; }
-
-protected:
-    void paintEvent(QPaintEvent *event) override;
-
-private:
-    QString m_heading;
-    QString m_detail;
-};
-
-/// Holds the card that is registered for a call's tool, or a plain one if there is none or it throws.
-class ToolHolder : public QWidget, public slot::CallPlace
-{
-public:
-    ToolHolder(const Slots &slots, const ToolUse &use, CallPlace place = {});
-
-    void present(const ToolUse &use);
-
-private:
-    Contribution m_view;
-    QPointer<slot::ToolCard> m_card;
-};
 
 struct Lookup
 {

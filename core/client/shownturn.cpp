@@ -1,6 +1,22 @@
 #include "client/shownturn.h"
 
+#include "api/code.h"
+
+#include <ranges>
+
 namespace graft {
+namespace {
+
+void finish(ToolUse &use, const std::vector<api::ResultBlock> &content, bool isError, const Json &meta)
+{
+    use.state = isError ? ToolUse::State::Failed : ToolUse::State::Done;
+    use.result = api::textOf(content);
+    for (const auto *image : api::blocksOf<api::ImageBlock>(content))
+        use.images.push_back(*image);
+    use.meta = meta;
+}
+
+} // namespace
 
 std::string ToolUse::argument(std::string_view key) const
 {
@@ -17,6 +33,22 @@ std::optional<api::FileDiff> ToolUse::diff() const
     return state == State::Done && meta.contains("hunks") ? report<api::FileDiff>() : std::nullopt;
 }
 
+const ToolUse *ToolUse::findOpen(const std::string &id) const
+{
+    if (isOver())
+        return nullptr;
+    if (id == callId)
+        return this;
+    if (!api::isCodeCall(id, callId))
+        return nullptr;
+    // Of thousands, only the last few are open.
+    for (const ToolUse &call : calls | std::views::reverse) {
+        if (const ToolUse *found = call.findOpen(id))
+            return found;
+    }
+    return nullptr;
+}
+
 ShownTurn::ShownTurn(int64_t firstSeq)
     : m_firstSeq(firstSeq)
 {}
@@ -27,8 +59,8 @@ void ShownTurn::read(const api::SessionEvent &event)
     m_eventSeq = event.seq;
     m_eventTime = event.time;
     foldAs<AssistantChunk, ToolOutput, TurnStart, TurnEnd, StepStart, UserMessage, AssistantMessage, LlmRetry,
-           api::ToolCall, api::ToolResult, ApprovalAsked, ApprovalDecided, CommandRun, CommandDone,
-           CompactionEnd>(event, [this](const auto &typed) { this->fold(typed); });
+           api::ToolCall, api::ToolResult, NestedCall, NestedResult, ApprovalAsked, ApprovalDecided,
+           CommandRun, CommandDone, CompactionEnd>(event, [this](const auto &typed) { this->fold(typed); });
 }
 
 void ShownTurn::fold(const api::TurnStart &)
@@ -117,14 +149,29 @@ void ShownTurn::fold(const api::ToolOutput &output)
 void ShownTurn::fold(const api::ToolResult &result)
 {
     for (const auto *block : api::blocksOf<api::ToolResultBlock>(result.message.content)) {
-        changeCall(block->toolCallId, [&](ToolUse &use) {
-            use.state = block->isError ? ToolUse::State::Failed : ToolUse::State::Done;
-            use.result = api::textOf(block->content);
-            for (const auto *image : api::blocksOf<api::ImageBlock>(block->content))
-                use.images.push_back(*image);
-            use.meta = result.meta;
-        });
+        changeCall(block->toolCallId,
+                   [&](ToolUse &use) { finish(use, block->content, block->isError, result.meta); });
     }
+}
+
+void ShownTurn::fold(const api::NestedCall &call)
+{
+    if (!api::isCodeCall(call.subCallId, call.parentCallId))
+        return;
+    const ToolUse use{call.subCallId, call.name, dumpJson(call.arguments), ToolUse::State::Running};
+    if (changeCall(call.parentCallId, [&](ToolUse &parent) { parent.calls.push_back(use); }))
+        return;
+    // A command's call has a card of its own.
+    if (!m_command.empty()) {
+        m_openCalls.push_back(m_entries.size());
+        put(m_entries.size(), use);
+    }
+}
+
+void ShownTurn::fold(const api::NestedResult &result)
+{
+    changeCall(result.subCallId,
+               [&](ToolUse &use) { finish(use, result.content, result.isError, result.meta); });
 }
 
 void ShownTurn::fold(const api::ApprovalAsked &asked)
@@ -139,6 +186,7 @@ void ShownTurn::fold(const api::ApprovalDecided &decided)
         changeCall(asked.mapped(), [&](ToolUse &use) {
             use.state = ToolUse::State::Running;
             use.isDenied = decided.outcome == api::ApprovalOutcome::Rejected;
+            use.isApproved = api::ApprovalAnswer{decided.outcome}.isAllowed();
         });
     }
 }
@@ -151,7 +199,9 @@ void ShownTurn::fold(const api::CommandRun &run)
 void ShownTurn::fold(const api::CommandDone &done)
 {
     Notice notice{std::exchange(m_command, {}), done.text, done.kind == api::CommandOutcome::Error};
-    if (!done.text.empty())
+    const auto *call = m_entries.empty() ? nullptr : std::get_if<ToolUse>(&m_entries.back());
+    const bool isOnCard = call && api::isCodeCall(call->callId, done.commandId) && call->result == done.text;
+    if (!done.text.empty() && !isOnCard)
         put(m_entries.size(), std::move(notice));
 }
 
@@ -213,18 +263,18 @@ void ShownTurn::endDraft()
 std::optional<size_t> ShownTurn::changeCall(const std::string &callId,
                                             const std::function<void(ToolUse &)> &change)
 {
-    const auto open = std::ranges::find(m_openCalls, callId, [this](size_t index) -> const std::string & {
-        return std::get<ToolUse>(m_entries[index]).callId;
-    });
-    if (open == m_openCalls.end())
-        return std::nullopt;
-    const size_t index = *open;
-    auto &use = std::get<ToolUse>(m_entries[index]);
-    change(use);
-    if (use.isOver())
-        m_openCalls.erase(open);
-    Q_EMIT entryChanged(index);
-    return index;
+    for (const size_t index : m_openCalls) {
+        const auto &outermost = std::get<ToolUse>(m_entries[index]);
+        const ToolUse *use = outermost.findOpen(callId);
+        if (!use)
+            continue;
+        change(const_cast<ToolUse &>(*use));
+        if (outermost.isOver())
+            std::erase(m_openCalls, index);
+        Q_EMIT entryChanged(index);
+        return index;
+    }
+    return std::nullopt;
 }
 
 } // namespace graft

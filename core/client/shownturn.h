@@ -50,6 +50,8 @@ struct ToolUse
     }
     /// The change that it made to a file, if it made one.
     std::optional<api::FileDiff> diff() const;
+    /// Itself or a call under it, at any depth, if that has this id and no result.
+    const ToolUse *findOpen(const std::string &id) const;
 
     std::string callId;
     std::string name;
@@ -63,8 +65,10 @@ struct ToolUse
     std::string result;
     std::vector<api::ImageBlock> images;
     Json meta;
-    /// Those that it has made in its turn, in the order that they began.
+    /// Those that its code has made, in the order that they began. An app's calls are not among them.
     std::vector<ToolUse> calls;
+    /// Whether the user allowed it.
+    bool isApproved = false;
 };
 
 /// What Graft itself has to say: the output of a command, or that it compacted the conversation.

@@ -1,6 +1,6 @@
 #include "sourceview.h"
 
-#include "widgets/paint.h"
+#include "paint.h"
 
 namespace graft {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "widgets/linesview.h"
-#include "widgets/syntax.h"
+#include "linesview.h"
+#include "syntax.h"
 
 namespace graft {
 
