@@ -40,6 +40,13 @@ struct SessionArchived
     bool archived = true;
 };
 
+/// The first event of a sub-agent's session.
+struct SessionParent
+{
+    static constexpr std::string_view type = "session/parent";
+    std::string parent;
+};
+
 enum class Activity { Idle, Running, Waiting };
 
 struct SessionInfo
@@ -59,6 +66,8 @@ struct SessionInfo
     std::optional<std::string> problem;
     /// Of a sub-agent: the session that started it.
     std::optional<std::string> parent;
+    /// Of a session in a git worktree that Graft made: the folder that `cwd` stands for.
+    std::optional<std::string> origin;
 };
 
 struct SessionRef

@@ -18,6 +18,10 @@ public:
     const std::string &id() const { return session().info().id; }
     Path cwd() const { return session().info().cwd; }
 
+    /// Of a sub-agent; null otherwise. It stays open for as long as this one does, and takes this one with
+    /// it.
+    virtual std::shared_ptr<Agent> parent() const = 0;
+
     /// In the agent's scope. What is registered through it goes with the agent.
     virtual Context context() const = 0;
     ScopePtr scope() const { return context().scope(); }
@@ -30,7 +34,7 @@ public:
     virtual bool claimMessages() = 0;
 
     virtual bool isRunning() const = 0;
-    /// Stops the running turn.
+    /// Stops the running turn, if there is one, and whatever follows AgentCancelled.
     virtual void cancel() = 0;
     /// Waits until the last turn has ended and is saved, and says how it ended.
     virtual Task<api::TurnEndReason> whenIdle(Stop stop) = 0;
@@ -44,6 +48,8 @@ using AgentCreated = Emit<"agent/created", AgentPtr>;
 using AgentPrepare = Parallel<"agent/prepare", AgentPtr>;
 /// Agent::isRunning changed.
 using AgentStatus = Emit<"agent/status", AgentPtr>;
+/// Agent::cancel was called, perhaps on an idle agent. Whatever would wake it later should now desist.
+using AgentCancelled = Emit<"agent/cancelled", AgentPtr>;
 /// An agent is about to let go of its session.
 using AgentDisposed = Emit<"agent/disposed", AgentPtr>;
 

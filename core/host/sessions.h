@@ -90,7 +90,8 @@ public:
     /// rewind hides is left behind.
     virtual Task<api::SessionInfo> fork(std::string id, std::optional<int64_t> through, Stop stop) = 0;
 
-    /// Stops its turn and deletes it for good. Throws if it is unknown or another process has it open.
+    /// Stops its turn and deletes it for good, with its sub-agents. Throws if it is unknown or another
+    /// process has it open.
     virtual Task<> remove(std::string id, Stop stop) = 0;
 };
 

@@ -39,8 +39,8 @@ public:
     /// Makes the session `to` from the events of `from` up to its last turn/end at or before `through`,
     /// without its rewinds and what they hide. Throws if there is none.
     virtual Task<> copy(std::string from, int64_t through, api::SessionInfo to) = 0;
-    /// Leaves nothing of the session in the files.
-    virtual Task<> remove(std::string id) = 0;
+    /// Leaves nothing of the sessions in the files.
+    virtual Task<> remove(std::vector<std::string> ids) = 0;
     virtual Task<std::vector<api::SearchHit>> search(api::SearchParams params) = 0;
 
     /// The right to write a session, which ends with the descriptor or the process; empty if it is taken.

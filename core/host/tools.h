@@ -100,6 +100,9 @@ public:
     /// In `ctx`'s scope and those inside it, a tool that `isAllowed` refuses does not exist.
     virtual Effect restrict(const Context &ctx, std::function<bool(const std::string &name)> isAllowed) = 0;
 
+    /// Whether no restriction refuses the name there.
+    virtual bool isAllowed(const std::string &name, const ScopePtr &scope) const = 0;
+
     /// Sorted by name, so that a request does not depend on the order of loading.
     virtual std::vector<api::ToolSchema> schemas(const ScopePtr &scope,
                                                  Exposure exposure = Exposure::Listed) const = 0;

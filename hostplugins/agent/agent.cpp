@@ -108,14 +108,17 @@ private:
     Task<std::shared_ptr<LiveAgent>> openLive(std::string id, std::optional<std::string> cwd, Stop stop)
     {
         const SessionPtr session = co_await m_sessions.open(id, std::move(cwd), stop);
+        AgentPtr parent;
+        if (session->info().parent)
+            parent = co_await openLive(*session->info().parent, {}, stop);
         // Plugins keep an agent's things by its id, so one that is going must be gone before the next comes.
         while (m_agents.contains(id)) {
             if (m_agents[id]->context().isLive())
                 co_return auto(m_agents[id]);
             co_await m_agentLeft.wait(stop);
         }
-        const Context scope = m_ctx.openScope("agent " + id);
-        const auto agent = m_agents[id] = std::make_shared<LiveAgent>(scope, session, m_loops);
+        const Context scope = (parent ? parent->context() : m_ctx).openScope("agent " + id);
+        const auto agent = m_agents[id] = std::make_shared<LiveAgent>(scope, session, parent, m_loops);
         scope.defer("agent", [this, scope, id] {
             scope.emit<AgentDisposed>(AgentPtr(m_agents.at(id)));
             m_agents.erase(id);

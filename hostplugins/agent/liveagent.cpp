@@ -34,9 +34,10 @@ bool isJustRewound(const Session &session)
 
 } // namespace
 
-LiveAgent::LiveAgent(Context scope, SessionPtr session, const Loops &loops)
+LiveAgent::LiveAgent(Context scope, SessionPtr session, AgentPtr parent, const Loops &loops)
     : m_ctx(std::move(scope))
     , m_session(std::move(session))
+    , m_parent(std::move(parent))
     , m_loops(loops)
     , m_inbox(m_session->latest<api::AgentInbox>().value_or(api::AgentInbox()).messages)
 {}
@@ -76,6 +77,14 @@ bool LiveAgent::claimMessages()
     for (const auto &[message, delivery] : claimed)
         m_session->append(api::UserMessage{message.id, api::Role::User, message.content, message.source});
     return true;
+}
+
+void LiveAgent::cancel()
+{
+    m_isWanted = false;
+    m_turnStop.request_stop();
+    if (m_ctx.isLive())
+        m_ctx.emit<AgentCancelled>(shared_from_this());
 }
 
 bool LiveAgent::hasTaken(const std::string &messageId) const
@@ -129,7 +138,6 @@ Task<> LiveAgent::run(Stop stop)
 Task<api::TurnEndReason> LiveAgent::runNext(Stop stop)
 {
     m_turnStop = {};
-    const std::stop_callback holdQueue(m_turnStop.get_token(), [this] { m_isWanted = false; });
     const LinkedStop either(stop, m_turnStop.get_token());
     try {
         co_await m_session->takeRewind(either.stop());

@@ -12,15 +12,16 @@ inline constexpr std::string_view loopName = "loop";
 class LiveAgent final : public Agent, public std::enable_shared_from_this<LiveAgent>
 {
 public:
-    LiveAgent(Context scope, SessionPtr session, const Loops &loops);
+    LiveAgent(Context scope, SessionPtr session, AgentPtr parent, const Loops &loops);
 
     Session &session() const override { return *m_session; }
+    AgentPtr parent() const override { return m_parent; }
     Context context() const override { return m_ctx; }
     void send(api::Message message, api::Delivery delivery) override;
     void inject(api::Message message) override;
     bool claimMessages() override;
     bool isRunning() const override { return m_running; }
-    void cancel() override { m_turnStop.request_stop(); }
+    void cancel() override;
     Task<api::TurnEndReason> whenIdle(Stop stop) override;
 
     /// How often it has begun or ceased to run.
@@ -38,6 +39,7 @@ private:
 
     Context m_ctx;
     SessionPtr m_session;
+    AgentPtr m_parent;
     const Loops &m_loops;
     std::vector<api::QueuedMessage> m_inbox;
     bool m_running = false;

@@ -163,16 +163,18 @@ void LogTables::copy(const std::string &from, int64_t through, const api::Sessio
     });
 }
 
-void LogTables::remove(const std::string &id)
+void LogTables::remove(const std::vector<std::string> &ids)
 {
     setDurability(Durability::PowerLoss);
     m_database.transaction([&] {
-        const int64_t session = keyOf(id);
-        for (const char *sql :
-             {"DELETE FROM search WHERE rowid IN (SELECT key FROM events WHERE session = ?)",
-              "DELETE FROM events WHERE session = ?", "DELETE FROM drafts WHERE session = ?",
-              "DELETE FROM sessions WHERE key = ?"})
-            m_database.query(sql, {session});
+        for (const std::string &id : ids) {
+            const int64_t session = keyOf(id);
+            for (const char *sql :
+                 {"DELETE FROM search WHERE rowid IN (SELECT key FROM events WHERE session = ?)",
+                  "DELETE FROM events WHERE session = ?", "DELETE FROM drafts WHERE session = ?",
+                  "DELETE FROM sessions WHERE key = ?"})
+                m_database.query(sql, {session});
+        }
         // The index keeps deleted words until its parts are merged, and the write-ahead log keeps old pages.
         m_database.script("INSERT INTO search (search) VALUES ('optimize')");
     });
@@ -191,7 +193,8 @@ std::vector<api::SearchHit> LogTables::search(const api::SearchParams &params)
     const auto consider = [&](Row row) {
         if (const auto excerpt = query.excerptOf(row.text(3)); excerpt && !isHidden(row)) {
             api::SessionInfo session = infoFrom(row);
-            if (params.cwd.value_or(session.cwd) == session.cwd && session.id != params.exceptSession)
+            if (params.cwd.value_or(session.cwd) == session.cwd && session.id != params.exceptSession
+                && !session.parent)
                 hits.push_back({std::move(session), row.number(2), *excerpt});
         }
         return std::cmp_less(hits.size(), std::min(params.limit, maxHits));

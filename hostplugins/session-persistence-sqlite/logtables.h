@@ -24,7 +24,7 @@ public:
     std::optional<api::SessionInfo> find(const std::string &id);
     std::vector<api::SessionInfo> list();
     void copy(const std::string &from, int64_t through, const api::SessionInfo &to);
-    void remove(const std::string &id);
+    void remove(const std::vector<std::string> &ids);
     std::vector<api::SearchHit> search(const api::SearchParams &params);
 
     /// Changes when another connection commits.

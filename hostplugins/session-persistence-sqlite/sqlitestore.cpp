@@ -97,9 +97,9 @@ public:
         return offThread([=, this] { m_tables->copy(from, through, to); }, &m_thread);
     }
 
-    Task<> remove(std::string id) override
+    Task<> remove(std::vector<std::string> ids) override
     {
-        return offThread([this, id] { m_tables->remove(id); }, &m_thread);
+        return offThread([this, ids] { m_tables->remove(ids); }, &m_thread);
     }
 
     Task<std::vector<api::SearchHit>> search(api::SearchParams params) override

@@ -61,6 +61,8 @@ void LiveSession::fold(api::SessionEvent event)
         m_info.title = title->title;
     else if (const auto archive = event.as<api::SessionArchived>())
         m_info.archived = archive->archived;
+    else if (const auto birth = event.as<api::SessionParent>())
+        m_info.parent = birth->parent;
     else if (event.type == api::TurnStart::type)
         m_info.archived = false;
     if (event.type == api::SessionRewound::type)

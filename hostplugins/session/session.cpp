@@ -28,6 +28,19 @@ struct Feed
     Condition news;
 };
 
+std::vector<std::string> withDescendants(const std::string &id, const std::vector<api::SessionInfo> &sessions)
+{
+    std::map<std::string, std::vector<std::string>> children;
+    for (const api::SessionInfo &session : sessions) {
+        if (session.parent)
+            children[*session.parent].push_back(session.id);
+    }
+    std::vector family{id};
+    for (size_t next = 0; next < family.size(); ++next)
+        std::ranges::move(std::exchange(children[family[next]], {}), std::back_inserter(family));
+    return family;
+}
+
 class SessionService final : public Sessions
 {
 public:
@@ -99,21 +112,21 @@ public:
         const Turnstile::Pass pass = co_await m_turnstile.enter(id, stop);
         co_await storedInfo(id);
         Descriptor lock = findLive(id) ? Descriptor() : lockOrThrow(id);
-        co_await m_ctx.parallel<SessionRemoving>(id, stop);
-        for (const Timeout patience(releaseLimit, stop); findLive(id);) {
-            if (patience.hasExpired())
-                throw Error(Tr::tr("The session is still in use, so it was not deleted."));
-            co_await sleep(Milliseconds(5), stop);
-        }
+        co_await release(id, stop);
         if (!lock)
             lock = lockOrThrow(id);
-        co_await m_store.remove(id);
-        m_ctx.emit<SessionRemoved>(id);
-        forEachFeed([&](Feed &feed) {
-            feed.changed.erase(id);
-            if (feed.sessionId.empty())
-                feed.removed.push_back(id);
-        });
+        const std::vector<std::string> family = withDescendants(id, co_await m_store.list());
+        for (size_t index = 1; index < family.size(); ++index)
+            co_await release(family[index], stop);
+        co_await m_store.remove(family);
+        for (const std::string &gone : family) {
+            m_ctx.emit<SessionRemoved>(gone);
+            forEachFeed([&](Feed &feed) {
+                feed.changed.erase(gone);
+                if (feed.sessionId.empty())
+                    feed.removed.push_back(gone);
+            });
+        }
     }
 
     Task<> watch(Nothing, Sink<api::SessionChanges> send, Stop stop)
@@ -165,6 +178,16 @@ private:
         std::erase_if(m_live, [](const auto &entry) { return entry.second.expired(); });
         const auto found = m_live.find(id);
         return found == m_live.end() ? nullptr : found->second.lock();
+    }
+
+    Task<> release(std::string id, Stop stop)
+    {
+        co_await m_ctx.parallel<SessionRemoving>(id, stop);
+        for (const Timeout patience(releaseLimit, stop); findLive(id);) {
+            if (patience.hasExpired())
+                throw Error(Tr::tr("The session is still in use, so it was not deleted."));
+            co_await sleep(Milliseconds(5), stop);
+        }
     }
 
     Descriptor lockOrThrow(const std::string &id) const

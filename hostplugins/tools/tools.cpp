@@ -58,6 +58,12 @@ public:
         return m_filters.add(ctx, api::newId(), std::move(isAllowed));
     }
 
+    bool isAllowed(const std::string &name, const ScopePtr &scope) const override
+    {
+        return std::ranges::all_of(m_filters.list(scope),
+                                   [&](const auto &filter) { return filter->value(name); });
+    }
+
     std::vector<api::ToolSchema> schemas(const ScopePtr &scope, Exposure exposure) const override
     {
         std::vector<api::ToolSchema> schemas;
@@ -98,12 +104,6 @@ public:
     }
 
 private:
-    bool isAllowed(const std::string &name, const ScopePtr &scope) const
-    {
-        return std::ranges::all_of(m_filters.list(scope),
-                                   [&](const auto &filter) { return filter->value(name); });
-    }
-
     Task<ToolResult> pass(api::ToolCallBlock block, CallOrigin origin, AgentPtr agent, Stop stop)
     {
         const Context ctx = m_ctx.within(agent->scope());

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "api/subagents.h"
+#include "host/agents.h"
+#include "kernel/registry.h"
+
+namespace graft {
+
+struct SubagentRequest
+{
+    /// A few words that name it for the user.
+    std::string description;
+    std::string prompt;
+    /// The parent's call under which the window shows it.
+    std::string callId;
+    /// "fresh" knows only the prompt, and "fork" also the parent's conversation.
+    std::string provider = "fresh";
+    /// Whether it works in a new git worktree, which is kept.
+    bool isIsolated = false;
+};
+
+struct SubagentResult
+{
+    bool isFinished() const { return info.state == api::SubagentState::Finished; }
+
+    api::SubagentInfo info;
+    /// Its last words, which are all that there is if it did not finish.
+    std::string text;
+    /// For a model: the text, with whose it is, how it ended and where its work is.
+    std::string report;
+};
+
+/// Runs sub-agents. Those beyond the bound on concurrency wait in line. They end with Agent::cancel on any
+/// ancestor. What these throw is an Error for the model, and means that nothing was started.
+class SubagentRunner
+{
+public:
+    static constexpr std::string_view serviceName = "subagentRunner";
+    virtual ~SubagentRunner() = default;
+
+    /// Runs one to its end, and its own sub-agents too. `stop` stops it, and waits for that before it throws.
+    virtual Task<SubagentResult> run(AgentPtr parent, SubagentRequest request, Stop stop) = 0;
+    /// Returns once it is recorded. The parent gets its report as a message, exactly once.
+    virtual Task<api::SubagentInfo> start(AgentPtr parent, SubagentRequest request, Stop stop) = 0;
+
+    /// These take the id of a descendant of `ancestor`, or its first 8 characters. One that is at work gets
+    /// the message at its next step. Otherwise it must be a child, and runs again as if by `start`.
+    virtual Task<> send(AgentPtr ancestor, std::string id, std::string message, Stop stop) = 0;
+    /// Stops it with its own sub-agents, and waits for that. One that is over is left as it is.
+    virtual Task<> interrupt(AgentPtr ancestor, std::string id, Stop stop) = 0;
+
+    /// A session's own, oldest first.
+    virtual Task<std::vector<api::SubagentInfo>> list(std::string sessionId, Stop stop) = 0;
+    /// As Agent::whenIdle, but also waits for its sub-agents and the turns that their reports start.
+    virtual Task<api::TurnEndReason> whenSettled(AgentPtr agent, Stop stop) = 0;
+};
+
+/// Readies a new child, which has its parent's preset and model, for its first message. It may fill the
+/// history, or give the child a loop of its own. What it throws fails the sub-agent.
+using SubagentProvider = std::function<Task<>(AgentPtr child, SubagentRequest request, Stop stop)>;
+
+/// The service to inject. It loads the runner on first use.
+class Subagents : public SubagentRunner
+{
+public:
+    static constexpr std::string_view serviceName = "subagents";
+
+    Registry<SubagentProvider> providers{"provider of sub-agents"};
+};
+
+/// Sent in the parent's scope whenever anything of a sub-agent changes, such as what it is doing.
+using SubagentProgress = Emit<"subagent/progress", api::SubagentInfo>;
+
+} // namespace graft
