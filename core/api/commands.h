@@ -11,6 +11,8 @@ struct Whereabouts
 {
     std::string cwd;
     std::optional<std::string> sessionId;
+    /// The preset that is chosen for a blank session, if one is.
+    std::optional<std::string> agentPreset;
 };
 
 struct CommandInfo
