@@ -15,6 +15,12 @@ struct McpOAuth
     std::string clientSecret;
     std::vector<std::string> scopes;
     std::string clientMetadataUrl;
+    /// The only issuer that may be used. Without it, `clientId` stays with the first one that took it.
+    std::string issuer;
+    /// Of the redirect address, http://127.0.0.1:PORT/callback. Zero takes a free one.
+    uint16_t callbackPort = 0;
+    /// Graft signs in as the client itself, with no user and no browser.
+    bool clientCredentials = false;
 };
 
 struct McpReconnect
