@@ -63,6 +63,8 @@ public:
 
     /// As the user chose them, before any narrowing.
     virtual api::Permissions permissionsOf(const Agent &agent) const = 0;
+    /// Those of a session that has chosen none.
+    virtual api::Permissions defaultPermissions() const = 0;
     virtual PolicyPtr policyOf(const AgentPtr &agent) = 0;
     /// What any session in a resolved folder may read; it has no scratch folder. Blocks, on any thread.
     virtual Policy readingPolicy(const Path &workspace) const = 0;

@@ -82,10 +82,15 @@ public:
             if (const api::SessionEvent *event = agent.session().latestEvent(type))
                 settings.emplace(event->seq, event);
         }
-        auto permissions = api::Permissions::of(m_config.mode.value_or(api::PermissionChoice().preset));
+        api::Permissions permissions = defaultPermissions();
         for (const auto &[seq, event] : settings)
             permissions.apply(*event);
         return permissions;
+    }
+
+    api::Permissions defaultPermissions() const override
+    {
+        return api::Permissions::of(m_config.mode.value_or(api::PermissionChoice().preset));
     }
 
     PolicyPtr policyOf(const AgentPtr &agent) override
