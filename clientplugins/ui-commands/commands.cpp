@@ -1,3 +1,4 @@
+#include "api/presets.h"
 #include "client/currentsession.h"
 #include "widgets/composerslots.h"
 #include "widgets/windowslots.h"
@@ -23,7 +24,10 @@ struct SlashCommands
         // An edit stops the request, so the next one takes it up again.
         isStale |= query.isFirst;
         if (isStale) {
-            auto listed = co_await connection.call<api::ListCommands>({current.folder(), current.id()}, stop);
+            const api::Whereabouts place{current.folder(), current.id(),
+                                         current.setting<api::PresetChoice>().transform(
+                                             [](const auto &choice) { return choice.agentPreset; })};
+            auto listed = co_await connection.call<api::ListCommands>(place, stop);
             hosted = std::move(listed);
             isStale = false;
         }

@@ -15,9 +15,7 @@ struct PresetChoice
 
 /// What the session's preset was made of when its first turn began, which it keeps. A session that has turns
 /// and no such event has no rows but the profile's.
-///
-/// To give a new session the composition of another, as a sub-agent needs, copy the other's latest
-/// PresetChoice and then its latest PresetComposition, where it has them, before the first message is sent.
+/// A sub-agent takes its parent's by itself.
 struct PresetComposition
 {
     static constexpr std::string_view type = "agent-preset/composed";

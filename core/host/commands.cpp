@@ -1,5 +1,7 @@
 #include "host/commands.h"
 
+#include "host/agentevents.h"
+
 namespace graft {
 
 std::optional<api::CommandRun> commandIn(const api::Message &message)
@@ -15,13 +17,17 @@ std::optional<api::CommandRun> commandIn(const api::Message &message)
                            std::string(trimmed(line.substr(word.size())))};
 }
 
-ScopePtr scopeOf(const api::Whereabouts &place, const Agents &agents)
+Task<ScopePtr> scopeOf(Context ctx, api::Whereabouts place, Stop stop)
 {
-    for (const AgentPtr &agent : agents.list()) {
+    if (!place.sessionId)
+        co_return ScopePtr();
+    if (const auto scope = co_await ctx.serial<AgentScope>(place, std::move(stop)))
+        co_return *scope;
+    for (const AgentPtr &agent : ctx.get<Agents>().list()) {
         if (agent->id() == place.sessionId)
-            return agent->scope();
+            co_return agent->scope();
     }
-    return {};
+    co_return ScopePtr();
 }
 
 } // namespace graft

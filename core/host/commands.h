@@ -42,7 +42,7 @@ public:
 /// command.
 std::optional<api::CommandRun> commandIn(const api::Message &message);
 
-/// The scope of the session's agent; the global one if it has none.
-ScopePtr scopeOf(const api::Whereabouts &place, const Agents &agents);
+/// The scope that the session's next turn would run in; the global one if no session is named.
+Task<ScopePtr> scopeOf(Context ctx, api::Whereabouts place, Stop stop);
 
 } // namespace graft

@@ -1,6 +1,7 @@
 #include "loader/patch.h"
 
 #include "loader/catalog.h"
+#include "loader/rowlist.h"
 #include "loader/yaml.h"
 
 namespace graft {
@@ -54,6 +55,13 @@ public:
             fail({}, Tr::tr("expected a list of patches, each beginning with \"- \""));
         for (size_t index = 0; index < patches.size(); ++index)
             apply(patches[index], fill("/%1", index));
+    }
+
+    void insertAll()
+    {
+        if (!m_document.value.is_null() && !m_document.value.is_array())
+            fail({}, Tr::tr("expected a list of rows, each beginning with \"- \""));
+        insert(m_composition.rows, m_document.value, {});
     }
 
 private:
@@ -113,14 +121,15 @@ private:
             const std::string pointer = fill("%1/%2", listPointer, index);
             const Fields fields = fieldsOf(items[index], pointer);
             Row row{.id = fields.id.value_or(fields.name.value_or("")), .name = fields.name.value_or("")};
-            if (fields.insert || row.id.empty() || (row.name.empty() && fields.group != true))
+            const bool needsName = fields.group != true && !(listPointer.empty() && fields.disabled == true);
+            if (fields.insert || row.id.empty() || (row.name.empty() && needsName))
                 fail(pointer,
                      Tr::tr("an inserted row needs the name of a plugin, or an id and \"group: true\""));
             if (const auto [first, isNew] = places.emplace(row.id, rows.size()); !isNew)
                 fail(pointer, fill(Tr::tr("the id \"%1\" is already used at %2"), row.id,
                                    rows[first->second].origins.front()));
             assign(row, fields, true, pointer);
-            if (!row.group && !isShippedPlugin(row.name))
+            if (!row.group && !row.name.empty() && !isShippedPlugin(row.name))
                 row.module =
                     findModule(row.name, Path(m_layer).parent_path(), m_bundle, m_composition.packages);
             rows.push_back(std::move(row));
@@ -187,6 +196,13 @@ void applyLayer(Composition &composition, const std::string &layer, const std::s
     Composition patched = composition;
     LayerReader(patched, layer, text, bundle).applyAll();
     composition = std::move(patched);
+}
+
+std::vector<Row> readRowList(const std::string &file, const std::string &text, const Path &packages)
+{
+    Composition composition{packages};
+    LayerReader(composition, file, text, {}).insertAll();
+    return std::move(composition.rows);
 }
 
 std::string describeRows(const std::vector<Row> &rows, int indent)

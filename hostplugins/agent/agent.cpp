@@ -1,3 +1,4 @@
+#include "host/agentevents.h"
 #include "liveagent.h"
 #include "loader/launch.h"
 #include "remote/remote.h"
@@ -61,6 +62,8 @@ public:
         if (params.message.id.empty() || params.message.content.empty())
             throw Error(Tr::tr("The message is empty."));
         const auto agent = co_await openLive(params.sessionId, params.cwd, stop);
+        if (!agent->hasTaken(params.message.id))
+            co_await agent->context().parallel<AgentConfiguring>(AgentPtr(agent), params.settings, stop);
         if (!agent->hasTaken(params.message.id)) {
             log(*agent, params.settings);
             agent->send(std::move(params.message), params.delivery);
@@ -77,6 +80,8 @@ public:
     Task<> configure(api::ConfigureParams params, Stop stop)
     {
         const auto agent = co_await openLive(params.sessionId, {}, stop);
+        co_await agent->context().parallel<AgentConfiguring>(AgentPtr(agent), std::vector{params.setting},
+                                                             stop);
         log(*agent, {params.setting});
         co_await agent->session().flush(Durability::PowerLoss, stop);
     }

@@ -1,6 +1,7 @@
 #include "liveagent.h"
 
 #include "api/rewind.h"
+#include "host/agentevents.h"
 #include "host/commands.h"
 #include "host/llm.h"
 
@@ -143,7 +144,7 @@ Task<api::TurnEndReason> LiveAgent::runNext(Stop stop)
         co_await m_session->takeRewind(either.stop());
         if (m_inbox.empty())
             co_return {};
-        co_await m_ctx.parallel<AgentPrepare>(AgentPtr(shared_from_this()), either.stop());
+        co_await prepareAgent(shared_from_this(), either.stop());
         // One of the messages that wait for a turn of their own is taken, in its place among the others.
         const auto first = std::ranges::find(m_inbox, api::Delivery::NextTurn, &api::QueuedMessage::delivery);
         if (first != m_inbox.end() && !commandIn(first->message))

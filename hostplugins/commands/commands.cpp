@@ -1,5 +1,6 @@
 #include "host/commands.h"
 
+#include "host/agentevents.h"
 #include "host/workspace.h"
 #include "remote/remote.h"
 
@@ -52,8 +53,9 @@ public:
     Task<std::vector<api::CommandInfo>> list(api::Whereabouts place, Stop stop)
     {
         const Path cwd = co_await offThread([&] { return resolveWorkspace(place.cwd); });
+        const ScopePtr scope = co_await scopeOf(m_ctx, std::move(place), stop);
         std::vector<api::CommandInfo> infos;
-        for (auto &[name, command] : co_await gather(cwd, scopeOf(place, m_agents), stop))
+        for (auto &[name, command] : co_await gather(cwd, scope, stop))
             infos.push_back(std::move(command.info));
         co_return infos;
     }
@@ -63,6 +65,7 @@ public:
         const AgentPtr agent = co_await m_agents.open(params.sessionId, params.cwd, stop);
         const api::Message message = api::userMessage(params.line);
         const auto call = commandIn(message);
+        co_await agent->context().parallel<AgentComposing>(agent, stop);
         if (!call || !co_await find(call->name, agent, stop))
             throw Error(Tr::tr("There is no command %1."), firstBytes(params.line, 80));
 
@@ -82,6 +85,24 @@ public:
         });
         agent->send(message);
         co_return co_await done.wait(stop);
+    }
+
+    Task<> inspect(AgentPtr agent, std::vector<Offer> *offers, Stop stop) const
+    {
+        const auto add = [&](const api::CommandInfo &info, const Context &owner) {
+            offers->push_back({Offer::Kind::Command, info.name, info.description, {}, owner});
+        };
+        auto sources = m_sources.list(agent->scope());
+        std::ranges::reverse(sources);
+        for (const auto &source : sources) {
+            if (!source->owner.isLive())
+                continue;
+            const Work work(source->owner, "listing commands", stop);
+            for (const Command &command : co_await source->value(agent->cwd(), agent->scope(), work.stop()))
+                add(command.info, source->owner);
+        }
+        for (const auto &entry : m_commands.listWithShadowed(agent->scope()))
+            add(entry->value.info, entry->owner);
     }
 
 private:
@@ -111,6 +132,7 @@ void apply(Context ctx, Agents &agents, Remote &remote)
 {
     auto &commands = ctx.make<CommandService>(ctx, agents);
     ctx.provide<Commands>(commands);
+    ctx.on<AgentInspect>(std::bind_front(&CommandService::inspect, &commands));
     remote.handle<api::ListCommands>(ctx, std::bind_front(&CommandService::list, &commands));
     remote.handle<api::RunCommand>(ctx, std::bind_front(&CommandService::execute, &commands));
 }

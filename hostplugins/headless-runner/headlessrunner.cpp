@@ -1,6 +1,7 @@
 #include "api/permissions.h"
 #include "host/approval.h"
 #include "host/planmode.h"
+#include "host/presets.h"
 #include "host/providers.h"
 #include "host/sessionid.h"
 #include "host/trust.h"
@@ -21,6 +22,7 @@ struct RunOptions
     std::string prompt;
     std::optional<api::ModelSelection> model;
     std::optional<api::PermissionPreset> permission;
+    std::optional<std::string> preset;
     std::vector<std::string> rules;
     std::optional<std::string> sessionId;
     std::optional<bool> plans;
@@ -37,6 +39,7 @@ std::optional<RunOptions> readOptions(const Context &ctx)
     parser.addOptions({
         {"model", Tr::tr("The model, in place of the default."), "PROVIDER/ID"},
         {"effort", Tr::tr("How hard that model reasons, where it offers a choice."), "LEVEL"},
+        {"preset", Tr::tr("The agent's preset, such as minimal, in place of the default."), "NAME"},
         {"permission", Tr::tr("read-only, workspace-write or danger-full-access."), "PRESET"},
         {"allow", Tr::tr("Allow this without asking, such as \"network npm install *\". May be repeated."),
          "RULE"},
@@ -56,6 +59,8 @@ std::optional<RunOptions> readOptions(const Context &ctx)
                        .trusts = parser.isSet("trust")};
     if (parser.isSet("session"))
         options.sessionId = parser.value("session").toStdString();
+    if (parser.isSet("preset"))
+        options.preset = parser.value("preset").toStdString();
     if (options.sessionId && options.continues)
         throw Error(Tr::tr("give --continue or --session, not both"));
     if (parser.isSet("plan") && parser.isSet("no-plan"))
@@ -131,6 +136,12 @@ public:
                                          Stop askStop) { return ask(std::move(asked), std::move(askStop)); });
         m_ctx.on<QuestionRequest>([this](const AgentPtr &, api::QuestionsAsked asked, const auto &,
                                          Stop askStop) { return ask(std::move(asked), std::move(askStop)); });
+        if (m_options.preset) {
+            auto *presets = m_ctx.find<AgentPresets>();
+            if (!presets)
+                throw Error(Tr::tr("--preset needs the plugin agent-presets"));
+            co_await presets->choose(agent, *m_options.preset, stop);
+        }
         if (m_options.plans) {
             auto *planMode = m_ctx.find<PlanMode>();
             if (!planMode)

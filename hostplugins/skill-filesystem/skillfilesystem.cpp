@@ -147,8 +147,27 @@ SkillCatalog findSkills(const Launch &launch, const Path &workspace)
     return scan.take();
 }
 
-void apply(Context ctx, Launch &launch, Skills &skills)
+struct Config
 {
+    /// An absolute path. If set, the row offers this folder's skills beside those of any other row.
+    std::optional<std::string> folder;
+};
+
+SkillCatalog skillsIn(const Path &folder)
+{
+    Scan scan;
+    scan.add(folder);
+    return scan.take();
+}
+
+void apply(Context ctx, const Config &config, Launch &launch, Skills &skills)
+{
+    if (config.folder) {
+        skills.addProvider(ctx, {*config.folder, 0, [folder = *config.folder](const Path &, Stop) {
+                                     return offThread(std::bind_front(skillsIn, folder));
+                                 }});
+        return;
+    }
     skills.addProvider(ctx, {"filesystem", 0, [&launch](const Path &cwd, Stop) {
                                  return offThread([&launch, cwd] { return findSkills(launch, cwd); });
                              }});

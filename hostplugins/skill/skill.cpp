@@ -1,3 +1,4 @@
+#include "host/agentevents.h"
 #include "host/commands.h"
 #include "host/settings.h"
 #include "host/skills.h"
@@ -39,17 +40,19 @@ public:
 
     Task<SkillCatalog> list(Path cwd, ScopePtr scope, Stop stop) override
     {
-        auto providers = m_providers.list(scope);
-        std::ranges::sort(providers, {},
-                          [](const auto &entry) { return std::tie(entry->value.rank, entry->name); });
         std::map<std::string, Skill> winners;
+        std::map<std::string, ScopePtr> scopes;
         SkillCatalog all;
-        for (const ProviderEntry &provider : providers) {
+        for (const ProviderEntry &provider : providersIn(scope)) {
             SkillCatalog catalog = co_await catalogOf(provider, cwd, stop);
             std::ranges::move(catalog.skipped, std::back_inserter(all.skipped));
             for (Skill &skill : catalog.skills) {
                 const api::SkillInfo info = skill.info;
-                if (const auto [winner, isNew] = winners.try_emplace(info.name, std::move(skill)); !isNew)
+                const auto [winner, isNew] = winners.try_emplace(info.name, std::move(skill));
+                // One that a nearer scope shadows is no mistake.
+                if (scopes.try_emplace(info.name, provider->owner.scope()).first->second
+                        == provider->owner.scope()
+                    && !isNew)
                     all.skipped.push_back(
                         {info.source, fill(Tr::tr("%1 has the same name"), winner->second.info.source)});
             }
@@ -69,26 +72,57 @@ public:
         co_return all;
     }
 
+    Task<> inspect(AgentPtr agent, std::vector<Offer> *offers, Stop stop) const
+    {
+        const Json switches = m_settings.get("skills");
+        std::vector<Offer> found;
+        for (const ProviderEntry &provider : providersIn(agent->scope())) {
+            const SkillCatalog catalog = co_await catalogOf(provider, agent->cwd(), stop);
+            for (const auto &[info, body, folder] : catalog.skills) {
+                if (valueAt(switches, {info.name}) != false)
+                    found.push_back({Offer::Kind::Skill, info.name, info.description,
+                                     info.modelInvocable ? info.name + info.description : "",
+                                     provider->owner});
+            }
+        }
+        offers->insert(offers->end(), found.rbegin(), found.rend());
+    }
+
 private:
+    /// Those whose skills win a name come first.
+    std::vector<ProviderEntry> providersIn(const ScopePtr &scope) const
+    {
+        auto providers = m_providers.list(scope);
+        std::ranges::sort(providers, {}, [](const auto &entry) {
+            return std::tuple(-std::ssize(Scope::chainTo(entry->owner.scope().get())), entry->value.rank,
+                              std::string_view(entry->name));
+        });
+        return providers;
+    }
+
     Settings &m_settings;
     Registry<SkillProvider> m_providers{"skill provider"};
     std::set<std::string> m_warnings;
 };
 
-void apply(Context ctx, Agents &agents, Settings &settings, Remote &remote)
+void apply(Context ctx, Agents &, Settings &settings, Remote &remote)
 {
     auto &skills = ctx.make<SkillService>(settings);
     ctx.provide<Skills>(skills);
+    ctx.on<AgentInspect>(std::bind_front(&SkillService::inspect, &skills));
     remote.handle<api::SwitchSkill>(ctx, [&settings](const api::SkillSwitch &skill, Stop stop) {
         return settings.set({"skills", skill.name}, skill.isOn ? Json() : Json(false), std::move(stop));
     });
-    remote.handle<api::ListSkills>(ctx, [&](api::Whereabouts place, Stop stop) -> Task<api::SkillList> {
-        const Path cwd = co_await offThread([&] { return resolveWorkspace(place.cwd); });
-        SkillCatalog catalog = co_await skills.list(cwd, scopeOf(place, agents), stop);
-        api::SkillList list{.skipped = std::move(catalog.skipped), .disabled = std::move(catalog.disabled)};
-        std::ranges::transform(catalog.skills, std::back_inserter(list.skills), &Skill::info);
-        co_return list;
-    });
+    remote.handle<api::ListSkills>(
+        ctx, [ctx, &skills](api::Whereabouts place, Stop stop) -> Task<api::SkillList> {
+            const Path cwd = co_await offThread([&] { return resolveWorkspace(place.cwd); });
+            const ScopePtr scope = co_await scopeOf(ctx, std::move(place), stop);
+            SkillCatalog catalog = co_await skills.list(cwd, scope, stop);
+            api::SkillList list{.skipped = std::move(catalog.skipped),
+                                .disabled = std::move(catalog.disabled)};
+            std::ranges::transform(catalog.skills, std::back_inserter(list.skills), &Skill::info);
+            co_return list;
+        });
 }
 
 GRAFT_PLUGIN("skill", apply)

@@ -1,5 +1,6 @@
 #include "host/systemprompt.h"
 
+#include "host/agentevents.h"
 #include "kernel/registry.h"
 
 namespace graft {
@@ -30,6 +31,17 @@ public:
         co_return join(texts, "\n\n");
     }
 
+    Task<> inspect(AgentPtr agent, std::vector<Offer> *offers, Stop stop) const
+    {
+        const PromptSections sections = co_await gather(agent, std::move(stop));
+        for (const auto &entry : m_sections.listWithShadowed(agent->scope())) {
+            const auto section = std::ranges::find(sections, entry->name, &PromptSections::value_type::first);
+            if (section != sections.end() && !trimmed(section->second).empty())
+                offers->push_back(
+                    {Offer::Kind::Section, entry->name, section->second, section->second, entry->owner});
+        }
+    }
+
 private:
     Task<PromptSections> gather(AgentPtr agent, Stop stop) const
     {
@@ -57,7 +69,9 @@ private:
 
 void apply(Context ctx)
 {
-    ctx.provide<SystemPrompt>(ctx.make<PromptService>(ctx));
+    auto &prompt = ctx.make<PromptService>(ctx);
+    ctx.provide<SystemPrompt>(prompt);
+    ctx.on<AgentInspect>(std::bind_front(&PromptService::inspect, &prompt));
 }
 
 GRAFT_PLUGIN("system-prompt", apply)

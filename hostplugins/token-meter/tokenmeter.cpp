@@ -1,6 +1,7 @@
 #include "host/tokenmeter.h"
 
 #include "api/rewind.h"
+#include "host/agentevents.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
 #include "remote/remote.h"
@@ -97,6 +98,7 @@ public:
 
     Task<api::ContextUse> measureNext(AgentPtr agent, Stop stop) override
     {
+        co_await agent->context().parallel<AgentComposing>(agent, stop);
         const auto chosen = agent->session().latest<api::ModelSelection>();
         const api::ModelSelection model = chosen ? *chosen : co_await m_ctx.get<Llm>().defaultModel(stop);
         std::string system = co_await m_ctx.get<SystemPrompt>().assemble(agent, stop);

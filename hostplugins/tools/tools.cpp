@@ -3,6 +3,7 @@
 #include "api/toolname.h"
 #include "api/turns.h"
 #include "argumentchecker.h"
+#include "host/agentevents.h"
 #include "host/approval.h"
 #include "kernel/registry.h"
 #include "loader/loader.h"
@@ -103,6 +104,19 @@ public:
         co_return result;
     }
 
+    Task<> inspect(AgentPtr agent, std::vector<Offer> *offers, Stop) const
+    {
+        for (const ToolEntry &entry : m_tools.listWithShadowed(agent->scope())) {
+            const Tool &tool = entry->value.tool;
+            const auto &[name, description, parameters] = tool.schema;
+            if (tool.exposure != Exposure::AppsOnly && isAllowed(name, agent->scope()))
+                offers->push_back({Offer::Kind::Tool, name, description,
+                                   tool.exposure == Exposure::Listed ? name + description + parameters : "",
+                                   entry->owner});
+        }
+        co_return;
+    }
+
 private:
     Task<ToolResult> pass(api::ToolCallBlock block, CallOrigin origin, AgentPtr agent, Stop stop)
     {
@@ -180,7 +194,9 @@ private:
 
 void apply(Context ctx, Loader &)
 {
-    ctx.provide<Tools>(ctx.make<ToolService>(ctx));
+    auto &tools = ctx.make<ToolService>(ctx);
+    ctx.provide<Tools>(tools);
+    ctx.on<AgentInspect>(std::bind_front(&ToolService::inspect, &tools));
 }
 
 GRAFT_PLUGIN("tools", apply)

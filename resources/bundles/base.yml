@@ -31,6 +31,9 @@
     - { id: skill-filesystem, name: skill-filesystem }
     - { id: tool-skill, name: tool-skill }
 
+    # Presets and goals
+    - { id: agent-presets, name: agent-presets }
+
     # Models
     - { id: http, name: http }
     - { id: settings, name: settings }

@@ -10,6 +10,10 @@
     - { id: approval-remote, name: approval-remote }
     - { id: user-questions-remote, name: user-questions-remote }
 
+    # Presets and scheduled prompts
+    - { id: presets-remote, name: presets-remote }
+    - { id: agent-inspector, name: agent-inspector }
+
     # The composer and the Files tab
     - { id: file-index, name: file-index }
     - { id: file-view, name: file-view }

@@ -1,7 +1,7 @@
 - id: tool-filter
   name: tool-filter
   config:
-    allow: [bash, read, write, edit]
+    allow: [bash, read, write, edit, job_output, job_kill, exit_plan_mode, get_goal, update_goal]
 
 - { id: skill-filesystem, disabled: true }
 - { id: tool-skill, disabled: true }

@@ -1,3 +1,0 @@
-name: Minimal
-description: A shell and the file tools, with no skills and no compaction.
-order: 2

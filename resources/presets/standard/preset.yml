@@ -1,3 +1,0 @@
-name: Standard
-description: Every tool, skill and plugin of the profile.
-order: 1
