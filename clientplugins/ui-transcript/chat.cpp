@@ -2,6 +2,7 @@
 
 #include "statusline.h"
 #include "widgets/composerslots.h"
+#include "widgets/resultslots.h"
 #include "widgets/transcriptslots.h"
 
 #include <QCoreApplication>
@@ -46,6 +47,7 @@ Chat::Chat(Context ctx, CurrentSession &current)
 
     auto &slots = m_ctx.get<Slots>();
     slots.declare<slot::ToolViews>(this, [this] { redraw(); });
+    slots.declare<slot::ResultViews>(this, [this] { redraw(); });
     slots.declare<slot::NoticeView>(this, [this] { redraw(); });
     slots.declare<slot::MessageActions>(this, [this] { redraw(); });
 }

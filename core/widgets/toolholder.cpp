@@ -2,6 +2,7 @@
 
 #include "callcard.h"
 #include "layouts.h"
+#include "resultslots.h"
 
 namespace graft {
 namespace {
@@ -21,20 +22,34 @@ public:
 
 ToolHolder::ToolHolder(const Slots &slots, const ToolUse &use, CallPlace place)
     : CallPlace(place)
-    , m_view(slots.find<slot::ToolViews>(use.name))
+    , m_slots(slots)
 {
     setLayout(column({}));
-    if (m_view)
-        attempt(m_view, [this] { m_card = valueOf<slot::ToolViews>(m_view).make(); });
+    if (const Contribution view = slots.find<slot::ToolViews>(use.name))
+        takeCard(view, valueOf<slot::ToolViews>(view).make);
+    present(use);
+}
+
+void ToolHolder::takeCard(const Contribution &view, const std::function<slot::ToolCard *()> &make)
+{
+    delete m_card;
+    attempt(m_view = view, [&] { m_card = make(); });
     if (m_card) {
-        m_view->value.made->add(m_card);
+        view->value.made->add(m_card);
         layout()->addWidget(m_card);
     }
-    present(use);
 }
 
 void ToolHolder::present(const ToolUse &use)
 {
+    for (const Contribution &view : m_slots.list<slot::ResultViews>()) {
+        bool claims = false;
+        attempt(view, [&] { claims = use.isOver() && valueOf<slot::ResultViews>(view).claims(use); });
+        if (claims && view != m_view)
+            takeCard(view, valueOf<slot::ResultViews>(view).make);
+        if (claims)
+            break;
+    }
     if (m_view && m_card && attempt(m_view, [&] { m_card->present(use); }).empty())
         return;
     if (std::exchange(m_view, nullptr) || !m_card) {

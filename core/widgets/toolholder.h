@@ -5,7 +5,8 @@
 
 namespace graft {
 
-/// Holds the card that is registered for a call's tool, or a plain one if there is none or it throws.
+/// Holds the card that claims a call's result or is registered for its tool, or a plain one if there is none
+/// or it throws.
 class ToolHolder : public QWidget, public slot::CallPlace
 {
 public:
@@ -14,6 +15,9 @@ public:
     void present(const ToolUse &use);
 
 private:
+    void takeCard(const Contribution &view, const std::function<slot::ToolCard *()> &make);
+
+    const Slots &m_slots;
     Contribution m_view;
     QPointer<slot::ToolCard> m_card;
 };
