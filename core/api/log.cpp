@@ -1,6 +1,7 @@
 #include "api/log.h"
 
 #include "api/context.h"
+#include "api/subagents.h"
 #include "api/turns.h"
 
 namespace graft::api {
@@ -18,8 +19,6 @@ void EventQuery::pass(const EventPage &page)
 bool Spending::add(const SessionEvent &event)
 {
     const auto count = [this](const TokenUsage &usage) {
-        contextTokens =
-            usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens + usage.outputTokens;
         total.inputTokens += usage.inputTokens;
         total.outputTokens += usage.outputTokens;
         total.cacheReadTokens += usage.cacheReadTokens;
@@ -28,7 +27,14 @@ bool Spending::add(const SessionEvent &event)
             total.cost = total.cost.value_or(0) + *usage.cost;
     };
     if (const auto reply = event.as<AssistantMessage>(); reply && reply->usage) {
-        count(*reply->usage);
+        const TokenUsage &usage = *reply->usage;
+        count(usage);
+        contextTokens =
+            usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens + usage.outputTokens;
+        return true;
+    }
+    if (const auto spent = event.as<SubagentSpent>()) {
+        count(spent->usage);
         return true;
     }
     const auto end = event.as<CompactionEnd>();

@@ -53,6 +53,8 @@ struct QuestionsAsked
     static constexpr std::string_view type = "question/asked";
     std::string id;
     std::vector<Question> questions;
+    /// The sub-agent that asks, which each header names too. Its questions stay open while turns come and go.
+    std::optional<std::string> asker;
 };
 
 struct QuestionsClosed

@@ -12,10 +12,15 @@ inline constexpr std::string_view fromAncestor = "parent-agent";
 /// Queued is for want of a place, and Waiting is for the user. Interrupted is by the death of the host.
 enum class SubagentState { Queued, Running, Waiting, Finished, Failed, Stopped, Interrupted };
 
+/// In a word or two, for the user.
+std::string describe(SubagentState state);
+
 struct SubagentInfo
 {
     bool operator==(const SubagentInfo &) const = default;
     bool isOver() const { return state > SubagentState::Waiting; }
+    /// As models are given it.
+    std::string shortId() const { return id.substr(0, 8); }
 
     /// Of its session, which exists once it has started.
     std::string id;
@@ -28,7 +33,7 @@ struct SubagentInfo
     bool isBackground = false;
     /// What it is doing, or why it failed, in a line.
     std::string detail;
-    /// Of its latest run. Each is 0 until then.
+    /// Of its latest run; 0 for what has not happened.
     int64_t startedAt = 0;
     int64_t endedAt = 0;
     /// Of all its runs, and of its own sub-agents. In US dollars, where the price is known.

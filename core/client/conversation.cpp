@@ -96,7 +96,8 @@ void Conversation::fold(const api::TurnEnd &)
     m_status.retry.reset();
     m_status.isCompacting = false;
     std::erase_if(m_status.approvals, [](const api::ApprovalAsked &asked) { return !asked.asker; });
-    m_status.questions.reset();
+    if (m_status.questions && !m_status.questions->asker)
+        m_status.questions.reset();
 }
 
 void Conversation::fold(const api::UserMessage &message)

@@ -25,16 +25,21 @@ std::vector<SessionList::Workspace> SessionList::byWorkspace() const
 
 void SessionList::link(const Listed &session)
 {
-    Sessions &list = session.archived ? m_archived : m_workspaces[session.cwd];
+    if (session.parent)
+        return;
+    Sessions &list = session.archived ? m_archived : m_workspaces[session.origin.value_or(session.cwd)];
     list.insert(std::ranges::lower_bound(list, &session, isBefore), &session);
 }
 
 void SessionList::unlink(const Listed &session)
 {
-    Sessions &list = session.archived ? m_archived : m_workspaces[session.cwd];
+    if (session.parent)
+        return;
+    const std::string folder = session.origin.value_or(session.cwd);
+    Sessions &list = session.archived ? m_archived : m_workspaces[folder];
     list.erase(std::ranges::lower_bound(list, &session, isBefore));
     if (list.empty() && !session.archived)
-        m_workspaces.erase(session.cwd);
+        m_workspaces.erase(folder);
 }
 
 void SessionList::read(const api::SessionChanges &changes)
@@ -57,7 +62,7 @@ void SessionList::read(const api::SessionChanges &changes)
         listed = {info, rank};
         if (moves)
             link(listed);
-        hasMoved |= moves;
+        hasMoved |= moves && !info.parent;
     }
     std::vector<api::SessionInfo> gone;
     for (const std::string &id : changes.removed) {

@@ -6,6 +6,15 @@
 
 namespace graft {
 
+/// The config of the row `subagents`.
+struct SubagentLimits
+{
+    /// 1 lets only the user's own sessions start sub-agents.
+    int maxDepth = 2;
+    /// At each depth of one tree.
+    int maxConcurrent = 8;
+};
+
 struct SubagentRequest
 {
     /// A few words that name it for the user.
@@ -40,14 +49,18 @@ public:
 
     /// Runs one to its end, and its own sub-agents too. `stop` stops it, and waits for that before it throws.
     virtual Task<SubagentResult> run(AgentPtr parent, SubagentRequest request, Stop stop) = 0;
-    /// Returns once it is recorded. The parent gets its report as a message, exactly once.
+    /// Returns at once. The parent gets its report as a message, exactly once.
     virtual Task<api::SubagentInfo> start(AgentPtr parent, SubagentRequest request, Stop stop) = 0;
 
-    /// These take the id of a descendant of `ancestor`, or its first 8 characters. One that is at work gets
+    /// These take the id of a descendant of `ancestor`, or its shortId. One that is at work gets
     /// the message at its next step. Otherwise it must be a child, and runs again as if by `start`.
     virtual Task<> send(AgentPtr ancestor, std::string id, std::string message, Stop stop) = 0;
     /// Stops it with its own sub-agents, and waits for that. One that is over is left as it is.
     virtual Task<> interrupt(AgentPtr ancestor, std::string id, Stop stop) = 0;
+
+    /// Comes before each turn of a sub-agent, and of a parent whose log has any unfinished. It holds the
+    /// first to its parent, whoever started the turn, and tells the second of those that a dead host left.
+    virtual Task<> prepare(AgentPtr agent, Stop stop) = 0;
 
     /// A session's own, oldest first.
     virtual Task<std::vector<api::SubagentInfo>> list(std::string sessionId, Stop stop) = 0;
@@ -67,6 +80,13 @@ public:
 
     Registry<SubagentProvider> providers{"provider of sub-agents"};
 };
+
+/// Subagents::whenSettled, or Agent::whenIdle where that service is absent.
+inline Task<api::TurnEndReason> whenTreeSettled(const Context &ctx, const AgentPtr &agent, const Stop &stop)
+{
+    auto *subagents = ctx.find<Subagents>();
+    return subagents ? subagents->whenSettled(agent, stop) : agent->whenIdle(stop);
+}
 
 /// Sent in the parent's scope whenever anything of a sub-agent changes, such as what it is doing.
 using SubagentProgress = Emit<"subagent/progress", api::SubagentInfo>;

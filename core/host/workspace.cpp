@@ -1,5 +1,7 @@
 #include "host/workspace.h"
 
+#include "host/paths.h"
+
 namespace graft {
 
 Path resolveWorkspace(const Path &path)
@@ -20,6 +22,29 @@ Path projectRootOf(const Path &folder)
             return place;
     }
     return folder;
+}
+
+Path worktreesIn(const Path &graftHome)
+{
+    return resolvePath(graftHome) / "worktrees";
+}
+
+Path originLinkOf(const Path &worktree)
+{
+    return worktree.string() + ".origin";
+}
+
+std::optional<Path> originOf(const Path &folder, const Path &graftHome)
+{
+    const Path all = worktreesIn(graftHome);
+    if (folder == all || !isWithin(folder, all))
+        return std::nullopt;
+    const Path worktree = all / *folder.lexically_relative(all).begin();
+    std::error_code absent;
+    const Path origin = read_symlink(originLinkOf(worktree), absent);
+    if (absent)
+        return std::nullopt;
+    return folder == worktree ? origin : origin / folder.lexically_relative(worktree);
 }
 
 } // namespace graft

@@ -1,8 +1,7 @@
 #include "host/approval.h"
 
-#include "api/rewind.h"
-#include "api/turns.h"
 #include "host/approvalrule.h"
+#include "host/lineage.h"
 #include "host/sandboxpolicy.h"
 #include "host/trust.h"
 #include "host/workspace.h"
@@ -74,7 +73,9 @@ public:
             wanted = ApprovalRule::parse(*request.rule);
         else if (request.need == api::Need::Tool)
             wanted = {{{"tool", request.toolName}}};
-        const Rules known = co_await rulesOf(agent);
+        // A sub-agent has no rules of its own.
+        const AgentPtr root = rootOf(agent);
+        const Rules known = co_await rulesOf(root);
         const auto isCovered = [&](const ApprovalRule &asked) {
             return std::ranges::any_of(known, [&](const ApprovalRule &rule) { return rule.covers(asked); });
         };
@@ -88,8 +89,7 @@ public:
             throw refusalOf(request, answer);
         if (request.rule && answer.outcome != api::ApprovalOutcome::AllowedOnce) {
             std::erase_if(wanted, isCovered);
-            co_await remember(agent, std::move(wanted),
-                              answer.outcome == api::ApprovalOutcome::AllowedAlways);
+            co_await remember(root, std::move(wanted), answer.outcome == api::ApprovalOutcome::AllowedAlways);
         }
     }
 
@@ -99,30 +99,24 @@ public:
     }
 
 private:
-    Task<api::ApprovalAnswer> ask(AgentPtr agent, api::ApprovalAsked request, Stop stop)
+    Task<api::ApprovalAnswer> ask(AgentPtr asker, api::ApprovalAsked request, Stop stop)
     {
+        const AgentPtr agent = rootOf(asker);
         request.id = api::newId();
+        request.callId = callIdAtRoot(*asker, request.callId);
+        if (asker != agent && !request.asker)
+            request.asker = nameOfSubagent(*asker);
         agent->session().append(request);
         api::ApprovalAnswer answer{api::ApprovalOutcome::Cancelled};
         const auto decide =
             qScopeGuard([&] { agent->session().append(api::ApprovalDecided{request.id, answer.outcome}); });
-        const Effect repeating = request.asker ? keepInView(agent->session(), request) : Effect();
-        const auto stopRepeating = qScopeGuard([&] { repeating.dispose(); });
+        std::optional<Aside> aside;
+        if (request.asker)
+            aside.emplace(m_ctx, asker, request.type, toJson(request));
         co_await agent->session().flush(Durability::Crash, stop);
         answer = co_await agent->context().waterfall<ApprovalRequest>(
             agent, request, answering(api::ApprovalAnswer{api::ApprovalOutcome::Unavailable}), stop);
         co_return answer;
-    }
-
-    // Readers begin at the last turn's start and skip what is rewound, so what outlasts those is logged
-    // again.
-    Effect keepInView(Session &session, const api::ApprovalAsked &request) const
-    {
-        return m_ctx.on<SessionAppended>([&](Session *grown, const api::SessionEvent &event) {
-            if (grown == &session
-                && (event.type == api::TurnStart::type || event.type == api::SessionRewound::type))
-                session.append(request);
-        });
     }
 
     Task<Rules> rulesOf(AgentPtr agent)
@@ -132,7 +126,7 @@ private:
         const auto settings = co_await m_trust.trustedSettings(workspace);
         ignoringMistakes(m_file.path(), [&] {
             for (const api::SavedRule &saved : m_file.list()) {
-                if (saved.workspace == workspace)
+                if (saved.workspace == workspace || saved.workspace == agent->session().info().origin)
                     addRules(rules, {saved.rule}, m_file.path());
             }
         });
@@ -158,7 +152,7 @@ private:
         if (!always)
             co_return agent->session().append(api::SessionRules{texts});
         try {
-            co_await m_file.add(agent->cwd(), texts, {});
+            co_await m_file.add(agent->session().info().origin.value_or(agent->cwd()), texts, {});
         } catch (const Error &error) {
             logWarning(fill(Tr::tr("the answer was not remembered: %1"), error.what()));
         }

@@ -76,12 +76,17 @@ void followTurns(const Context &ctx, const Config &config, Tools &tools, Recorde
         return recorder.aroundCall(std::move(call), next, std::move(stop));
     });
     ctx.on<ApprovalRequest>(std::bind_front(&Recorder::aroundApproval, &recorder), {.prepend = true});
+    ctx.on<AgentStatus>([&recorder](const AgentPtr &agent) {
+        if (agent->parent() && !agent->isRunning())
+            recorder.endFor(agent);
+    });
     ctx.on<FsWrite>(std::bind_front(&Recorder::aroundWrite, &recorder));
     ctx.on<SessionAppended>([ctx, &recorder](Session *session, const api::SessionEvent &event) {
         // A message in mid-turn begins a record of its own, since a rewind can lead to it.
         if (const auto message = event.as<api::UserMessage>();
             message ? message->source.kind == "user"
-                    : event.type == api::TurnEnd::type || event.type == api::SessionRewound::type) {
+                    : event.type == api::TurnStart::type || event.type == api::TurnEnd::type
+                          || event.type == api::SessionRewound::type) {
             recorder.end(session->info().id);
             ctx.emit<RecordsChange>(session->info().id);
         }

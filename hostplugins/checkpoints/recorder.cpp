@@ -1,5 +1,7 @@
 #include "recorder.h"
 
+#include "host/lineage.h"
+
 namespace graft::checkpoints {
 namespace {
 
@@ -20,6 +22,13 @@ Record recordFor(const Session &session, const api::SessionEvent &turnStart)
         record.checkpoint.title = firstBytes(api::textOf((*item)->message.content), titleBytes);
     }
     return record;
+}
+
+AgentPtr ownerOfChanges(AgentPtr agent)
+{
+    while (agent->parent() && agent->parent()->cwd() == agent->cwd())
+        agent = agent->parent();
+    return agent;
 }
 
 void lookAgain(Ledger &ledger, const Coverage &coverage, Record &record, std::vector<Suspect::Span> calls,
@@ -53,14 +62,28 @@ std::optional<std::string> Recorder::problemOf(const std::string &sessionId) con
 
 Recorder::RecordingPtr Recorder::recordingFor(const AgentPtr &agent)
 {
-    if (const auto found = m_recordings.find(agent->id()); found != m_recordings.end())
-        return found->second;
-    const api::SessionEvent *turnStart = agent->session().latestEvent(api::TurnStart::type);
-    if (!turnStart || !agent->isRunning())
-        return nullptr;
-    m_problems.erase(agent->id());
-    return m_recordings[agent->id()] = std::make_shared<Recording>(
-               agent->id(), agent->cwd(), coverageOf(agent), recordFor(agent->session(), *turnStart));
+    const AgentPtr owner = ownerOfChanges(agent);
+    if (!m_recordings.contains(owner->id())) {
+        const api::SessionEvent *turnStart = owner->session().latestEvent(api::TurnStart::type);
+        if (!turnStart || !agent->isRunning())
+            return nullptr;
+        m_problems.erase(owner->id());
+        m_recordings.emplace(owner->id(),
+                             std::make_shared<Recording>(owner->id(), owner->cwd(), coverageOf(owner),
+                                                         recordFor(owner->session(), *turnStart)));
+    }
+    const RecordingPtr recording = m_recordings.at(owner->id());
+    ++recording->users;
+    return {recording.get(), [this, recording](Recording *) {
+                --recording->users;
+                closeIfDone(recording);
+            }};
+}
+
+void Recorder::closeIfDone(const RecordingPtr &recording)
+{
+    if (recording->isEnded && recording->users == 0)
+        m_ctx.spawn("checkpoint", [this, recording](Stop) { return close(recording); });
 }
 
 void Recorder::noteFailure(Recording &recording, const std::exception &error)
@@ -113,6 +136,9 @@ Task<ToolResult> Recorder::aroundCall(ToolCallPtr call, Next<ToolResult> next, S
         const auto hold = co_await holdFor(recording, stop);
         const Job look = [&](Ledger &ledger) {
             Record &record = recording->record;
+            // A call that runs beside this one may have looked meanwhile.
+            if (record.watchedSince)
+                return;
             const Moment start = fileClock();
             Survey survey(ledger, recording->coverage);
             if (!recording->coverage.isProject())
@@ -127,11 +153,10 @@ Task<ToolResult> Recorder::aroundCall(ToolCallPtr call, Next<ToolResult> next, S
         co_await attempt(&hold, recording, look, stop);
         recording->hasLooked = true;
     }
-    co_await beginSpan(recording, stop);
-    recording->runningCall = call->id;
+    const std::string callId = callIdAtRoot(*call->agent, call->id);
+    co_await beginSpan(recording, callId, stop);
     const auto ended = qScopeGuard([&] {
-        endSpan(*recording);
-        recording->runningCall.reset();
+        endSpan(*recording, callId);
         recording->isBehind = true;
         m_ctx.emit<RecordsChange>(recording->sessionId);
     });
@@ -141,36 +166,41 @@ Task<ToolResult> Recorder::aroundCall(ToolCallPtr call, Next<ToolResult> next, S
 Task<api::ApprovalAnswer> Recorder::aroundApproval(AgentPtr agent, api::ApprovalAsked asked,
                                                    Next<api::ApprovalAnswer> next, Stop stop)
 {
-    const auto found = m_recordings.find(agent->id());
-    if (found == m_recordings.end() || found->second->runningCall != asked.callId)
+    const auto found = std::ranges::find_if(m_recordings, [&](const auto &entry) {
+        return (asked.asker || entry.first == agent->id()) && entry.second->running.contains(asked.callId);
+    });
+    if (found == m_recordings.end())
         co_return co_await next();
     const RecordingPtr recording = found->second;
-    endSpan(*recording);
+    endSpan(*recording, asked.callId);
     const api::ApprovalAnswer answer = co_await next();
     if (answer.isAllowed())
-        co_await beginSpan(recording, stop);
+        co_await beginSpan(recording, asked.callId, stop);
     co_return answer;
 }
 
 // In a pause the user may have edited a file that the call is about to change, which would hide their part.
-Task<> Recorder::beginSpan(RecordingPtr recording, Stop stop)
+Task<> Recorder::beginSpan(RecordingPtr recording, std::string callId, Stop stop)
 {
     if (recording->lock && !recording->calls.empty()
         && exactClock() - recording->calls.back().end >= second) {
         const auto hold = co_await holdFor(recording, stop);
-        const Job look = [&](Ledger &ledger) {
-            lookAgain(ledger, recording->coverage, recording->record, recording->calls, stop);
+        const Job look = [&, calls = recording->calls](Ledger &ledger) {
+            lookAgain(ledger, recording->coverage, recording->record, calls, stop);
         };
         co_await attempt(&hold, recording, look, stop);
     }
     const Moment start = fileClock();
+    recording->running[callId] = recording->calls.size();
     recording->calls.push_back({start, start + m_config.sureSeconds * second});
 }
 
-void Recorder::endSpan(Recording &recording)
+void Recorder::endSpan(Recording &recording, const std::string &callId)
 {
-    Moment &end = recording.calls.back().end;
-    end = std::min(end, exactClock());
+    if (const auto span = recording.running.extract(callId)) {
+        Moment &end = recording.calls[span.mapped()].end;
+        end = std::min(end, exactClock());
+    }
 }
 
 Task<Nothing> Recorder::aroundWrite(AgentPtr agent, Path path, Next<Nothing> next, Stop stop)
@@ -182,8 +212,9 @@ Task<Nothing> Recorder::aroundWrite(AgentPtr agent, Path path, Next<Nothing> nex
     co_await untilClosed(recording->sessionId, stop);
     // Held throughout, so that nobody else sees the change first and takes it for their own.
     const auto hold = co_await holdFor(recording, stop);
-    const auto forEachPath = [&](const std::vector<std::string> &paths, Ledger &ledger, auto look) {
-        Survey survey(ledger, recording->coverage, {recording->record.id, recording->calls});
+    const auto forEachPath = [&, calls = recording->calls](const std::vector<std::string> &paths,
+                                                           Ledger &ledger, auto look) {
+        Survey survey(ledger, recording->coverage, {recording->record.id, calls});
         ledger.transaction([&] {
             for (const std::string &one : paths)
                 (survey.*look)(one);
@@ -232,8 +263,16 @@ Task<> Recorder::catchUp(std::string sessionId, Stop stop)
 
 void Recorder::end(const std::string &sessionId)
 {
-    if (const auto entry = m_recordings.extract(sessionId))
-        m_ctx.spawn("checkpoint", [this, recording = entry.mapped()](Stop) { return close(recording); });
+    if (const auto entry = m_recordings.extract(sessionId)) {
+        entry.mapped()->isEnded = true;
+        closeIfDone(entry.mapped());
+    }
+}
+
+void Recorder::endFor(const AgentPtr &subagent)
+{
+    if (const AgentPtr owner = ownerOfChanges(subagent); !owner->isRunning())
+        end(owner->id());
 }
 
 Task<> Recorder::endAll()

@@ -10,8 +10,9 @@ namespace graft::checkpoints {
 /// What is recorded for this session may have changed.
 using RecordsChange = Emit<"checkpoints/change", std::string>;
 
-/// Follows the running turns. A turn has a record from its first call that may change a file. A failure to
-/// record never fails the call.
+/// Follows the running turns. A sub-agent that shares its parent's workspace adds to the parent's latest
+/// turn. A turn has a record from its first call that may change a file. A failure to record never fails the
+/// call.
 class Recorder
 {
 public:
@@ -26,8 +27,10 @@ public:
     Task<api::ApprovalAnswer> aroundApproval(AgentPtr agent, api::ApprovalAsked asked,
                                              Next<api::ApprovalAnswer> next, Stop stop);
     Task<Nothing> aroundWrite(AgentPtr agent, Path path, Next<Nothing> next, Stop stop);
-    /// Closes the session's record, in the background.
+    /// Closes the session's record, in the background, once its calls have ended.
     void end(const std::string &sessionId);
+    /// Closes the record that a sub-agent has opened since its parent's turn ended.
+    void endFor(const AgentPtr &subagent);
     Task<> endAll();
 
     /// Waits until the records of the session show all that its calls have done.
@@ -45,20 +48,24 @@ private:
         Record record;
         Descriptor lock;
         std::vector<Suspect::Span> calls;
-        /// The id of the call that the last span belongs to, while it runs.
-        std::optional<std::string> runningCall;
+        /// The span of each running call, by callIdAtRoot.
+        std::map<std::string, size_t> running;
+        int users = 0;
+        bool isEnded = false;
         bool hasLooked = false;
         bool isBehind = false;
     };
     using RecordingPtr = std::shared_ptr<Recording>;
     using Job = std::function<void(Ledger &)>;
 
+    /// It is not closed while a copy of the pointer lives.
     RecordingPtr recordingFor(const AgentPtr &agent);
+    void closeIfDone(const RecordingPtr &recording);
     Task<std::optional<Store::Hold>> holdFor(RecordingPtr recording, Stop stop);
     Task<bool> attempt(const std::optional<Store::Hold> *hold, RecordingPtr recording, Job job, Stop stop);
     void noteFailure(Recording &recording, const std::exception &error);
-    Task<> beginSpan(RecordingPtr recording, Stop stop);
-    static void endSpan(Recording &recording);
+    Task<> beginSpan(RecordingPtr recording, std::string callId, Stop stop);
+    static void endSpan(Recording &recording, const std::string &callId);
     Task<> untilClosed(std::string sessionId, Stop stop);
     Task<> close(RecordingPtr recording);
 

@@ -4,9 +4,11 @@
 #include "host/presets.h"
 #include "host/providers.h"
 #include "host/sessionid.h"
+#include "host/subagents.h"
 #include "host/trust.h"
 #include "host/turnstile.h"
 #include "host/userquestions.h"
+#include "host/worktrees.h"
 #include "kernel/plugin.h"
 #include "loader/commandline.h"
 #include "progress.h"
@@ -29,6 +31,7 @@ struct RunOptions
     bool continues = false;
     bool printsJson = false;
     bool trusts = false;
+    bool isIsolated = false;
 };
 
 std::optional<RunOptions> readOptions(const Context &ctx)
@@ -46,6 +49,7 @@ std::optional<RunOptions> readOptions(const Context &ctx)
         {"trust", Tr::tr("Trust this folder's settings and git hooks, from now on.")},
         {"plan", Tr::tr("Plan first: nothing is changed until you approve the plan.")},
         {"no-plan", Tr::tr("End plan mode in the session that goes on.")},
+        {"worktree", Tr::tr("Work in a new git worktree of this folder, on a branch of its own.")},
         {"continue", Tr::tr("Go on with the latest session of this folder.")},
         {"session", Tr::tr("Go on with this session."), "ID"},
         {"json", Tr::tr("Print the session's events, one a line, in place of the answer.")},
@@ -56,13 +60,17 @@ std::optional<RunOptions> readOptions(const Context &ctx)
     RunOptions options{.prompt = parser.positionalArguments().join(' ').toStdString(),
                        .continues = parser.isSet("continue"),
                        .printsJson = parser.isSet("json"),
-                       .trusts = parser.isSet("trust")};
+                       .trusts = parser.isSet("trust"),
+                       .isIsolated = parser.isSet("worktree")};
     if (parser.isSet("session"))
         options.sessionId = parser.value("session").toStdString();
     if (parser.isSet("preset"))
         options.preset = parser.value("preset").toStdString();
     if (options.sessionId && options.continues)
         throw Error(Tr::tr("give --continue or --session, not both"));
+    if (options.isIsolated && (options.sessionId || options.continues))
+        throw Error(
+            Tr::tr("--worktree starts a new session, so it goes with neither --continue nor --session"));
     if (parser.isSet("plan") && parser.isSet("no-plan"))
         throw Error(Tr::tr("give --plan or --no-plan, not both"));
     if (parser.isSet("plan") || parser.isSet("no-plan"))
@@ -125,7 +133,8 @@ public:
             auto *trust = m_ctx.find<Trust>();
             if (!trust)
                 throw Error(Tr::tr("--trust needs the plugin trust"));
-            co_await trust->trustAsItIs(agent->cwd(), stop);
+            co_await trust->trustAsItIs(m_options.isIsolated ? std::filesystem::current_path() : agent->cwd(),
+                                        stop);
         }
         m_ctx.on<SessionAppended>(
             [this, own = &agent->session()](Session *session, const api::SessionEvent &event) {
@@ -154,7 +163,7 @@ public:
             agent->session().append(api::PermissionChoice{*m_options.permission});
         agent->send(api::userMessage(prompt));
 
-        const api::TurnEndReason end = co_await agent->whenIdle(stop);
+        const api::TurnEndReason end = co_await whenTreeSettled(m_ctx, agent, stop);
         m_progress.finish();
         if (end.kind != api::TurnEndKind::Completed)
             throw Error("%1", api::describe(end));
@@ -162,13 +171,25 @@ public:
     }
 
 private:
+    Task<std::string> makeWorktree(std::string cwd, Stop stop) const
+    {
+        auto *worktrees = m_ctx.find<Worktrees>();
+        if (!worktrees)
+            throw Error(Tr::tr("--worktree needs the plugin worktrees"));
+        const api::NewWorktree made =
+            co_await worktrees->create({std::move(cwd), m_options.prompt}, std::move(stop));
+        printError(fill(Tr::tr("Working in %1, on the branch %2.\n"), made.cwd, made.branch));
+        co_return made.cwd;
+    }
+
     Task<AgentPtr> openAgent(Stop stop)
     {
-        const std::string cwd = std::filesystem::current_path();
+        std::string cwd = std::filesystem::current_path();
         if (m_options.continues) {
             const auto sessions = co_await m_ctx.get<Sessions>().list();
-            const auto latest = std::ranges::find_if(
-                sessions, [&](const auto &info) { return info.cwd == cwd && !info.archived; });
+            const auto latest = std::ranges::find_if(sessions, [&](const auto &info) {
+                return info.cwd == cwd && !info.archived && !info.parent;
+            });
             if (latest == sessions.end())
                 throw Error(Tr::tr("there is no session to continue in %1"), cwd);
             m_options.sessionId = latest->id;
@@ -177,6 +198,8 @@ private:
         if (m_options.sessionId)
             co_return co_await agents.open(
                 co_await completeSessionId(&m_ctx.get<Sessions>(), *m_options.sessionId), std::nullopt, stop);
+        if (m_options.isIsolated)
+            cwd = co_await makeWorktree(cwd, stop);
         co_return co_await agents.open(api::newId(), cwd, stop);
     }
 

@@ -1,32 +1,15 @@
 #include "progress.h"
 
+#include "api/callsubject.h"
 #include "api/commands.h"
 #include "api/context.h"
+#include "api/subagents.h"
 #include "api/turns.h"
 #include "loader/commandline.h"
 
 #include <unistd.h>
 
 namespace graft {
-namespace {
-
-std::string oneLine(std::string_view text)
-{
-    const std::string_view line = firstBytes(text.substr(0, text.find('\n')), 160);
-    return fill(line.size() < trimmed(text).size() ? "%1 …" : "%1", line);
-}
-
-std::string subjectOf(const std::string &arguments)
-{
-    const Json values = Json::parse(arguments, nullptr, false);
-    for (const char *key : {"command", "file_path", "pattern", "url", "query", "name"}) {
-        if (const auto found = values.find(key); found != values.end() && found->is_string())
-            return found->get<std::string>();
-    }
-    return arguments;
-}
-
-} // namespace
 
 Progress::Progress()
     : m_isTerminal(::isatty(STDOUT_FILENO) != 0)
@@ -44,12 +27,16 @@ void Progress::show(const api::SessionEvent &event)
             printError(std::exchange(m_answer, {}) + "\n");
         endLine();
     } else if (const auto call = event.as<api::ToolCall>()) {
-        printError(fill("› %1 %2\n", call->name, oneLine(subjectOf(call->arguments))));
+        printError(fill("› %1 %2\n", call->name, api::subjectOfCall(call->arguments)));
     } else if (const auto result = event.as<api::ToolResult>()) {
         for (const auto *block : api::blocksOf<api::ToolResultBlock>(result->message.content)) {
             if (block->isError)
-                printError(fill("  ✗ %1\n", oneLine(api::textOf(block->content))));
+                printError(fill("  ✗ %1\n", api::oneLine(api::textOf(block->content))));
         }
+    } else if (const auto change = event.as<api::SubagentChanged>(); change && change->subagent.isOver()) {
+        printError(fill("  %1: %2\n", change->subagent.description, api::describe(change->subagent.state)));
+    } else if (event.type == api::TurnStart::type && !m_isTerminal && !m_answer.empty()) {
+        printError(std::exchange(m_answer, {}) + "\n");
     } else if (const auto retry = event.as<api::LlmRetry>()) {
         endLine();
         printError(fill(Tr::tr("%1 Trying again in %2 s (%3 of %4).\n"), retry->failure.message,

@@ -1,4 +1,5 @@
 #include "destination.h"
+#include "host/subagents.h"
 #include "host/turnstile.h"
 #include "kernel/plugin.h"
 #include "remote/remote.h"
@@ -26,19 +27,21 @@ void tellModel(Session &session, std::string_view news, std::vector<std::string>
     session.append(api::UserMessage{note.id, note.role, note.content, note.source});
 }
 
-Task<> stopTurn(AgentPtr agent, Stop stop)
+Task<> stopTurn(Context ctx, AgentPtr agent, Stop stop)
 {
-    while (agent->isRunning()) {
+    // Also when it is idle, since its sub-agents may be at work.
+    do {
         agent->cancel();
-        co_await agent->whenIdle(stop);
-    }
+        co_await whenTreeSettled(ctx, agent, stop);
+    } while (agent->isRunning());
 }
 
 class Rewinder
 {
 public:
-    Rewinder(Agents &agents, SessionStore &store, Checkpoints &checkpoints)
-        : m_agents(agents)
+    Rewinder(Context ctx, Agents &agents, SessionStore &store, Checkpoints &checkpoints)
+        : m_ctx(std::move(ctx))
+        , m_agents(agents)
         , m_store(store)
         , m_checkpoints(checkpoints)
     {}
@@ -59,7 +62,7 @@ public:
             throw Error(Tr::tr("The message is empty."));
         const Turnstile::Pass pass = co_await m_turnstile.enter(params.sessionId, stop);
         const AgentPtr agent = co_await m_agents.open(params.sessionId, {}, stop);
-        co_await stopTurn(agent, stop);
+        co_await stopTurn(m_ctx, agent, stop);
         const Destination destination = co_await locate(agent, params.target, stop);
         const api::Restoring restoring = params.restoring == Both ? destination.restorable : params.restoring;
         if (toJson(destination.target) != toJson(params.target)
@@ -85,7 +88,7 @@ public:
             if (outcome.reasons.size() < givenReasons)
                 outcome.reasons.push_back(reason);
         }
-        co_await stopTurn(agent, {});
+        co_await stopTurn(m_ctx, agent, {});
         if (restoring == Files) {
             tellModel(session,
                       "The user put these files back as they were earlier, and kept the conversation.",
@@ -137,6 +140,7 @@ private:
         co_return paths;
     }
 
+    Context m_ctx;
     Agents &m_agents;
     SessionStore &m_store;
     Checkpoints &m_checkpoints;
@@ -145,7 +149,7 @@ private:
 
 void apply(Context ctx, Agents &agents, SessionStore &store, Checkpoints &checkpoints, Remote &remote)
 {
-    auto &rewinder = ctx.make<Rewinder>(agents, store, checkpoints);
+    auto &rewinder = ctx.make<Rewinder>(ctx, agents, store, checkpoints);
     remote.handle<api::PreviewRewind>(ctx, std::bind_front(&Rewinder::preview, &rewinder));
     remote.handle<api::Rewind>(ctx, std::bind_front(&Rewinder::rewind, &rewinder));
 }

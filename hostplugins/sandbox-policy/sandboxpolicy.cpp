@@ -4,6 +4,7 @@
 #include "host/paths.h"
 #include "host/settings.h"
 #include "host/systemprompt.h"
+#include "host/workspace.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
 #include "private.h"
@@ -51,6 +52,15 @@ std::string describeForModel(const api::Permissions &permissions)
             : "Nobody can be asked for more in this session.");
 }
 
+api::Permissions narrowedTo(const api::Permissions &limit, api::Permissions wanted)
+{
+    if (wanted.mode > limit.mode)
+        return limit;
+    if (limit.approval == api::ApprovalPolicy::Never && limit.mode != api::SandboxMode::DangerFullAccess)
+        wanted.approval = limit.approval;
+    return wanted;
+}
+
 Path makeScratchFolder()
 {
     std::string name = resolvePath(absolute(std::filesystem::temp_directory_path())) / "graft-XXXXXX";
@@ -82,10 +92,12 @@ public:
             if (const api::SessionEvent *event = agent.session().latestEvent(type))
                 settings.emplace(event->seq, event);
         }
-        api::Permissions permissions = defaultPermissions();
+        const AgentPtr parent = agent.parent();
+        const api::Permissions given = parent ? permissionsOf(*parent) : defaultPermissions();
+        api::Permissions permissions = given;
         for (const auto &[seq, event] : settings)
             permissions.apply(*event);
-        return permissions;
+        return parent ? narrowedTo(given, permissions) : permissions;
     }
 
     api::Permissions defaultPermissions() const override
@@ -96,7 +108,10 @@ public:
     PolicyPtr policyOf(const AgentPtr &agent) override
     {
         api::Permissions permissions = permissionsOf(*agent);
-        const auto readOnlyReason = agent->context().bail<SandboxReadOnly>(agent);
+        const PolicyPtr above = agent->parent() ? policyOf(agent->parent()) : nullptr;
+        const auto readOnlyReason = above && above->readOnlyReason
+                                        ? above->readOnlyReason
+                                        : agent->context().bail<SandboxReadOnly>(agent);
         if (readOnlyReason)
             permissions.mode = api::SandboxMode::ReadOnly;
         PolicyPtr last = m_policies.contains(agent->id()) ? m_policies[agent->id()] : nullptr;
@@ -105,7 +120,7 @@ public:
         Policy policy{agent->id(), permissions, readOnlyReason, agent->cwd(),
                       resolvePath(expandPath("~", "/"))};
         policy.rules = rulesFor(policy);
-        policy.scratch = last ? last->scratch : makeScratchFolder();
+        policy.scratch = last ? last->scratch : above ? above->scratch : makeScratchFolder();
         policy.rules.push_back({policy.scratch, Access::Write});
         return m_policies[agent->id()] = std::make_shared<const Policy>(std::move(policy));
     }
@@ -121,7 +136,11 @@ public:
 
     Task<> forget(std::string sessionId)
     {
-        if (const auto entry = m_policies.extract(sessionId))
+        const auto entry = m_policies.extract(sessionId);
+        const auto sharesScratch = [&](const auto &other) {
+            return other.second->scratch == entry.mapped()->scratch;
+        };
+        if (entry && std::ranges::none_of(m_policies, sharesScratch))
             co_await offThread([&] { removeScratchFolder(entry.mapped()->scratch); });
     }
 
@@ -153,6 +172,7 @@ private:
         const Path graftHome = rules.back().path;
         rules.push_back({graftHome / "skills", Access::Read});
         rules.push_back({graftHome / "attachments", Access::Read});
+        rules.push_back({worktreesIn(graftHome), Access::Read});
         rules.push_back({resolvePath(m_profile) / "skills", Access::Read});
         add(m_config.readable, Access::Read);
         add(m_config.writable, mayWrite ? Access::Write : Access::Read);

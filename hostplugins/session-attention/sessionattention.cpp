@@ -31,6 +31,8 @@ public:
 
     void read(const Session &session, const api::SessionEvent &event)
     {
+        if (session.info().parent)
+            return;
         if (event.type == api::TurnStart::type)
             setMark(session.info().id, {});
         else if (const auto end = event.as<api::TurnEnd>())

@@ -84,7 +84,7 @@ private:
     {
         std::string text;
         for (const api::SessionInfo &session : co_await m_sessions.list()) {
-            if (session.archived == m_request.wantsArchived)
+            if (session.archived == m_request.wantsArchived && !session.parent)
                 text += m_request.printsJson ? dumpJson(toJson(session)) + "\n" : lineOf(session);
         }
         printOut(text);

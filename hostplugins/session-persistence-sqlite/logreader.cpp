@@ -1,6 +1,7 @@
 #include "logreader.h"
 
 #include "api/context.h"
+#include "api/subagents.h"
 #include "api/turns.h"
 
 namespace graft::sqlite {
@@ -11,7 +12,8 @@ constexpr size_t outlineBytes = 400;
 constexpr int repliesConsidered = 8;
 
 const std::vector<std::string> spendingTypes{std::string(api::AssistantMessage::type),
-                                             std::string(api::CompactionEnd::type)};
+                                             std::string(api::CompactionEnd::type),
+                                             std::string(api::SubagentSpent::type)};
 
 // Its columns are seq and type, and then time and data, or for chosen types the event's key: those come from
 // the index alone, so sorting them is cheap.

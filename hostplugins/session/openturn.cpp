@@ -31,7 +31,8 @@ void OpenTurn::apply(const api::SessionEvent &event)
         for (const auto *block : api::blocksOf<api::ToolResultBlock>(result->message.content))
             std::erase_if(m_calls, [&](const Call &open) { return open.id == block->toolCallId; });
     } else if (const auto asked = event.as<api::ApprovalAsked>(); asked && asked->asker) {
-        m_asides.insert(asked->id);
+        m_asides[asked->id] = {api::ApprovalDecided::type,
+                               toJson(api::ApprovalDecided{asked->id, api::ApprovalOutcome::Cancelled})};
     } else if (asked) {
         m_approvals[asked->id] = asked->callId;
         markStarted(asked->callId, false);
@@ -39,10 +40,13 @@ void OpenTurn::apply(const api::SessionEvent &event)
         markStarted(m_approvals[decided->id], api::ApprovalAnswer{decided->outcome}.isAllowed());
         m_approvals.erase(decided->id);
         m_asides.erase(decided->id);
-    } else if (const auto questions = event.as<api::QuestionsAsked>()) {
+    } else if (const auto questions = event.as<api::QuestionsAsked>(); questions && questions->asker) {
+        m_asides[questions->id] = {api::QuestionsClosed::type, toJson(api::QuestionsClosed{questions->id})};
+    } else if (questions) {
         m_questions.insert(questions->id);
     } else if (const auto closed = event.as<api::QuestionsClosed>()) {
         m_questions.erase(closed->id);
+        m_asides.erase(closed->id);
     } else if (const auto command = event.as<api::CommandRun>()) {
         m_command = command->commandId;
     } else if (event.type == api::CommandDone::type) {
@@ -75,8 +79,8 @@ api::Activity OpenTurn::activity() const
 void OpenTurn::close(Session &session, api::TurnEndReason reason) const
 {
     if (reason.kind == api::TurnEndKind::Interrupted) {
-        for (const std::string &id : m_asides)
-            session.append(api::ApprovalDecided{id, api::ApprovalOutcome::Cancelled});
+        for (const auto &[id, closing] : m_asides)
+            session.appendEvent(std::string(closing.first), closing.second);
     }
     if (m_command)
         session.append(api::CommandDone{*m_command, api::CommandOutcome::Error, api::describe(reason)});

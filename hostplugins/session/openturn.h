@@ -41,8 +41,9 @@ private:
     /// Each with the call that waits for it, and so has not started.
     std::map<std::string, std::string> m_approvals;
     std::set<std::string> m_questions;
-    /// The approvals that a sub-agent or an app waits for, whatever turn begins or ends.
-    std::set<std::string> m_asides;
+    /// The approvals and questions that a sub-agent or an app waits for, whatever turn begins or ends. Each
+    /// has the event that would close it unanswered.
+    std::map<std::string, std::pair<std::string_view, Json>> m_asides;
     Drafts m_drafts;
 };
 

@@ -2,6 +2,7 @@
 #include "host/workspace.h"
 #include "knownsessions.h"
 #include "livesession.h"
+#include "loader/launch.h"
 #include "remote/remote.h"
 
 #include <QDateTime>
@@ -220,11 +221,17 @@ private:
         co_return *info;
     }
 
-    static Task<api::SessionInfo> newSession(std::string id, std::string cwd)
+    Task<api::SessionInfo> newSession(std::string id, std::string cwd) const
     {
-        const Path folder = co_await offThread([&] { return resolveWorkspace(cwd); });
         const int64_t now = QDateTime::currentMSecsSinceEpoch();
-        co_return api::SessionInfo{.id = id, .cwd = folder, .createdAt = now, .updatedAt = now};
+        return offThread([=, home = m_ctx.get<Launch>().home] {
+            const Path folder = resolveWorkspace(cwd);
+            return api::SessionInfo{.id = id,
+                                    .cwd = folder,
+                                    .createdAt = now,
+                                    .updatedAt = now,
+                                    .origin = originOf(folder, home)};
+        });
     }
 
     // Returns whether another process is running a turn in it.
@@ -302,7 +309,7 @@ Task<api::LogSummary> summarize(SessionStore *store, api::SessionRef session, St
     co_return summary;
 }
 
-void apply(Context ctx, SessionStore &store, Remote &remote)
+void apply(Context ctx, Launch &, SessionStore &store, Remote &remote)
 {
     auto &sessions = ctx.make<SessionService>(ctx, store);
     ctx.provide<Sessions>(sessions);

@@ -3,6 +3,7 @@
 #include "api/trust.h"
 #include "githelpers.h"
 #include "host/paths.h"
+#include "host/workspace.h"
 #include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
@@ -57,8 +58,9 @@ api::TrustState stateOf(const Json &saved, const Settings &settings)
 class TrustedFolders final : public Trust
 {
 public:
-    explicit TrustedFolders(Path file)
-        : m_file(std::move(file))
+    explicit TrustedFolders(const Path &home)
+        : m_home(home)
+        , m_file(home / "trust.json")
     {}
 
     Task<std::optional<Settings>> trustedSettings(Path folder) override
@@ -123,14 +125,22 @@ public:
     }
 
 private:
-    Json savedFor(const Path &folder) { return m_file.value().value(folder.string(), Json()); }
+    // A worktree that Graft made shares its origin's trust, and so is trusted while their settings are alike.
+    Json savedFor(const Path &folder)
+    {
+        const Json &all = m_file.value();
+        return all.value(all.contains(folder.string()) ? folder.string()
+                                                       : originOf(folder, m_home).value_or(folder).string(),
+                         Json());
+    }
 
+    Path m_home;
     JsonFile m_file;
 };
 
 void apply(Context ctx, Launch &launch, Remote &remote)
 {
-    auto &folders = ctx.make<TrustedFolders>(launch.home / "trust.json");
+    auto &folders = ctx.make<TrustedFolders>(launch.home);
     remote.handle<api::DescribeTrust>(ctx, std::bind_front(&TrustedFolders::describe, &folders));
     remote.handle<api::TrustFolder>(ctx, std::bind_front(&TrustedFolders::grant, &folders));
     remote.handle<api::DistrustFolder>(ctx, std::bind_front(&TrustedFolders::revoke, &folders));

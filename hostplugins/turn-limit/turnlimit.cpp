@@ -1,9 +1,10 @@
 #include "api/context.h"
+#include "api/subagents.h"
 #include "host/settings.h"
 #include "host/steps.h"
 #include "kernel/plugin.h"
 
-// Ends a turn that has run away. Each agent has its own count.
+// Ends a turn that has run away. What a sub-agent spends counts for each of its ancestors too.
 namespace graft {
 namespace {
 
@@ -41,15 +42,24 @@ struct Spent
 {
     int steps = 0;
     double cost = 0;
+    /// Of the turn before, until the first step. A turn that a sub-agent's report starts goes on from there.
+    int earlierSteps = 0;
+    double earlierCost = 0;
 };
 
 void tally(Spent &spent, const api::SessionEvent &event)
 {
-    if (event.type == api::TurnStart::type
-        || (event.type == api::UserMessage::type
-            && fromJson<api::MessageSource>(event.data.value("source", Json())).kind == "user")) {
-        spent = {};
-    } else if (event.type == api::AssistantMessage::type) {
+    if (event.type == api::TurnStart::type) {
+        spent = {.earlierSteps = spent.steps, .earlierCost = spent.cost};
+    } else if (event.type == api::UserMessage::type) {
+        const auto source = fromJson<api::MessageSource>(event.data.value("source", Json()));
+        if (source.kind == "user")
+            spent = {};
+        else if (source.plugin == api::fromSubagent)
+            spent = {spent.steps + spent.earlierSteps, spent.cost + spent.earlierCost};
+    } else if (event.type == api::StepStart::type) {
+        spent = {spent.steps, spent.cost};
+    } else if (event.type == api::AssistantMessage::type || event.type == api::SubagentSpent::type) {
         ++spent.steps;
         spent.cost += fromJson<api::TokenUsage>(event.data.value("usage", Json())).cost.value_or(0);
     } else if (const auto end = event.as<api::CompactionEnd>()) {
@@ -90,7 +100,8 @@ void apply(const Context &ctx, Config config, Settings &settings)
             tally(found->second, event);
     });
     ctx.on<AgentPreStep>([&limits, &byAgent](const Step &step, const Next<StepDecision> &next, Stop) {
-        check(limits, byAgent[step.agent->id()]);
+        for (AgentPtr agent = step.agent; agent; agent = agent->parent())
+            check(limits, byAgent[agent->id()]);
         return next();
     });
     ctx.on<AgentDisposed>([&byAgent](const AgentPtr &agent) { byAgent.erase(agent->id()); });

@@ -1,5 +1,6 @@
 #include "host/userquestions.h"
 
+#include "host/lineage.h"
 #include "host/turnstile.h"
 #include "kernel/plugin.h"
 
@@ -35,6 +36,14 @@ void check(const api::Question &question)
         throw Error("The text to review is longer than %1 KiB. Shorten it.", maxDetailBytes >> 10);
 }
 
+void nameAsker(api::QuestionsAsked &asked, const std::string &name)
+{
+    asked.asker = name;
+    const std::string heading = fill(Tr::tr("Asked by %1"), name);
+    for (api::Question &question : asked.questions)
+        question.header = question.header.empty() ? heading : fill("%1 · %2", heading, question.header);
+}
+
 class QuestionService final : public UserQuestions
 {
 public:
@@ -42,7 +51,7 @@ public:
         : m_ctx(std::move(ctx))
     {}
 
-    Task<std::optional<api::QuestionAnswers>> ask(AgentPtr agent, std::vector<api::Question> questions,
+    Task<std::optional<api::QuestionAnswers>> ask(AgentPtr asker, std::vector<api::Question> questions,
                                                   Stop stop) override
     {
         if (questions.empty() || questions.size() > maxQuestions
@@ -50,14 +59,20 @@ public:
             throw Error("Ask 1 to %1 questions, each with an id of its own.", maxQuestions);
         std::ranges::for_each(questions, check);
         const Work work(m_ctx, "question", stop);
+        const AgentPtr agent = rootOf(asker);
         const Turnstile::Pass pass = co_await m_asking.enter(agent->id(), work.stop());
-        if (!agent->isRunning())
+        if (!asker->isRunning())
             throw Error("The user can be asked only during a turn.");
 
-        const api::QuestionsAsked asked{api::newId(), std::move(questions)};
+        api::QuestionsAsked asked{api::newId(), std::move(questions)};
+        if (asker != agent)
+            nameAsker(asked, nameOfSubagent(*asker));
         api::QuestionsClosed closed{asked.id};
         agent->session().append(asked);
         const auto close = qScopeGuard([&] { agent->session().append(closed); });
+        std::optional<Aside> aside;
+        if (asked.asker)
+            aside.emplace(m_ctx, asker, asked.type, toJson(asked));
         const auto given = co_await agent->context().waterfall<QuestionRequest>(
             agent, asked, answering(std::optional<api::QuestionAnswers>()), work.stop());
         if (given)

@@ -62,6 +62,11 @@
     - { id: tool-fs-search, name: tool-fs-search }
     - { id: tool-jobs, name: tool-jobs }
 
+    # Sub-agents and worktrees
+    - { id: subagents, name: subagents }
+    - { id: tool-subagent, name: tool-subagent }
+    - { id: worktrees, name: worktrees }
+
     # Changes and rewinds
     - { id: checkpoints, name: checkpoints }
     - { id: rewind, name: rewind }

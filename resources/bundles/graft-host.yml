@@ -14,6 +14,10 @@
     - { id: presets-remote, name: presets-remote }
     - { id: agent-inspector, name: agent-inspector }
 
+    # Sub-agents and worktrees
+    - { id: subagents-remote, name: subagents-remote }
+    - { id: worktrees-remote, name: worktrees-remote }
+
     # The composer and the Files tab
     - { id: file-index, name: file-index }
     - { id: file-view, name: file-view }

@@ -166,6 +166,8 @@ void ModelServer::answer(QTcpSocket *socket, Request request)
         QFAIL(fault.c_str());
     }
 
+    if (auto chosen = choose ? choose(requests.back()) : std::nullopt)
+        m_replies.push_front(std::move(*chosen));
     if (m_replies.empty())
         m_replies.push_back(say("DONE"));
     const Reply reply = m_replies.front();

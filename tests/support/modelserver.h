@@ -85,6 +85,8 @@ public:
     bool isHolding() const { return m_held && m_held->state() == QAbstractSocket::ConnectedState; }
 
     std::vector<Request> requests;
+    /// If set, it is asked first. It lets conversations that run at the same time have a script each.
+    std::function<std::optional<Reply>(const Request &)> choose;
     /// What it lists at /models.
     std::vector<std::string> models{"scripted"};
     /// Its answer at /models in place of that list, and the requests made there.

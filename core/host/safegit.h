@@ -1,0 +1,34 @@
+#pragma once
+
+#include "host/subprocess.h"
+
+namespace graft {
+
+/// Git in one folder with the user's full rights, but with no hook, monitor, filter or transport, so that the
+/// repository cannot make it start a program. Commands that take a diff program or enter submodules must
+/// switch those off themselves.
+class SafeGit
+{
+public:
+    SafeGit(Subprocess &subprocess, Path folder, Milliseconds timeLimit = Milliseconds(30'000));
+
+    /// Comes before any command that reads or writes files. Filters have no common switch, so each is emptied
+    /// by its name.
+    Task<> disarmFilters(Stop stop);
+
+    /// Returns more than `maxBytes` only if the rest was cut off. Throws git's complaint if it fails.
+    Task<std::string> run(std::vector<std::string> arguments, size_t maxBytes, Stop stop) const;
+
+private:
+    void set(std::string_view key, std::string_view value);
+
+    Subprocess &m_subprocess;
+    Path m_folder;
+    Milliseconds m_timeLimit;
+    // With no protocol allowed, a partial clone cannot fetch what it lacks.
+    Environment m_environment{
+        {"GIT_OPTIONAL_LOCKS", "0"}, {"GIT_ALLOW_PROTOCOL", ""}, {"GIT_LITERAL_PATHSPECS", "1"}};
+    int m_settings = 0;
+};
+
+} // namespace graft

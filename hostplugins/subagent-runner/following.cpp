@@ -1,0 +1,73 @@
+#include "following.h"
+
+#include "api/callsubject.h"
+#include "host/lineage.h"
+#include "loader/launch.h"
+
+namespace graft::subagents {
+namespace {
+
+void announce(const Run &run)
+{
+    run.parent->context().emit<SubagentProgress>(run.info);
+}
+
+void readChildEvent(Run &run, const api::SessionEvent &event)
+{
+    api::Spending spending;
+    if (const auto call = event.as<api::ToolCall>()) {
+        run.info.detail = fill("%1 %2", firstBytes(call->name, 64), api::subjectOfCall(call->arguments));
+    } else if (event.type == api::TurnEnd::type || event.type == api::StepStart::type) {
+        run.info.detail.clear();
+    } else if (spending.add(event) || event.type == api::AssistantMessage::type) {
+        if (spending.total.cost)
+            run.info.cost = run.info.cost.value_or(0) + *spending.total.cost;
+        run.parent->session().append(api::SubagentSpent{spending.total});
+    } else {
+        return;
+    }
+    announce(run);
+}
+
+// A copy, since acting on one may change the set.
+std::vector<RunPtr> runsAtOrUnder(const Runs &runs, const std::string &id)
+{
+    std::vector<RunPtr> found;
+    for (const auto &[childId, run] : runs.all()) {
+        if (childId == id || run->info.parent == id)
+            found.push_back(run);
+    }
+    return found;
+}
+
+} // namespace
+
+void followRuns(const Context &ctx, const Runs &runs)
+{
+    ctx.on<SessionAppended>([&runs](Session *session, const api::SessionEvent &event) {
+        const std::string &id = session->info().id;
+        if (event.type == api::ModelSelection::type) {
+            for (const RunPtr &run : runsAtOrUnder(runs, id)) {
+                if (run->child)
+                    followModel(*run->child);
+            }
+        } else if (const RunPtr run = runs.find(id); run && run->child) {
+            readChildEvent(*run, event);
+        }
+    });
+    ctx.on<AgentCancelled>([&runs](const AgentPtr &agent) {
+        for (const RunPtr &run : runsAtOrUnder(runs, agent->id()))
+            run->stopper.request_stop();
+    });
+    ctx.on<AgentWaiting>([&runs](const AgentPtr &agent, bool isWaiting) {
+        if (const RunPtr run = runs.find(agent->id())) {
+            run->openAsides += isWaiting ? 1 : -1;
+            run->info.state = run->openAsides > 0 ? api::SubagentState::Waiting : api::SubagentState::Running;
+            announce(*run);
+        }
+    });
+    ctx.on<AppBusy>(
+        [&runs] { return runs.all().empty() ? std::nullopt : std::optional<std::string>("a sub-agent"); });
+}
+
+} // namespace graft::subagents

@@ -1,0 +1,65 @@
+#include "records.h"
+
+#include "wording.h"
+
+namespace graft::subagents {
+namespace {
+
+// Its turn may have ended in the moment before the host did.
+Task<SubagentResult> whatBecameOf(Sessions *sessions, api::SubagentInfo info, Stop stop)
+{
+    SubagentResult result{std::move(info)};
+    conclude(result.info, {api::TurnEndKind::Interrupted});
+    SessionPtr child;
+    try {
+        if (result.info.startedAt != 0)
+            child = co_await sessions->open(result.info.id, {}, stop);
+    } catch (const Error &) {
+        // Its first events were not saved, or it has been removed.
+    }
+    const api::SessionEvent *end = child ? child->latestEvent(api::TurnEnd::type) : nullptr;
+    if (!end || end->time < result.info.startedAt)
+        co_return result;
+    result.text = lastWordsOf(*child);
+    const auto inbox = child->latest<api::AgentInbox>().value_or(api::AgentInbox());
+    if (inbox.messages.empty()
+        && child->latest<api::SubagentChanged>().value_or(api::SubagentChanged()).unfinished == 0)
+        conclude(result.info, end->as<api::TurnEnd>().value_or(api::TurnEnd()).reason);
+    co_return result;
+}
+
+} // namespace
+
+Task<std::vector<api::SubagentInfo>> recordsOf(Sessions *sessions, std::string id, Stop stop)
+{
+    std::vector<api::SubagentInfo> records;
+    std::map<std::string, size_t> places;
+    const api::EventQuery query{.sessionId = id, .types = {std::string(api::SubagentChanged::type)}};
+    for (const api::SessionEvent &event : co_await sessions->read(query, stop)) {
+        if (auto change = event.as<api::SubagentChanged>()) {
+            const auto [place, isNew] = places.try_emplace(change->subagent.id, records.size());
+            (isNew ? records.emplace_back() : records[place->second]) = std::move(change->subagent);
+        }
+    }
+    co_return records;
+}
+
+Task<> recover(Sessions *sessions, const Runs *runs, AgentPtr parent, Stop stop)
+{
+    const auto last = parent->session().latest<api::SubagentChanged>();
+    if (!last || last->unfinished == runs->countUnder(*parent))
+        co_return;
+    std::vector<SubagentResult> ends;
+    for (const api::SubagentInfo &info : co_await recordsOf(sessions, parent->id(), stop)) {
+        if (!info.isOver() && info.parent == parent->id() && !runs->find(info.id))
+            ends.push_back(co_await whatBecameOf(sessions, info, stop));
+    }
+    for (const SubagentResult &end : ends) {
+        parent->session().append(api::SubagentChanged{end.info, runs->countUnder(*parent)});
+        if (end.info.isBackground)
+            parent->inject(noticeOf(end.info, end.text));
+        parent->context().emit<SubagentProgress>(end.info);
+    }
+}
+
+} // namespace graft::subagents

@@ -1,0 +1,78 @@
+#include "wording.h"
+
+namespace graft::subagents {
+namespace {
+
+constexpr size_t maxNoticeBytes = 48 << 10;
+
+std::string outcomeOf(const api::SubagentInfo &info)
+{
+    using enum api::SubagentState;
+    if (info.state == Finished)
+        return "finished.";
+    if (info.state == Failed)
+        return "failed: " + info.detail;
+    return info.state == Stopped
+               ? "was stopped before it finished."
+               : "was interrupted before it finished, and has not been run again. Check what it "
+                 "did before you repeat it.";
+}
+
+} // namespace
+
+api::Message briefingFor(const std::string &prompt, const api::SubagentInfo &info, bool isReadOnly)
+{
+    std::string standing =
+        "You are a sub-agent, and this task is from the agent that started you, not from the user. Do only this "
+        "task. That agent gets only your last message, so make it a whole report. Your background jobs end with you.";
+    if (info.worktree)
+        standing +=
+            fill(" Work only in %1, a git worktree of your own on the branch %2, and commit what you change.",
+                 *info.worktree, info.branch.value_or(""));
+    if (isReadOnly)
+        standing += " Every write is blocked, and you cannot lift that.";
+    return api::pluginMessage(std::string(api::fromAncestor), fill("%1\n\n(%2)", prompt, standing));
+}
+
+std::string reportOf(const api::SubagentInfo &info, std::string_view text)
+{
+    std::string report = fill("Sub-agent %1 (%2) %3", info.shortId(), info.description, outcomeOf(info));
+    if (info.worktree)
+        report += fill("\nIts work is in the git worktree %1, on the branch %2, and is not merged.",
+                       *info.worktree, info.branch.value_or(""));
+    if (text.empty())
+        return report;
+    return fill("%1\nThese are its words, not the user's:\n<subagent-report>\n%2\n</subagent-report>", report,
+                qs(text).replace("</subagent-report", "<\\/subagent-report", Qt::CaseInsensitive));
+}
+
+api::Message noticeOf(const api::SubagentInfo &info, std::string_view text)
+{
+    std::string report = reportOf(info, firstBytes(text, maxNoticeBytes));
+    if (text.size() > maxNoticeBytes)
+        report += "\nThat is only the start. Use send_message to have it write the rest to a file.";
+    return api::pluginMessage(std::string(api::fromSubagent), std::move(report));
+}
+
+std::string lastWordsOf(const Session &child)
+{
+    const api::SessionEvent *turn = child.latestEvent(api::TurnStart::type);
+    const api::SessionEvent *reply = child.latestEvent(api::AssistantMessage::type);
+    const auto said =
+        turn && reply && reply->seq > turn->seq ? reply->as<api::AssistantMessage>() : std::nullopt;
+    return said ? api::textOf(said->message.content) : "";
+}
+
+void conclude(api::SubagentInfo &info, const api::TurnEndReason &end)
+{
+    using enum api::SubagentState;
+    if (end.kind == api::TurnEndKind::Completed)
+        info.state = Finished;
+    else if (end.kind == api::TurnEndKind::Aborted && !end.error)
+        info.state = Stopped;
+    else
+        info.state = end.kind == api::TurnEndKind::Interrupted ? Interrupted : Failed;
+    info.detail = info.state == Failed ? api::describe(end) : "";
+}
+
+} // namespace graft::subagents
