@@ -137,12 +137,14 @@ std::vector<ReviewSection> describe(const std::vector<Contribution> &contributio
         {Settings, Tr::tr("Settings")},
         {Prompt, Tr::tr("Sections of the system prompt")},
         {Guard, Tr::tr("Guards, which see every tool call and can deny it")},
-        {Listener, Tr::tr("Listeners, which see every tool call or its result")}};
+        {Listener, Tr::tr("Listeners, which see every tool call or its result")},
+        {Client, Tr::tr("Scripts that draw in the window, and see what it shows of a session")},
+        {Slot, Tr::tr("Places that it fills in the window")}};
     std::vector<ReviewSection> sections;
     for (const auto &[kind, title] : titles) {
         std::vector<std::string> names;
         for (const Contribution &contribution : contributions) {
-            if (contribution.kind == kind)
+            if (contribution.kind == kind && std::ranges::count(names, contribution.name) == 0)
                 names.push_back(contribution.name);
         }
         addSection(sections, {title, {join(names, ", ")}});

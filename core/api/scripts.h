@@ -10,8 +10,9 @@ namespace graft::api {
 /// Something that a script has registered.
 struct Contribution
 {
-    /// A guard may deny tool calls. A listener sees them, or their results.
-    enum class Kind { Tool, Command, Skill, Settings, Prompt, Guard, Listener };
+    /// A guard may deny tool calls. A listener sees them, or their results. Client is a row that draws in the
+    /// window, and Slot a place that it fills there.
+    enum class Kind { Tool, Command, Skill, Settings, Prompt, Guard, Listener, Client, Slot };
 
     Kind kind = Kind::Tool;
     /// For Settings, the section; for Guard and Listener, the event.

@@ -2,6 +2,12 @@
 
 namespace graft {
 
+std::map<std::string, SlotType, std::less<>> &slotCatalog()
+{
+    static std::map<std::string, SlotType, std::less<>> catalog;
+    return catalog;
+}
+
 std::string attempt(const Contribution &contribution, const std::function<void()> &code)
 {
     try {

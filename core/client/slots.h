@@ -23,6 +23,19 @@ struct Slot
     using Value = ValueType;
 };
 
+/// A Slot, for code that has only its name.
+struct SlotType
+{
+    SlotKind kind;
+    std::type_index value;
+};
+/// Every slot that some code in this process draws, whether or not it is on show.
+std::map<std::string, SlotType, std::less<>> &slotCatalog();
+
+template<class S>
+inline const bool isInSlotCatalog =
+    slotCatalog().emplace(S::name, SlotType{S::kind, typeid(typename S::Value)}).second;
+
 struct Filling
 {
     int order = 0;
@@ -67,6 +80,7 @@ public:
     template<class S>
     void declare(QObject *drawer, const std::function<void()> &draw)
     {
+        (void)isInSlotCatalog<S>;
         connect(this, &Slots::changed, drawer, [draw](const std::string &name) {
             if (name == S::name)
                 draw();
@@ -90,6 +104,7 @@ public:
     template<class S>
     std::vector<Contribution> list() const
     {
+        (void)isInSlotCatalog<S>;
         return inOrder(S::name);
     }
     /// Null if there is none.
@@ -97,6 +112,7 @@ public:
         requires(S::kind == SlotKind::Keyed)
     Contribution find(std::string_view key) const
     {
+        (void)isInSlotCatalog<S>;
         const auto slot = m_slots.find(S::name);
         return slot == m_slots.end() ? nullptr : slot->second.find(key);
     }
@@ -114,14 +130,15 @@ public:
         return nullptr;
     }
 
+    /// `fill` and `list` by name. The value must be of the slot's type.
+    Effect add(const Context &ctx, std::string_view slot, std::string key, Filling filling);
+    std::vector<Contribution> inOrder(std::string_view slot) const;
+
 Q_SIGNALS:
     void changed(const std::string &slot);
     void chosen(const std::string &slot, const std::string &key);
 
 private:
-    Effect add(const Context &ctx, std::string_view slot, std::string key, Filling filling);
-    std::vector<Contribution> inOrder(std::string_view slot) const;
-
     std::map<std::string, Registry<Filling>, std::less<>> m_slots;
 };
 

@@ -3,6 +3,7 @@
 #include "kernel/digest.h"
 #include "kernel/plugin.h"
 #include "loader/catalog.h"
+#include "loader/clientgroup.h"
 #include "loader/manifest.h"
 #include "loader/yaml.h"
 
@@ -39,7 +40,7 @@ Json withoutScriptSettings(const PackagePatch &patch, const std::string &package
 {
     Json items = parseYaml(patch.text, patch.file, Expressions::Allow).value;
     for (Json &item : items) {
-        if (!item.contains("insert") || item.contains("id"))
+        if (!item.contains("insert") || (item.contains("id") && item["id"] != clientGroup))
             continue;
         for (Json &row : item["insert"]) {
             if (!isOwnScript(row, package))

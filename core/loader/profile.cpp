@@ -1,6 +1,7 @@
 #include "loader/profile.h"
 
 #include "loader/accepted.h"
+#include "loader/clientgroup.h"
 #include "loader/layertexts.h"
 #include "loader/manifest.h"
 #include "loader/safemode.h"
@@ -12,7 +13,6 @@
 namespace graft {
 namespace {
 
-constexpr std::string_view clientGroup = "client";
 // It has to start whatever a package does, so that it can remove that package.
 constexpr std::string_view surfaceWithoutPackages = "plugin";
 // And this whatever a profile does, so that it can choose another.

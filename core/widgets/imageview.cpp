@@ -38,7 +38,12 @@ void loadPicture(QWidget *receiver, const QByteArray &bytes, QSize largest, std:
     const QString key = qs(fill("picture %1 %2 %3", qHash(bytes), pixels.width(), pixels.height()));
     if (QPixmap cached; QPixmapCache::find(key, &cached))
         return done(cached);
+    // So that pictures which replace each other quickly do not pile up in the pool.
+    const auto isWanted = std::make_shared<std::atomic_bool>(true);
+    QObject::connect(receiver, &QObject::destroyed, [isWanted] { *isWanted = false; });
     QThreadPool::globalInstance()->start([=, guard = QPointer(receiver)] {
+        if (!*isWanted)
+            return;
         post([=, image = decodeImage(bytes, pixels)] {
             if (!guard)
                 return;

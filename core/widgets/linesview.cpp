@@ -183,6 +183,20 @@ QSize LinesView::minimumSizeHint() const
     return sizeHint().boundedTo({0, 3 * lineHeight()});
 }
 
+void LinesView::keepingPlace(const std::function<void()> &replace)
+{
+    const QPoint scrolled(horizontalScrollBar()->value(), verticalScrollBar()->value());
+    const auto selection = std::pair(m_selectionStart, m_selectionEnd);
+    replace();
+    horizontalScrollBar()->setValue(scrolled.x());
+    verticalScrollBar()->setValue(scrolled.y());
+    const auto isThere = [this](Place place) {
+        return place.first < lineCount() && place.second <= lineText(place.first).size();
+    };
+    if (isThere(selection.first) && isThere(selection.second))
+        std::tie(m_selectionStart, m_selectionEnd) = selection;
+}
+
 void LinesView::linesReplaced(int gutterWidth)
 {
     m_gutterWidth = gutterWidth;

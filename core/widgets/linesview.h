@@ -31,6 +31,9 @@ public:
     /// Scrolls so that the line, counted from 0, is in the upper part of the view.
     void showLine(int line);
 
+    /// Runs something that replaces the lines, and puts the scroll and the selection back.
+    void keepingPlace(const std::function<void()> &replace);
+
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
 

@@ -45,6 +45,23 @@ Outlet::Outlet(std::string_view name, Qt::Orientation orientation, int spacing)
     m_box->setSpacing(spacing);
 }
 
+Outlet *Outlet::named(Slots &slots, const std::string &name, Qt::Orientation orientation, int spacing)
+{
+    using Any = Slot<"", SlotKind::List, WidgetFactory>;
+    auto *outlet = new Outlet(name, orientation, spacing);
+    const auto draw = [outlet, &slots, name](const std::string &changed) {
+        if (changed != name)
+            return;
+        std::vector<Contribution> all = slots.inOrder(name);
+        std::erase_if(
+            all, [](const Contribution &one) { return one->value.value.type() != typeid(WidgetFactory); });
+        outlet->draw(all, valueOf<Any>);
+    };
+    connect(&slots, &Slots::changed, outlet, draw);
+    draw(name);
+    return outlet;
+}
+
 void Outlet::draw(const std::vector<Contribution> &wanted,
                   const std::function<WidgetFactory(const Contribution &)> &factoryOf)
 {

@@ -45,6 +45,9 @@ public:
         return outlet;
     }
 
+    /// Shows a list of WidgetFactory whose name is not known until now.
+    static Outlet *named(Slots &slots, const std::string &name, Qt::Orientation orientation, int spacing);
+
     /// Shows the claimant of a chain in place of `usual`, which keeps its state meanwhile.
     template<class S>
     static Outlet *covering(Slots &slots, QWidget *usual)

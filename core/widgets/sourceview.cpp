@@ -39,6 +39,13 @@ void SourceView::setSource(const QString &fileName, QString text, int64_t firstL
     fitGutter();
 }
 
+void SourceView::setCode(const QString &language, QString text)
+{
+    setSource({}, std::move(text), 1);
+    setAccessibleName(Tr::tr("Code"));
+    m_syntax = Syntax::forLanguage(language);
+}
+
 void SourceView::fitGutter()
 {
     const int64_t last = m_firstLine + (m_rows.empty() ? 0 : m_rows.back().line);

@@ -13,6 +13,8 @@ public:
 
     /// `firstLine` is the number of its first line.
     void setSource(const QString &fileName, QString text, int64_t firstLine);
+    /// The same for code that is no file. `language` is as after a code fence.
+    void setCode(const QString &language, QString text);
     const QString &source() const { return m_text; }
     /// Tints the line with this number, or none for 0, and scrolls to it.
     void markLine(int64_t number);

@@ -1,6 +1,7 @@
 #include "patchreview.h"
 
 #include "loader/catalog.h"
+#include "loader/clientgroup.h"
 #include "loader/manifest.h"
 #include "loader/mount.h"
 #include "loader/nativemodule.h"
@@ -54,7 +55,7 @@ private:
     {
         const std::string id = textAt(patch, "id");
         if (patch.contains("insert") && !patch["insert"].is_null())
-            return readRows(patch["insert"], id.empty());
+            return readRows(patch["insert"], id.empty() || id == clientGroup);
         if (id.empty())
             return;
         refuseEssential(patch, id);

@@ -8,6 +8,11 @@ namespace {
 // A process that has lasted this long starts with a clean record.
 constexpr Milliseconds healthyTime(600'000);
 
+Path rootOf(const Row &row)
+{
+    return row.module.value_or(Module()).root;
+}
+
 } // namespace
 
 bool Package::Member::isGone() const
@@ -26,37 +31,50 @@ Package::Package(Runtime &runtime, Host host)
 {}
 
 // A row that replaces another of its id takes its place, so that no call slips past a guard in between.
-Package::Member &Package::memberFor(const Context &ctx, const Row &row)
+Package::Member &Package::memberFor(const Context &ctx, const Row &row, bool isClient)
 {
     const auto found = std::ranges::find_if(m_members, [&](const Member &member) {
-        return member.fiber.get() == &ctx.fiber() || (member.isGone() && member.row.id == row.id);
+        return member.fiber.get() == &ctx.fiber()
+               || (member.isGone() && member.row.id == row.id && member.isClient == isClient);
     });
     Member &member = found == m_members.end() ? m_members.emplace_back() : *found;
     if (member.fiber.get() != &ctx.fiber())
         member.isFailureThrown = true;
     member.isReviving = false;
     member.row = row;
+    member.isClient = isClient;
     member.fiber = ctx.fiber().shared_from_this();
     member.scope = ctx.scope();
     return member;
 }
 
-void Package::run(const Context &ctx, const Row &row)
+// A window and its host take up a new version at different moments, and the host's counts.
+void Package::chooseRoot()
 {
-    Member &member = memberFor(ctx, row);
+    const auto rank = [](const Member &member) {
+        return std::tuple(!member.isGone(), !member.isClient, member.key);
+    };
+    const auto newest = std::ranges::max_element(m_members, {}, rank);
+    if (newest != m_members.end() && std::exchange(m_root, rootOf(newest->row)) != m_root)
+        m_changed.notifyAll();
+}
+
+void Package::run(const Context &ctx, const Row &row, bool isClient)
+{
+    Member &member = memberFor(ctx, row, isClient);
     if (!std::exchange(member.isFailureThrown, true))
         throw Error("%1", member.failure);
     if (!hasLiveRows())
         m_faults = 0;
-    // This row may provide what another lacked.
+    // This row may provide what another lacked, or be the half that a client row called.
     for (Member &other : m_members) {
-        if (other.lacksServices && !member.lacksServices)
+        if (!isClient && (other.isClient || (other.lacksServices && !member.lacksServices)))
             revive(other);
     }
     member.failure.clear();
     member.ctx = ctx;
     member.key = ++m_lastKey;
-    m_root = row.module.value_or(Module()).root;
+    chooseRoot();
 
     ctx.make<std::stop_callback<std::function<void()>>>(ctx.stop(), [this, &member] {
         takeDown(member);
@@ -75,7 +93,7 @@ void Package::run(const Context &ctx, const Row &row)
 
 Task<Row> Package::evaluate(Context ctx, Row row)
 {
-    memberFor(ctx, row).isUp = true;
+    memberFor(ctx, row, false).isUp = true;
     const auto process =
         std::make_shared<ScriptProcess>(m_runtime, m_host.enclosure(), journal, m_host.changed);
     m_grants = process->grants();
@@ -144,6 +162,13 @@ void Package::prune()
     m_members.remove_if(std::mem_fn(&Member::isGone));
     for (Member &member : m_members)
         member.isReviving &= member.fiber->state() == FiberState::Failed;
+    chooseRoot();
+}
+
+bool Package::isUp(const Fiber &fiber) const
+{
+    return std::ranges::any_of(
+        m_members, [&](const Member &member) { return member.fiber.get() == &fiber && member.isUp; });
 }
 
 bool Package::hasLiveRows() const
@@ -168,7 +193,7 @@ bool Package::isAwaited() const
         return false;
     return (m_process && hasLiveRows() && (m_attempt.stop_requested() || isStale()))
            || std::ranges::any_of(m_members, [](const Member &member) {
-                  return member.row.module && !member.isUp && !member.isGone()
+                  return member.row.module && !member.isClient && !member.isUp && !member.isGone()
                          && member.fiber->missingServices().empty()
                          && (member.fiber->state() != FiberState::Failed || member.isReviving);
               });
@@ -188,7 +213,7 @@ std::map<std::string, bool> Package::runningRows() const
 {
     std::map<std::string, bool> rows;
     for (const Member &member : m_members) {
-        if (member.isUp && m_process)
+        if (member.isUp && !member.isClient && m_process)
             rows[member.row.id] = hasGuard(member);
     }
     return rows;
@@ -202,7 +227,8 @@ api::ScriptStatus Package::status() const
         .package = now.package, .grants = now.grants, .refusals = journal.refusals(now.grants)};
     std::vector<std::string> problems;
     for (const Member &member : m_members) {
-        status.rows.push_back(member.row.id);
+        if (std::ranges::count(status.rows, member.row.id) == 0)
+            status.rows.push_back(member.row.id);
         if (const std::string problem = member.problem();
             !problem.empty() && std::ranges::count(problems, problem) == 0)
             problems.push_back(problem);
@@ -272,8 +298,8 @@ Task<> Package::serveRows(Stop stop)
     for (std::vector<int> loaded; !isStale();) {
         ScriptProcess::Rows rows;
         for (const Member &member : m_members) {
-            if (member.ctx.isLive())
-                rows[member.key] = {member.ctx, member.row};
+            if (member.ctx.isLive() && (!member.isClient || rootOf(member.row) == m_root))
+                rows[member.key] = {member.ctx, member.row, member.isClient};
         }
         std::vector<int> keys;
         for (const auto &[key, loading] : rows)

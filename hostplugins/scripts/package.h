@@ -19,8 +19,8 @@ public:
 
     Package(Runtime &runtime, Host host);
 
-    /// As ScriptRows::run.
-    void run(const Context &ctx, const Row &row);
+    /// As ScriptRows::run, or WindowScripts::runForWindow.
+    void run(const Context &ctx, const Row &row, bool isClient);
     /// As ScriptRows::evaluate, in a process that ends with it.
     Task<Row> evaluate(Context ctx, Row row);
 
@@ -33,11 +33,12 @@ public:
 
     bool hasRows() const { return !m_members.empty(); }
     const Path &root() const { return m_root; }
+    bool isUp(const Fiber &fiber) const;
     /// Whether it is about to be ready. One that has failed to start before is not waited for.
     bool isAwaited() const;
     /// Why a row that guards the tool calls of this scope cannot do so now; nothing if all can.
     std::optional<std::string> absentGuard(const ScopePtr &scope) const;
-    /// By id, whether each has a guard.
+    /// The host rows by id, and whether each has a guard.
     std::map<std::string, bool> runningRows() const;
     api::ScriptStatus status() const;
 
@@ -56,6 +57,7 @@ private:
         /// Live unless the row has failed or is restarting.
         Context ctx;
         int key = 0;
+        bool isClient = false;
         bool isUp = false;
         /// Whether it had a guard when it was last up.
         bool guards = false;
@@ -66,7 +68,8 @@ private:
         bool lacksServices = false;
     };
 
-    Member &memberFor(const Context &ctx, const Row &row);
+    Member &memberFor(const Context &ctx, const Row &row, bool isClient);
+    void chooseRoot();
     bool hasGuard(const Member &member) const;
     void takeDown(Member &member);
     void fail(Member &member, const std::string &problem);

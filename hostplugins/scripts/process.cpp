@@ -203,6 +203,7 @@ Task<std::vector<ScriptProcess::Outcome>> ScriptProcess::load(Rows rows, Stop st
     for (const auto &[key, loading] : m_rows) {
         Json &row = params["rows"].emplace_back(expressionsOf(loading.row));
         row["key"] = key;
+        row["isClient"] = loading.isClient;
         row["entry"] = loading.row.module.value_or(Module()).entry;
     }
     const int refusals = m_refusalCount;

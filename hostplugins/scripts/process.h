@@ -14,6 +14,7 @@ public:
         /// Owns what the row registers.
         Context ctx;
         Row row;
+        bool isClient = false;
     };
     /// By a number that is new for each activation of a row.
     using Rows = std::map<int, Loading>;

@@ -4,6 +4,7 @@
 #include "host/paths.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
+#include "host/windowscripts.h"
 #include "kernel/digest.h"
 #include "kernel/jsonfile.h"
 #include "loader/accepted.h"
@@ -39,7 +40,7 @@ ToolDecision denialFor(const std::string &package, const std::string &reason)
             package, reason)};
 }
 
-class ScriptService final : public Scripts, public ScriptRows
+class ScriptService final : public Scripts, public ScriptRows, public WindowScripts
 {
 public:
     ScriptService(const Context &ctx, ScriptsConfig config)
@@ -54,7 +55,17 @@ public:
 
     void run(const Context &ctx, const Row &row) override
     {
-        packageNamed(row.module.value_or(Module()).package).run(ctx, row);
+        packageNamed(row.module.value_or(Module()).package).run(ctx, row, false);
+    }
+
+    void runForWindow(const Context &ctx, const Row &row) override
+    {
+        packageNamed(row.module.value_or(Module()).package).run(ctx, row, true);
+    }
+
+    bool isUp(const Fiber &fiber) const override
+    {
+        return std::ranges::any_of(m_packages, [&](const auto &entry) { return entry.second.isUp(fiber); });
     }
 
     Task<Row> evaluate(Context ctx, Row row) override
@@ -300,6 +311,7 @@ void apply(Context ctx, ScriptsConfig config, Launch &, Loader &, Agents &agents
     auto &scripts = ctx.make<ScriptService>(ctx, std::move(config));
     ctx.provide<Scripts>(scripts);
     ctx.provide<ScriptRows>(scripts);
+    ctx.provide<WindowScripts>(scripts);
     ctx.provide<ScriptBridges>(scripts.runtime);
     ctx.provide<NodeRunner>(scripts.runtime);
 

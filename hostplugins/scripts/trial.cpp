@@ -2,6 +2,7 @@
 
 #include "host/paths.h"
 #include "loader/catalog.h"
+#include "loader/clientgroup.h"
 #include "loader/manifest.h"
 #include "loader/yaml.h"
 #include "process.h"
@@ -11,21 +12,23 @@
 namespace graft {
 namespace {
 
-void collectScriptRows(const std::vector<Row> &rows, const Module &bundle, std::vector<Row> &found)
+using TrialRows = std::vector<ScriptProcess::Loading>;
+
+void collectScriptRows(const std::vector<Row> &rows, const Module &bundle, bool isClient, TrialRows &found)
 {
     for (const Row &row : rows) {
         if (row.disabled)
             continue;
         if (row.module && row.module->root == bundle.root && !row.name.ends_with(".so"))
-            found.push_back(row);
-        else if (!row.group && !row.module && !isShippedPlugin(row.name))
+            found.push_back({{}, row, isClient});
+        else if (!isClient && !row.group && !row.module && !isShippedPlugin(row.name))
             throw Error(Tr::tr("%1: there is no plugin named \"%2\" in this tree"), row.origins.front(),
                         row.name);
-        collectScriptRows(row.children, bundle, found);
+        collectScriptRows(row.children, bundle, isClient || row.id == clientGroup, found);
     }
 }
 
-std::vector<Row> scriptRowsOf(const Path &folder, const Path &packages)
+TrialRows scriptRowsOf(const Path &folder, const Path &packages)
 {
     struct Named
     {
@@ -43,10 +46,11 @@ std::vector<Row> scriptRowsOf(const Path &folder, const Path &packages)
     if (bundle.package.empty())
         throw Error(Tr::tr("%1 has no name"), root / Manifest::fileName);
 
-    Composition composition{.packages = packages};
+    Composition composition{.packages = packages,
+                            .rows = {{.id = std::string(clientGroup), .group = true, .origins = {layer}}}};
     applyLayer(composition, layer, *text, bundle);
-    std::vector<Row> rows;
-    collectScriptRows(composition.rows, bundle, rows);
+    TrialRows rows;
+    collectScriptRows(composition.rows, bundle, false, rows);
     return rows;
 }
 
@@ -64,10 +68,10 @@ Task<> loadOnce(std::shared_ptr<ScriptProcess> process, ScriptProcess::Rows rows
         }
     }
     report->problem = join(problems, "\n");
-    report->contributions = process->contributions();
+    std::ranges::copy(process->contributions(), std::back_inserter(report->contributions));
 }
 
-Task<> tryRows(Runtime *runtime, std::vector<Row> rows, Journal *journal, api::TrialReport *report, Stop stop)
+Task<> tryRows(Runtime *runtime, TrialRows rows, Journal *journal, api::TrialReport *report, Stop stop)
 {
     const QTemporaryDir home;
     if (!home.isValid())
@@ -75,9 +79,12 @@ Task<> tryRows(Runtime *runtime, std::vector<Row> rows, Journal *journal, api::T
     const Context unseen = runtime->ctx.openScope("trial");
     const auto close = qScopeGuard([fiber = unseen.fiber().shared_from_this()] { fiber->dispose(); });
     ScriptProcess::Rows loading;
-    for (const Row &row : rows)
-        loading[int(loading.size()) + 1] = {unseen, row};
-    const Module module = rows.front().module.value_or(Module());
+    for (const auto &[none, row, isClient] : rows) {
+        loading[int(loading.size()) + 1] = {unseen, row, isClient};
+        if (isClient)
+            report->contributions.push_back({api::Contribution::Kind::Client, row.id});
+    }
+    const Module module = rows.front().row.module.value_or(Module());
     const auto process = std::make_shared<ScriptProcess>(*runtime,
                                                          Enclosure{.package = module.package,
                                                                    .root = module.root,

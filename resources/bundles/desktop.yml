@@ -75,6 +75,11 @@
         # Plugins
         - { id: ui-plugins, name: ui-plugins }
 
+        # Client scripts, and the nodes that they draw with
+        - { id: client-scripts, name: client-scripts }
+        - { id: ui-script-slots, name: ui-script-slots }
+        - { id: ui-nodes, name: ui-nodes }
+
         # Settings and the first run
         - { id: ui-settings, name: ui-settings }
         - { id: ui-settings-models, name: ui-settings-models }

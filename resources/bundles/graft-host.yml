@@ -22,6 +22,9 @@
     - { id: file-index, name: file-index }
     - { id: file-view, name: file-view }
 
+    # Client scripts
+    - { id: script-views, name: script-views }
+
     # What the window's Settings need
     - { id: language, name: language }
     - { id: llm-settings, name: llm-settings }

@@ -3,3 +3,6 @@
     - { id: plugin-command, name: plugin-command, essential: true }
     - { id: plugin-new, name: plugin-new }
     - { id: packages-command, name: packages-command }
+
+    # For the trial of a client half
+    - { id: script-views, name: script-views }

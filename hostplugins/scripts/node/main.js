@@ -1,12 +1,11 @@
 // The process of one package: a Cordis root whose services are the host's.
 import { createHook } from 'node:async_hooks'
-import { format } from 'node:util'
-import { Context, Logger } from '@deepseek-ai/cordis'
-import Timer from '@deepseek-ai/cordis-plugin-timer'
+import { Client } from './halves.js'
 import { forwarded, register } from './host.js'
 import { link, listen, methods, notify } from './link.js'
 import { reportAttempts } from './attempts.js'
 import { evaluateRow } from './expressions.js'
+import { makeRoot } from './root.js'
 import { loadRows } from './rows.js'
 
 // DeepSeek Harness has events that begin like this. Those that no service here forwards would never come.
@@ -26,16 +25,8 @@ Reflect.set(Promise, 'withResolvers', Reflect.get(Promise, 'withResolvers') ?? (
 // Otherwise what a busy script prints piles up in its memory, and is lost if it exits.
 for (const stream of [process.stdout, process.stderr]) Reflect.get(stream, '_handle').setBlocking(true)
 
-const root = new Context()
-root.plugin(Timer)
-
-/** @type {import('@deepseek-ai/cordis').Exporter} */
-const exporter = {
-  levels: { default: 2 },
-  formatters: { o: value => format('%O', value) },
-  export: message => console.error('%s %s: %s', message.type, message.name, Logger.format(exporter, message)),
-}
-root.logger.exporter(exporter)
+const root = makeRoot()
+root.plugin(Client)
 
 root.on('internal/listener', function (name, listener) {
   const adapt = forwarded[name]

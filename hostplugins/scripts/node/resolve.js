@@ -6,8 +6,16 @@ import { existsSync } from 'node:fs'
  * @param {string} specifier
  * @param {{ parentURL?: string }} context
  * @param {(specifier: string, context: any) => Result} next
+ * @returns {any}
  */
 export function resolve(specifier, context, next) {
+  // Each window has its own copy of a client row's variables.
+  const [, instance, inner] = /^graft-instance:(\d+):(.*)/.exec(specifier) ?? []
+  if (instance) {
+    const mark = (/** @type {{ url: string }} */ found) => ({ ...found, url: `${found.url}?instance=${instance}` })
+    const found = resolve(inner, context, next)
+    return found.then?.(mark) ?? mark(found)
+  }
   if (specifier.startsWith('graft-row:')) {
     const row = new URLSearchParams(specifier.slice('graft-row:'.length))
     return next(`${row.get('name')}`, { ...context, parentURL: row.get('parent') })

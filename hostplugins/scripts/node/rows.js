@@ -7,12 +7,12 @@ import { pathToFileURL } from 'node:url'
 import { reportFailure } from './attempts.js'
 import { evaluateRow } from './expressions.js'
 import { rowKey } from './host.js'
-import { messageOf } from './link.js'
+import { explain } from './place.js'
 import { resolve } from './resolve.js'
 
 /**
  * @typedef {import('./host.js').Context} Context
- * @typedef {{ key: number, entry: string, config: unknown, disabledIf: string }} Row
+ * @typedef {{ key: number, isClient: boolean, entry: string, config: unknown, disabledIf: string }} Row
  * @typedef {{ package: string, root: string, rows: Row[] }} Wanted
  */
 
@@ -44,7 +44,8 @@ function specifierOf(entry, { package: name, root }) {
  * @param {Wanted} wanted
  */
 async function mount(root, row, wanted) {
-  const ctx = root.extend({ [rowKey]: row.key, baseUrl: `${pathToFileURL(wanted.root)}/` })
+  const parent = row.isClient ? await (await import('./window.js')).makeWindowRoot() : root
+  const ctx = parent.extend({ [rowKey]: row.key, baseUrl: `${pathToFileURL(wanted.root)}/` })
   const { config, disabled } = evaluateRow(ctx, row)
   if (disabled) return
   if (!hasHook) {
@@ -53,14 +54,15 @@ async function mount(root, row, wanted) {
     else /** @type {typeof import('node:module')} */ (Module).register('./resolve.js', import.meta.url)
     hasHook = true
   }
-  const exported = await import(specifierOf(row.entry, wanted))
+  const exported = await import((row.isClient ? `graft-instance:${row.key}:` : '') + specifierOf(row.entry, wanted))
   const plugin = exported.default ?? exported
   fibers.set(row.key, ctx.plugin(plugin.__esModule ? plugin.default ?? plugin : plugin, config ?? undefined).ctx.fiber)
 }
 
 /** @param {Context} root */
 async function settle(root) {
-  const all = () => [...root.registry.values()].flatMap(runtime => [...runtime.fibers])
+  const roots = new Set([root, ...[...fibers.values()].flatMap(fiber => fiber?.ctx.root ?? [])])
+  const all = () => [...roots].flatMap(one => [...one.registry.values()]).flatMap(runtime => [...runtime.fibers])
   // A row's own children get a moment too, since they often register what it brings.
   const patience = sleep(1000, true, { ref: false })
   for (let isLate = false; ;) {
@@ -90,22 +92,25 @@ export async function loadRows(root, wanted) {
   }
   /** @type {Map<number, unknown>} */
   const errors = new Map()
-  for (const row of wanted.rows.filter(({ key }) => !fibers.has(key))) {
-    fibers.set(row.key, undefined)
-    await mount(root, row, wanted).catch((error) => {
-      console.error(error)
-      errors.set(row.key, error)
-    })
+  // A client row may call its host half as it loads.
+  for (const isClient of [false, true]) {
+    for (const row of wanted.rows.filter(row => row.isClient === isClient && !fibers.has(row.key))) {
+      fibers.set(row.key, undefined)
+      await mount(root, row, wanted).catch((error) => {
+        console.error(error)
+        errors.set(row.key, error)
+      })
+    }
+    await settle(root)
   }
-  await settle(root)
 
   const outcomes = []
   for (const { key } of wanted.rows) {
     const fiber = fibers.get(key)
     await fiber?.await().catch(error => errors.set(key, error))
     reportFailure(errors.get(key))
-    const problem = errors.has(key) ? messageOf(errors.get(key)) || 'it threw' : ''
-    const missingServices = Object.keys(fiber?.inject ?? {}).filter(name => root.get(name) === undefined)
+    const problem = errors.has(key) ? explain(errors.get(key)) || 'it threw' : ''
+    const missingServices = Object.keys(fiber?.inject ?? {}).filter(name => fiber?.ctx.root.get(name) === undefined)
     outcomes.push({ key, problem, missingServices })
   }
   return outcomes

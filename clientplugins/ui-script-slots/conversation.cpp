@@ -1,0 +1,121 @@
+#include "scriptpanel.h"
+#include "shapes.h"
+#include "widgets/callcard.h"
+#include "widgets/callslots.h"
+#include "widgets/layouts.h"
+#include "widgets/messageslots.h"
+
+namespace graft {
+namespace {
+
+constexpr QMargins cardMargins(12, 10, 12, 10);
+
+Json propsOf(const ToolUse &use)
+{
+    Json arguments;
+    try {
+        arguments = parseJson(use.arguments);
+    } catch (const Error &) {
+        arguments = Json::object();
+    }
+    return {{"call",
+             {{"id", use.callId},
+              {"name", use.name},
+              {"arguments", std::move(arguments)},
+              {"state", toJson(use.state)},
+              {"output", use.output},
+              {"result", use.result}}}};
+}
+
+/// The header is Graft's, so that no script can hide or misname a call.
+class ScriptCard : public CallCard
+{
+public:
+    explicit ScriptCard(ScriptEntryPtr entry)
+        : CallCard(&entry->link->slots)
+        , m_entry(std::move(entry))
+    {}
+
+    void present(const ToolUse &use) override
+    {
+        setHeading(qs(use.name), use.arguments);
+        setOutcome(use);
+        if (m_view)
+            return m_view->setProps(propsOf(use));
+        m_view = std::make_shared<ScriptView>(m_entry, propsOf(use));
+        addToBody(new ScriptPanel(m_view, ScriptPanel::Inline));
+    }
+
+private:
+    ScriptEntryPtr m_entry;
+    ScriptViewPtr m_view;
+};
+
+slot::ToolView adaptCard(const ScriptEntryPtr &entry)
+{
+    return {[entry] { return new ScriptCard(entry); }};
+}
+
+slot::CallAction adaptCallAction(const ScriptEntryPtr &entry)
+{
+    const auto tools =
+        fromJson<std::optional<std::vector<std::string>>>(entry->described.fields.value("tools", Json()));
+    return {titleOf(*entry),
+            [tools](const ToolUse &use) { return !tools || std::ranges::count(*tools, use.name) > 0; },
+            [entry](const ToolUse &use, int64_t) { entry->run(propsOf(use)); }};
+}
+
+slot::MessageAction adaptMessageAction(const ScriptEntryPtr &entry)
+{
+    const auto role = fromJson<api::Role>(entry->described.fields.value("role", Json("assistant")));
+    return {titleOf(*entry), {}, role, [entry, role](const slot::ShownMessage &shown) {
+                entry->run({{"message",
+                             {{"seq", shown.seq},
+                              {"role", toJson(role)},
+                              {"text", api::textOf(shown.message.content)}}}});
+            }};
+}
+
+slot::NoticeView::Value adaptNotice(const ScriptEntryPtr &entry)
+{
+    return [entry](const Notice &notice) {
+        return new ScriptPanel(std::make_shared<ScriptView>(entry, Json{{"notice", toJson(notice)}}),
+                               ScriptPanel::Body);
+    };
+}
+
+// The question and its answers are Graft's, and only the user can press one.
+slot::QuestionViews::Value adaptQuestion(const ScriptEntryPtr &entry)
+{
+    return [entry](const api::Question &question, const slot::AnswerQuestion &answer) {
+        QBoxLayout *answers = row({stretch}, 6);
+        const auto offer = [&](const QString &text, std::vector<std::string> selected) {
+            auto *button = new Button(text);
+            answers->addWidget(button);
+            QObject::connect(button, &Button::clicked, button,
+                             std::bind_front(answer, api::QuestionAnswer{question.id, std::move(selected)}));
+        };
+        offer(Tr::tr("Skip"), {});
+        for (const api::QuestionOption &option : question.options)
+            offer(qs(option.label), {option.label});
+        const auto view = std::make_shared<ScriptView>(entry, Json{{"question", toJson(question)}});
+        auto *card = new Card;
+        card->body()->addLayout(column({paragraph(qs(question.question), Label::Title),
+                                        new ScriptPanel(view, ScriptPanel::Body), answers},
+                                       8, cardMargins));
+        return card;
+    };
+}
+
+} // namespace
+
+void addConversationShapes(const Context &ctx)
+{
+    addShape(ctx, {"card", {"render"}}, adaptCard);
+    addShape(ctx, {"call action", {"title", "run"}, {"tools"}}, adaptCallAction);
+    addShape(ctx, {"message action", {"title", "run"}, {"role"}}, adaptMessageAction);
+    addShape(ctx, {"notice", {"render"}}, adaptNotice);
+    addShape(ctx, {"question", {"render"}}, adaptQuestion);
+}
+
+} // namespace graft
