@@ -50,6 +50,10 @@ std::string contentOf(const api::SessionEvent &event)
         for (const auto *block : api::blocksOf<api::ToolResultBlock>(result->message.content))
             return api::textOf(block->content);
     }
+    if (const auto call = event.as<api::NestedCall>())
+        return dumpJson(call->arguments);
+    if (const auto result = event.as<api::NestedResult>())
+        return api::textOf(result->content);
     return dumpJson(event.data);
 }
 

@@ -45,11 +45,12 @@ void Spans::add(const api::EventBrief &event)
         open(event, Lane::Model, m_model, stepLink);
     } else if (type == api::AssistantMessage::type) {
         close(event, stepLink);
-    } else if (type == api::ToolCall::type) {
+    } else if (type == api::ToolCall::type || type == api::NestedCall::type) {
         open(event, Lane::Tools, name, link);
     } else if (type == api::CompactionStart::type) {
         open(event, Lane::Model, Tr::tr("Compaction"), link);
-    } else if (type == api::ToolResult::type || type == api::CompactionEnd::type) {
+    } else if (type == api::ToolResult::type || type == api::NestedResult::type
+               || type == api::CompactionEnd::type) {
         close(event, link);
     } else if (type == api::LlmRetry::type) {
         open(event, Lane::Model, Tr::tr("Retry"));

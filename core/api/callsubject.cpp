@@ -1,6 +1,6 @@
 #include "api/callsubject.h"
 
-#include "kernel/json.h"
+#include "kernel/jsonfile.h"
 
 namespace graft::api {
 
@@ -17,7 +17,8 @@ std::string subjectOfCall(const std::string &arguments)
         if (const auto found = values.find(key); found != values.end() && found->is_string())
             return oneLine(found->get<std::string>());
     }
-    return oneLine(arguments);
+    const Json &workflow = valueAt(values, {"meta", "name"});
+    return oneLine(workflow.is_string() ? workflow.get<std::string>() : arguments);
 }
 
 } // namespace graft::api

@@ -58,6 +58,14 @@ EventBrief briefOf(const SessionEvent &event)
             if (block->isError)
                 brief.outcome = TurnEndKind::Error;
         }
+    } else if (const auto nested = event.as<NestedCall>()) {
+        brief.name = nested->name;
+        brief.text = gistOf(dumpJson(nested->arguments));
+        brief.link = nested->subCallId;
+    } else if (const auto outcome = event.as<NestedResult>()) {
+        brief.link = outcome->subCallId;
+        if (outcome->isError)
+            brief.outcome = TurnEndKind::Error;
     } else if (const auto end = event.as<TurnEnd>()) {
         brief.outcome = end->reason.kind;
         brief.text = describe(end->reason);

@@ -70,7 +70,8 @@ void followTurns(const Context &ctx, const Config &config, Tools &tools, Recorde
 {
     ctx.on<ToolsExecute>([&recorder, &tools, except = config.exceptTools](
                              ToolCallPtr call, const Next<ToolResult> &next, Stop stop) {
-        if (tools.isConcurrencySafe(call->name, call->agent->scope())
+        // What an app changes is the user's doing.
+        if (!call->origin.app.empty() || tools.isConcurrencySafe(call->name, call->agent->scope())
             || std::ranges::count(except, call->name))
             return next();
         return recorder.aroundCall(std::move(call), next, std::move(stop));

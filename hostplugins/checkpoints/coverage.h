@@ -16,9 +16,11 @@ struct Config
     int sureSeconds = 3;
     /// Patterns as in .gitignore, which a project's own can overrule.
     std::vector<std::string> ignore{"node_modules/", "__pycache__/", ".venv/"};
-    /// Tools that change no file, or only through `fs`, and so need no look at the whole workspace.
-    std::vector<std::string> exceptTools{"write",    "edit",           "todo_write",       "read_image",
-                                         "job_kill", "exit_plan_mode", "ask_user_question"};
+    /// Tools that change no file, or only through `fs` or other calls, and so need no look at the whole
+    /// workspace.
+    std::vector<std::string> exceptTools{"write",    "edit",           "todo_write",        "read_image",
+                                         "job_kill", "exit_plan_mode", "ask_user_question", "run_code",
+                                         "workflow"};
 };
 
 constexpr int64_t mebibytes(int count)

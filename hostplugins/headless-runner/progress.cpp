@@ -37,6 +37,11 @@ void Progress::show(const api::SessionEvent &event)
         printError(fill("  %1: %2\n", change->subagent.description, api::describe(change->subagent.state)));
     } else if (event.type == api::TurnStart::type && !m_isTerminal && !m_answer.empty()) {
         printError(std::exchange(m_answer, {}) + "\n");
+    } else if (const auto nested = event.as<api::NestedCall>()) {
+        printError(fill("  › %1 %2\n", nested->name, api::subjectOfCall(dumpJson(nested->arguments))));
+    } else if (const auto outcome = event.as<api::NestedResult>();
+               outcome && outcome->isError && !m_isInCommand) {
+        printError(fill("    ✗ %1\n", api::oneLine(api::textOf(outcome->content))));
     } else if (const auto retry = event.as<api::LlmRetry>()) {
         endLine();
         printError(fill(Tr::tr("%1 Trying again in %2 s (%3 of %4).\n"), retry->failure.message,

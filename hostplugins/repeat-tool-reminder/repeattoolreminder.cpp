@@ -25,7 +25,7 @@ size_t fingerprintOf(const ToolCall &call, const ToolResult &result)
 {
     Json arguments = call.arguments;
     // A label for the user, which models reword freely.
-    if (call.name == "bash")
+    if (call.name == "bash" || call.name == "run_code")
         arguments.erase("description");
     const std::hash<std::string> hash;
     size_t print = qHashMulti(0, hash(call.name), hash(dumpJson(arguments)),
@@ -122,6 +122,9 @@ void apply(Context ctx, Config config)
             trails[session->info().id].startCall();
     });
     ctx.on<ToolsResult>([config, &trails](const ToolCallPtr &call, const ToolResult &result) {
+        // An app's calls are not the model's. Those of code count, since the same code may get further.
+        if (!call->origin.app.empty())
+            return;
         Trail &trail = trails[call->agent->id()];
         if (trail.hasWaited(config.waitingMs))
             trail = {};

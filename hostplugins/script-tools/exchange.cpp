@@ -10,6 +10,7 @@ struct Answer
     std::optional<std::vector<api::ResultBlock>> content;
     std::optional<bool> isError;
     Json meta;
+    Json value;
     std::vector<std::string> contexts;
 };
 
@@ -18,6 +19,7 @@ struct Answer
 Json describeCall(const ToolCall &call)
 {
     return {{"callId", call.id},
+            {"rootCallId", call.origin.parentId.empty() ? call.id : call.origin.parentId},
             {"name", call.name},
             {"arguments", call.arguments},
             {"agent", describeForScript(*call.agent)}};
@@ -25,7 +27,7 @@ Json describeCall(const ToolCall &call)
 
 Json describeResult(const Context &ctx, const ToolResult &result)
 {
-    return withoutSecrets(ctx, toJson(result));
+    return withoutSecrets(ctx, toJson(ToolResult{result.content, result.isError, result.meta}));
 }
 
 ToolResult resultFrom(const Json &json, ToolResult original, const ScriptObject &source, Agent &agent)
@@ -41,6 +43,8 @@ ToolResult resultFrom(const Json &json, ToolResult original, const ScriptObject 
                     "[A block that is not text was left out: a script plugin can give only text.]"};
         }
         original.content = std::move(*answer.content);
+        // What a listener has taken out of the text must not reach code as data.
+        original.value = std::move(answer.value);
     }
     original.isError = answer.isError.value_or(original.isError);
     if (!answer.meta.is_null())

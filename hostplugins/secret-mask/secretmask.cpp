@@ -92,6 +92,7 @@ struct Masker
                 maskText(text->text, secrets);
         }
         maskJson(result.meta, secrets);
+        maskJson(result.value, secrets);
         co_return result;
     }
 

@@ -48,6 +48,12 @@ std::string markdownOf(const api::SessionEvent &event)
         const auto blocks = api::blocksOf<api::ToolResultBlock>(result->message.content);
         return blocks.empty() ? "" : fenced(api::textOf(blocks.front()->content));
     }
+    if (const auto call = event.as<api::NestedCall>())
+        return fill("- **%1** %2\n\n", escaped(call->name),
+                    escaped(firstBytes(dumpJson(call->arguments), 200)));
+    if (const auto result = event.as<api::NestedResult>(); result && result->isError)
+        return fill("- **%1** ✗ %2\n\n", escaped(result->name),
+                    escaped(firstBytes(api::textOf(result->content), 200)));
     if (const auto end = event.as<api::TurnEnd>(); end && end->reason.kind != api::TurnEndKind::Completed)
         return fill("> %1\n\n", escaped(api::describe(end->reason)));
     return {};

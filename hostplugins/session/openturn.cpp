@@ -1,8 +1,11 @@
 #include "openturn.h"
 
 #include "api/approvals.h"
+#include "api/code.h"
 #include "api/commands.h"
 #include "api/questions.h"
+
+#include <ranges>
 
 namespace graft {
 
@@ -30,6 +33,12 @@ void OpenTurn::apply(const api::SessionEvent &event)
     } else if (const auto result = event.as<api::ToolResult>()) {
         for (const auto *block : api::blocksOf<api::ToolResultBlock>(result->message.content))
             std::erase_if(m_calls, [&](const Call &open) { return open.id == block->toolCallId; });
+    } else if (const auto nested = event.as<api::NestedCall>()) {
+        // An app's call may outlast a turn.
+        if (api::isCodeCall(nested->subCallId, nested->parentCallId))
+            m_nested[nested->subCallId] = {nested->parentCallId, nested->subCallId, nested->name, true};
+    } else if (const auto outcome = event.as<api::NestedResult>()) {
+        m_nested.erase(outcome->subCallId);
     } else if (const auto asked = event.as<api::ApprovalAsked>(); asked && asked->asker) {
         m_asides[asked->id] = {api::ApprovalDecided::type,
                                toJson(api::ApprovalDecided{asked->id, api::ApprovalOutcome::Cancelled})};
@@ -81,6 +90,11 @@ void OpenTurn::close(Session &session, api::TurnEndReason reason) const
     if (reason.kind == api::TurnEndKind::Interrupted) {
         for (const auto &[id, closing] : m_asides)
             session.appendEvent(std::string(closing.first), closing.second);
+    }
+    // From the innermost out, since an id begins with that of its parent.
+    for (api::NestedResult result : m_nested | std::views::values | std::views::reverse) {
+        result.content = {api::TextBlock{outcomeOf({result.subCallId, true}, reason.kind)}};
+        session.append(result);
     }
     if (m_command)
         session.append(api::CommandDone{*m_command, api::CommandOutcome::Error, api::describe(reason)});

@@ -38,6 +38,8 @@ private:
     std::optional<int> m_turn;
     std::optional<int> m_step;
     std::vector<Call> m_calls;
+    /// The open calls of code, by id, each with the start of the result that would close it.
+    std::map<std::string, api::NestedResult> m_nested;
     /// Each with the call that waits for it, and so has not started.
     std::map<std::string, std::string> m_approvals;
     std::set<std::string> m_questions;

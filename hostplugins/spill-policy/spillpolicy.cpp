@@ -42,6 +42,9 @@ std::string spilled(const std::string &text, const Path &folder, size_t keepByte
 Task<ToolResult> limit(Config config, SandboxPolicy *policies, ToolCallPtr call, Next<ToolResult> next, Stop)
 {
     ToolResult result = co_await next();
+    // Code and apps get all of it, and the model none.
+    if (!call->origin.parentId.empty())
+        co_return result;
     const std::string text = api::textOf(result.content);
     // Reading has limits of its own, and is how the model gets at a spill file.
     if (text.size() <= config.maxBytes || call->name == "read")

@@ -125,9 +125,10 @@ struct BashTool
         const ShellRequest &request = escalation->request();
         const auto output = std::make_shared<CommandOutput>(process, request.policy->scratch);
         if (arguments.run_in_background) {
-            co_return ToolResult::text(
-                fill("Started as job %1.", jobs.add(call->agent, arguments.command, output)),
-                toJson(api::CommandReport()));
+            const auto job = jobs.add(call->agent, arguments.command, output);
+            auto result = ToolResult::text(fill("Started as job %1.", job), toJson(api::CommandReport()));
+            result.value = {{"job_id", job}};
+            co_return result;
         }
 
         QElapsedTimer clock;
@@ -141,7 +142,8 @@ struct BashTool
         const std::string undone = co_await process->review(Review::Everything);
         throwIfStopped(stop);
 
-        std::string text = output->take();
+        const std::string printed = output->take();
+        std::string text = printed;
         if (!exit)
             addNote(text,
                     fill("Timed out after %1 ms and was ended. Raise timeoutMs or use run_in_background.",
@@ -160,9 +162,13 @@ struct BashTool
         if (exit && exit->hasSurvivors)
             addNote(text, fill("What it started runs on as job %1.",
                                jobs.add(call->agent, arguments.command, output)));
-        co_return ToolResult::text(
-            std::move(text),
-            toJson(api::CommandReport{exit ? exit->code : std::nullopt, !exit, duration, output->recent()}));
+        const api::CommandReport report{exit ? exit->code : std::nullopt, !exit, duration, output->recent()};
+        auto result = ToolResult::text(text, toJson(report));
+        result.value = {{"exitCode", toJson(report.exitCode)},
+                        {"output", printed},
+                        {"timedOut", report.timedOut},
+                        {"notes", trimmed(std::string_view(text).substr(printed.size()))}};
+        co_return result;
     }
 
     Config config;

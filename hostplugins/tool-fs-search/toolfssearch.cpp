@@ -4,11 +4,15 @@
 #include "host/sandbox.h"
 #include "kernel/plugin.h"
 
+#include <ranges>
+
 namespace graft {
 namespace {
 
 constexpr size_t maxResults = 250;
 constexpr size_t maxResultBytes = 40 << 10;
+// How many times as much code may get.
+constexpr size_t codeAllowance = 100;
 constexpr Milliseconds searchLimit(30'000);
 
 struct SearchArguments
@@ -38,11 +42,12 @@ const api::ToolSchema grepSchema{
 class Findings
 {
 public:
-    Findings(PolicyPtr policy, Path base, FileGlob glob, bool hasLines)
+    Findings(PolicyPtr policy, Path base, FileGlob glob, bool hasLines, bool isForCode)
         : m_policy(std::move(policy))
         , m_base(std::move(base))
         , m_glob(std::move(glob))
         , m_hasLines(hasLines)
+        , m_isForCode(isForCode)
     {}
 
     /// False once there is more than can be shown.
@@ -74,16 +79,40 @@ public:
         std::string text = isEmpty() ? "No matches.\n" : "";
         for (const auto &[path, lines] : m_byPath)
             text.append(path).append("\n").append(lines);
-        text += m_isCut ? "[There are more. Narrow the pattern or the path.]" : lastNote;
-        return ToolResult::text(std::move(text), toJson(api::LookupReport{int64_t(m_count)}));
+        const std::string_view note =
+            m_isCut ? "[There are more. Narrow the pattern or the path.]" : lastNote;
+        // Code would take a part for the whole.
+        if (m_isForCode && !note.empty())
+            throw Error("The search was given up after %1 results. %2", m_count, note);
+        auto result = ToolResult::text(text.append(note), toJson(api::LookupReport{int64_t(m_count)}));
+        if (m_isForCode)
+            result.value = list();
+        return result;
     }
 
 private:
+    Json list() const
+    {
+        Json found = Json::array();
+        for (const auto &[path, lines] : m_byPath) {
+            if (!m_hasLines)
+                found.push_back(path);
+            for (const auto part : std::views::split(lines, '\n')) {
+                if (const std::string line(std::string_view{part}); !line.empty())
+                    found.push_back({{"path", path},
+                                     {"line", std::strtoll(line.c_str(), nullptr, 10)},
+                                     {"text", line.substr(line.find(':') + 1)}});
+            }
+        }
+        return found;
+    }
+
     void addRecord(const Path &path, std::string_view line)
     {
         if (m_policy->accessTo(path) == Access::None)
             return;
-        if ((m_isCut = m_count == maxResults || m_bytes > maxResultBytes))
+        const size_t allowance = m_isForCode ? codeAllowance : 1;
+        if ((m_isCut = m_count == allowance * maxResults || m_bytes > allowance * maxResultBytes))
             return;
         const auto [entry, isNew] = m_byPath.try_emplace(m_policy->show(path));
         if (m_hasLines)
@@ -96,6 +125,7 @@ private:
     Path m_base;
     FileGlob m_glob;
     bool m_hasLines;
+    bool m_isForCode;
     std::string m_pending;
     std::map<std::string, std::string> m_byPath;
     size_t m_count = 0;
@@ -196,8 +226,8 @@ struct Searcher
         const OpenFile place = co_await fs.open(call, path, stop);
         std::ranges::copy(glob.narrowingOptions(), std::back_inserter(options));
         const Timeout limit(searchLimit, stop);
-        Findings findings(place.policy, place.isFolder ? place.path : "/", glob,
-                          options.front() != "--files");
+        Findings findings(place.policy, place.isFolder ? place.path : "/", glob, options.front() != "--files",
+                          !call->origin.parentId.empty());
         try {
             co_await collect(&findings, ripgrep(place, options), place.policy, limit.stop());
             if (findings.isEmpty() && place.isFolder) {

@@ -106,4 +106,28 @@ Excerpt excerptOf(const OpenFile &file, int64_t first, int64_t limit, const Stop
     return excerpt;
 }
 
+Excerpt plainLinesOf(const OpenFile &file, int64_t first, int64_t limit)
+{
+    if (file.size > maxEditableBytes)
+        throw Error("%1 is over the limit of %2 MiB for code. Filter it with grep or bash.", file.shown,
+                    maxEditableBytes >> 20);
+    const std::string bytes = readAt(file.descriptor, 0, maxEditableBytes);
+    const auto decoded = TextFile::decode(bytes);
+    if (!decoded)
+        throw Error("%1 is a binary file.", file.shown);
+    Excerpt excerpt{.version = versionOf(bytes)};
+    std::string_view rest = decoded->text;
+    for (int64_t number = 1; !rest.empty() && excerpt.lineCount < limit; ++number) {
+        const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size()) + 1);
+        rest.remove_prefix(line.size());
+        if (number < first)
+            continue;
+        excerpt.text += line;
+        if (line.ends_with("\r\n"))
+            excerpt.text.erase(excerpt.text.size() - 2, 1);
+        ++excerpt.lineCount;
+    }
+    return excerpt;
+}
+
 } // namespace graft

@@ -15,5 +15,8 @@ struct Excerpt
 
 /// Up to `limit` lines from line `first`, in bounded size and memory. A binary file is described. Blocks.
 Excerpt excerptOf(const OpenFile &file, int64_t first, int64_t limit, const Stop &stop);
+/// The same for code, which gets the lines whole and unnumbered. Throws for a file that is binary or too
+/// large.
+Excerpt plainLinesOf(const OpenFile &file, int64_t first, int64_t limit);
 
 } // namespace graft

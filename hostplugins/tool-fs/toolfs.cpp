@@ -12,7 +12,7 @@ struct ReadArguments
 {
     std::string file_path;
     int64_t offset = 1;
-    int64_t limit = defaultLineLimit;
+    int64_t limit = 0;
 };
 
 struct WriteArguments
@@ -56,12 +56,14 @@ const api::ToolSchema editSchema{
 Task<ToolResult> readFile(Fs *fs, ToolCallPtr call, Stop stop)
 {
     const auto arguments = call->as<ReadArguments>();
-    const int64_t limit = arguments.limit > 0 ? arguments.limit : defaultLineLimit;
+    const bool isForCode = !call->origin.parentId.empty();
+    const int64_t limit = arguments.limit > 0 ? arguments.limit : isForCode ? INT64_MAX : defaultLineLimit;
     Excerpt excerpt;
     const OpenFile file = co_await fs->open(call, arguments.file_path, stop, [&](const OpenFile &opened) {
         if (opened.isFolder)
             throw Error("%1 is a folder. Use glob to see what is in it.", opened.shown);
-        excerpt = excerptOf(opened, arguments.offset, limit, stop);
+        excerpt = isForCode ? plainLinesOf(opened, arguments.offset, limit)
+                            : excerptOf(opened, arguments.offset, limit, stop);
     });
     if (excerpt.version)
         call->agent->context().emit<FsObserved>(call->agent, file.path, *excerpt.version);
@@ -72,9 +74,12 @@ Task<ToolResult> changeFile(Fs *fs, ToolCallPtr call, std::string path, TextChan
 {
     const api::FileDiff diff =
         co_await fs->change(std::move(call), std::move(path), std::move(change), std::move(stop));
-    co_return ToolResult::text(fill("%1 %2 (+%3 -%4 lines).", diff.created ? "Created" : "Changed", diff.path,
-                                    diff.added, diff.removed),
-                               toJson(diff));
+    auto result = ToolResult::text(fill("%1 %2 (+%3 -%4 lines).", diff.created ? "Created" : "Changed",
+                                        diff.path, diff.added, diff.removed),
+                                   toJson(diff));
+    result.value = {
+        {"path", diff.path}, {"created", diff.created}, {"added", diff.added}, {"removed", diff.removed}};
+    co_return result;
 }
 
 Task<ToolResult> writeFile(Fs *fs, ToolCallPtr call, Stop stop)

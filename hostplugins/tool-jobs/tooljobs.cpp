@@ -49,8 +49,12 @@ Task<ToolResult> readJob(Jobs *jobs, ToolCallPtr call, Milliseconds patience, St
     const Jobs::Reading reading =
         co_await jobs->read(call->agent, call->as<JobArguments>().job_id, patience, std::move(stop));
     const api::JobInfo &job = reading.job;
-    co_return ToolResult::text(fill("[%1]\n%2", stateOf(job), reading.output),
-                               toJson(api::CommandReport{.exitCode = job.exitCode, .output = job.output}));
+    auto result =
+        ToolResult::text(fill("[%1]\n%2", stateOf(job), reading.output),
+                         toJson(api::CommandReport{.exitCode = job.exitCode, .output = job.output}));
+    result.value = {
+        {"state", toJson(job.state)}, {"exitCode", toJson(job.exitCode)}, {"output", reading.output}};
+    co_return result;
 }
 
 void apply(Context ctx, Tools &tools, Jobs &jobs)

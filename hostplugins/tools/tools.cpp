@@ -5,6 +5,7 @@
 #include "argumentchecker.h"
 #include "host/agentevents.h"
 #include "host/approval.h"
+#include "host/shortening.h"
 #include "kernel/registry.h"
 #include "loader/loader.h"
 
@@ -34,6 +35,17 @@ Task<ToolResult> resultOf(Task<ToolResult> task, Stop stop)
     } catch (...) {
         co_return ToolResult::error(messageOf(std::current_exception()));
     }
+}
+
+// The model never gets a nested call's result, and code may make thousands: the log has enough for a card.
+void keepForCard(api::NestedResult &logged, const ToolResult &result)
+{
+    constexpr size_t textBytes = 2 << 10;
+    constexpr size_t metaBytes = 32 << 10;
+    logged.isError = result.isError;
+    logged.content = {api::TextBlock{withoutMiddle(api::textOf(result.content), textBytes)}};
+    if (dumpJson(result.meta).size() <= metaBytes)
+        logged.meta = result.meta;
 }
 
 class ToolService final : public Tools
@@ -98,9 +110,7 @@ public:
         co_await session.flush(
             isConcurrencySafe(block.name, agent->scope()) ? Durability::Crash : Durability::PowerLoss, stop);
         ToolResult result = co_await pass(std::move(block), std::move(origin), agent, stop);
-        logged.isError = result.isError;
-        logged.content = result.content;
-        logged.meta = result.meta;
+        keepForCard(logged, result);
         co_return result;
     }
 

@@ -67,6 +67,9 @@
     - { id: tool-subagent, name: tool-subagent }
     - { id: worktrees, name: worktrees }
 
+    # Saved workflows
+    - { id: command-workflow, name: command-workflow }
+
     # Changes and rewinds
     - { id: checkpoints, name: checkpoints }
     - { id: rewind, name: rewind }

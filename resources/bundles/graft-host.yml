@@ -18,6 +18,9 @@
     - { id: subagents-remote, name: subagents-remote }
     - { id: worktrees-remote, name: worktrees-remote }
 
+    # Saving a workflow from its card
+    - { id: workflow-remote, name: workflow-remote }
+
     # The composer and the Files tab
     - { id: file-index, name: file-index }
     - { id: file-view, name: file-view }

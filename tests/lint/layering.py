@@ -19,9 +19,10 @@ LAYERS = {
     "core/api": (SHARED, NO_GUI),
     "core/host": (SHARED, NO_GUI),
     "core/mcp": (SHARED, NO_GUI),
+    "core/code": (SHARED | {"core/host"}, NO_GUI),
     "core/client": (SHARED, NO_GUI),
     "core/widgets": (SHARED | {"core/client"}, None),
-    "hostplugins": (HOST | {"core/mcp"}, NO_GUI),
+    "hostplugins": (HOST | {"core/code", "core/mcp"}, NO_GUI),
     "clientplugins": (CLIENT, None),
     "app": (HOST | CLIENT, None),
 }

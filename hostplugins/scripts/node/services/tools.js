@@ -12,9 +12,9 @@ const tokens = recent()
  * @param {AbortSignal} signal
  * @returns {any}
  */
-function executionOf({ callId, name, arguments: args, agent }, signal) {
+function executionOf({ callId, rootCallId, name, arguments: args, agent }, signal) {
   const token = tokens(callId, () => Symbol(callId))
-  return { callId, rootCallId: callId, token, name, arguments: args, agent: agentOf(agent), signal }
+  return { callId, rootCallId, token, name, arguments: args, agent: agentOf(agent), signal }
 }
 
 /** @param {any} blocks */
@@ -40,7 +40,7 @@ function contextsOf(messages = []) {
 }
 
 /**
- * The host keeps no value apart from the content, so a listener gets the text as the value.
+ * Few tools have a value apart from the content, so a listener gets the text as the value.
  * @param {any} result
  */
 function resultOf(result) {
@@ -68,7 +68,8 @@ async function execute(tool, call, signal) {
   content = content && isContent(content) && content.length > 0 ? content : shown(value)
   const meta = tool.output?.presentationMeta?.(call.arguments, value)
   content = tool.finalizeContent?.(execution, { isError: false, value, content, meta }) ?? content
-  return { content, meta, contexts: contextsOf(deferred) }
+  const isForCode = call.rootCallId !== call.callId && !tool.finalizeContent
+  return { content, meta, value: isForCode ? value : undefined, contexts: contextsOf(deferred) }
 }
 
 export default class Tools extends Service {
