@@ -43,7 +43,7 @@ struct McpOptions
     bool enabled = true;
     /// By the server's own names. A change to this alone does not restart the server.
     std::vector<std::string> disabledTools;
-    /// Absolute. Only sessions in this folder, below it or in its git worktrees see the server.
+    /// Absolute. Only sessions in this folder or below it see the server.
     std::string folder;
     /// The file that this came from. For a row of a patch it may be left empty.
     std::string origin;

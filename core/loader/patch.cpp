@@ -84,7 +84,11 @@ private:
     Fields fieldsOf(const Json &item, const std::string &pointer) const
     {
         try {
-            return fromJson<Fields>(item, UnknownKeys::Refuse);
+            auto fields = fromJson<Fields>(item, UnknownKeys::Refuse);
+            // The one plugin of DSH that people add to patches by name, and whose config is the same here.
+            if (fields.name == "@deepseek-ai/dsh-mcp-client")
+                fields.name = "mcp-client";
+            return fields;
         } catch (const Error &error) {
             fail(pointer, error.what());
         }

@@ -85,6 +85,9 @@
     - { id: script-settings, name: script-settings }
     - { id: script-credentials, name: script-credentials }
 
+    # MCP: the list of servers, each of which is an mcp-client row
+    - { id: mcp, name: mcp }
+
     # Packages
     - { id: packages, name: packages }
     - { id: package-source-npm, name: package-source-npm }

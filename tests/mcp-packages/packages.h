@@ -7,7 +7,7 @@ namespace graft::test {
 /// The script of an official server, "everything" or "filesystem", for `node` to run.
 inline std::string officialMcpServer(const std::string &name)
 {
-    return fill("%1/@modelcontextprotocol/server-%2/dist/index.js", MCP_PACKAGES, name);
+    return MCP_PACKAGES "/@modelcontextprotocol/server-" + name + "/dist/index.js";
 }
 
 /// Writes an ES module that can import @modelcontextprotocol/{server,client,node} and zod. Returns its path.

@@ -1,0 +1,44 @@
+#include "eventstream.h"
+
+#include "host/llm/lines.h"
+
+namespace graft::mcp {
+
+Task<> readMessages(HttpResponse *response, StreamPosition *position,
+                    std::function<bool(std::string_view)> onMessage, Stop stop)
+{
+    LineSplitter lines;
+    std::string data;
+    std::string id = position->lastEventId;
+    bool isMessage = true;
+    bool isWanted = true;
+    const auto onLine = [&](std::string_view line) {
+        if (line.empty()) {
+            position->lastEventId = id;
+            if (std::exchange(isMessage, true) && !trimmed(data).empty())
+                isWanted &= onMessage(data);
+            data.clear();
+            return;
+        }
+        const std::string_view field = line.substr(0, line.find(':'));
+        const std::string_view value = trimmed(line.substr(std::min(field.size() + 1, line.size())));
+        if (field == "data")
+            data.append(value).push_back('\n');
+        else if (field == "id")
+            id = value;
+        else if (field == "event")
+            isMessage = value.empty() || value == "message";
+        else if (field == "retry")
+            position->retry = Milliseconds(std::clamp(qs(value).toInt(), 50, 60'000));
+        if (data.size() > maxEventBytes)
+            throw Error(Tr::tr("a message is larger than the limit of %1 MiB"), maxEventBytes >> 20);
+    };
+    while (isWanted) {
+        const std::string bytes = co_await response->read(stop);
+        if (bytes.empty())
+            break;
+        lines.feed(bytes, onLine);
+    }
+}
+
+} // namespace graft::mcp

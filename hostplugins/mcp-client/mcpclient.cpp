@@ -1,0 +1,79 @@
+#include "host/http.h"
+#include "host/paths.h"
+#include "host/subprocess.h"
+#include "loader/loader.h"
+#include "loader/yaml.h"
+#include "server.h"
+
+#include <QUrl>
+
+namespace graft::mcp {
+namespace {
+
+std::string originOfRow(const std::vector<Row> &rows, const std::string &id)
+{
+    for (const Row &row : rows) {
+        std::string origin = row.id == id ? row.origins.front() : originOfRow(row.children, id);
+        if (!origin.empty())
+            return origin;
+    }
+    return {};
+}
+
+void check(const api::McpServerConfig &config)
+{
+    if (trimmed(config.serverName).empty())
+        throw Error(Tr::tr("an MCP server needs a serverName"));
+    const bool isHttp =
+        config.transport ? config.transport == api::McpTransport::StreamableHttp : config.command.empty();
+    if (config.url.empty() == isHttp || config.command.empty() != isHttp)
+        throw Error(Tr::tr("an MCP server needs either a command, for stdio, or a url, for streamable-http"));
+    if (const QUrl url(qs(config.url));
+        isHttp && (url.host().isEmpty() || (url.scheme() != u"http" && url.scheme() != u"https")))
+        throw Error(Tr::tr("\"%1\" is not an http or https address"), config.url);
+    if (std::min({config.toolCallTimeoutMs, config.options.startTimeoutMs, config.reconnect.initialDelayMs,
+                  config.reconnect.maxDelayMs})
+        <= 0)
+        throw Error(Tr::tr("the limits and delays of an MCP server must be above zero"));
+}
+
+api::McpServerConfig completed(const Context &ctx, api::McpServerConfig config)
+{
+    check(config);
+    api::McpOptions &options = config.options;
+    if (!options.folder.empty())
+        options.folder = resolvePath(expandPath(options.folder, "/"));
+    if (const auto *loader = ctx.find<Loader>(); loader && options.origin.empty())
+        options.origin = originOfRow(loader->rows(), ctx.fiber().name());
+    return config;
+}
+
+Task<> apply(Context ctx, api::McpServerConfig config, Mcp &servers, Subprocess &, Http &)
+{
+    const auto server = std::make_shared<Server>(ctx, completed(ctx, config));
+    servers.add(ctx, server);
+    ctx.onUpdate([ctx, server](const Json &next) {
+        // A config with expressions comes here before they have values.
+        const bool isPlain = !dumpJson(next).contains(expressionKey);
+        return isPlain && server->adopt(completed(ctx, fromJson<api::McpServerConfig>(next)));
+    });
+    if (!config.options.enabled)
+        co_return;
+    const bool isAwaited = config.failOnStartupError;
+    ctx.spawn("MCP connection", [ctx, server, isAwaited](Stop stop) -> Task<> {
+        // Other rows add capabilities and sign-in. The tree cannot settle while this one waits for its
+        // server.
+        if (!isAwaited)
+            co_await ctx.fiber().treeSettled(stop);
+        for (const FiberPtr &helper : ctx.providerOf<Mcp>().fiber().children())
+            co_await helper->settled(stop);
+        co_await server->supervise(std::move(stop));
+    });
+    if (isAwaited)
+        co_await server->untilConnected(ctx.stop());
+}
+
+GRAFT_PLUGIN("mcp-client", apply)
+
+} // namespace
+} // namespace graft::mcp

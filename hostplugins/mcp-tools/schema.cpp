@@ -1,0 +1,228 @@
+#include "schema.h"
+
+#include "mcp/protocol.h"
+
+#include <QUrl>
+
+namespace graft::mcp {
+namespace {
+
+constexpr int maxDepth = 24;
+constexpr int maxNodes = 2000;
+
+bool isTypeName(const Json &type)
+{
+    static const Json names{"string", "number", "integer", "boolean", "object", "array", "null"};
+    return std::find(names.begin(), names.end(), type) != names.end();
+}
+
+// The first to say a thing is believed, which admits at least what both together would.
+void absorb(Json &schema, const Json &part)
+{
+    for (const auto &[keyword, value] : part.get_ref<const Json::object_t &>()) {
+        if (!schema.contains(keyword))
+            schema[keyword] = value;
+        else if (keyword == "properties")
+            schema[keyword].insert(value.begin(), value.end());
+        else if (keyword == "required")
+            schema[keyword].insert(schema[keyword].end(), value.begin(), value.end());
+    }
+}
+
+// Providers want an object's properties and an array's items, and no requirement of an unknown property.
+void complete(Json &schema)
+{
+    const Json type = at(schema, {"type"});
+    if (type != "object") {
+        for (const char *keyword : {"properties", "required", "additionalProperties"})
+            schema.erase(keyword);
+    } else if (!schema.contains("properties")) {
+        schema["properties"] = Json::object();
+    }
+    if (type != "array")
+        schema.erase("items");
+    else if (!schema.contains("items"))
+        schema["items"] = Json::object();
+
+    Json required = Json::array();
+    for (const Json &name : at(schema, {"required"})) {
+        if (name.is_string() && schema["properties"].contains(name.get_ref<const std::string &>())
+            && std::find(required.begin(), required.end(), name) == required.end())
+            required.push_back(name);
+    }
+    schema.erase("required");
+    if (!required.empty())
+        schema["required"] = std::move(required);
+}
+
+class Simplifier
+{
+public:
+    explicit Simplifier(const Json &root)
+        : m_root(root)
+    {}
+
+    Json wholeSchema()
+    {
+        Json whole = flatten(m_root, 0);
+        // Alternatives may not stand at the top, so there each of their properties is optional.
+        Json choices = Json::object();
+        for (const Json &choice : at(whole, {"anyOf"})) {
+            for (const auto &property : at(choice, {"properties"}).items())
+                addChoice(choices[property.key()], property.value());
+        }
+        Json schema{{"type", "object"}};
+        for (const char *keyword : {"properties", "required", "additionalProperties"}) {
+            if (whole.contains(keyword))
+                schema[keyword] = std::move(whole[keyword]);
+        }
+        for (const auto &property : choices.items())
+            absorb(schema, {{"properties", {{property.key(), anyOf(property.value())}}}});
+        complete(schema);
+        return schema;
+    }
+
+private:
+    static void addChoice(Json &choices, const Json &choice)
+    {
+        if (std::find(choices.begin(), choices.end(), choice) == choices.end())
+            choices.push_back(choice);
+    }
+
+    static Json anyOf(const Json &choices)
+    {
+        return choices.size() == 1 ? choices[0] : Json{{"anyOf", choices}};
+    }
+
+    Json simplify(const Json &original, int depth)
+    {
+        Json schema = flatten(original, depth);
+        if (!schema.contains("type") && schema.contains("properties"))
+            schema["type"] = "object";
+        Json choices = at(schema, {"anyOf"});
+        schema.erase("anyOf");
+        // Some providers take no list of types, and no type beside alternatives.
+        if (at(schema, {"type"}).is_array()) {
+            choices = {};
+            for (const Json &type : schema["type"]) {
+                Json choice = type == "null" ? Json::object() : schema;
+                choice["type"] = type;
+                choice.erase("description");
+                choice.erase("default");
+                complete(choice);
+                choices.push_back(std::move(choice));
+            }
+        } else if (choices.empty() || schema.contains("properties")) {
+            complete(schema);
+            return schema;
+        }
+        Json result = anyOf(choices);
+        for (const char *keyword : {"description", "default"}) {
+            if (schema.contains(keyword))
+                result[keyword] = schema[keyword];
+        }
+        return result;
+    }
+
+    // One schema for a node, what it refers to and what it must be all of.
+    Json flatten(const Json &original, int depth)
+    {
+        if (!original.is_object() || depth > maxDepth || ++m_nodes > maxNodes)
+            return Json::object();
+        Json schema = plainKeywords(original);
+        addParts(schema, original, depth + 1);
+        if (const Json *target = targetOf(original)) {
+            m_path.push_back(target);
+            absorb(schema, flatten(*target, depth + 1));
+            m_path.pop_back();
+        }
+        if (const Json &parts = at(original, {"allOf"}); parts.is_array()) {
+            for (const Json &part : parts)
+                absorb(schema, flatten(part, depth + 1));
+        }
+        return schema;
+    }
+
+    static Json plainKeywords(const Json &original)
+    {
+        Json schema = Json::object();
+        const auto keep = [&](std::initializer_list<const char *> keywords,
+                              bool (Json::*isFit)() const noexcept) {
+            for (const char *keyword : keywords) {
+                if (const Json &value = at(original, {keyword}); (value.*isFit)() && !value.empty())
+                    schema[keyword] = value;
+            }
+        };
+        keep({"minimum", "maximum"}, &Json::is_number);
+        keep({"minLength", "maxLength", "minItems", "maxItems"}, &Json::is_number_unsigned);
+        keep({"enum", "required"}, &Json::is_array);
+        keep({"default"}, &Json::is_primitive);
+        if (original.contains("const"))
+            schema["enum"] = Json::array({original["const"]});
+        if (Json type = at(original, {"type"}); !type.empty() && std::ranges::all_of(type, isTypeName)) {
+            if (type.is_string() && at(original, {"nullable"}) == true)
+                type = Json::array({type, "null"});
+            if (!type.is_object())
+                schema["type"] = std::move(type);
+        }
+        // Each provider knows other formats and another dialect of patterns, but any model can read them.
+        std::string description = textAt(original, {"description"});
+        for (const std::string_view keyword : {"format", "pattern"}) {
+            if (const std::string value = textAt(original, {keyword}); !value.empty() && value.size() < 120)
+                description += fill(" (%1: %2)", keyword, value);
+        }
+        if (!description.empty())
+            schema["description"] = trimmed(firstBytes(description, 2048));
+        return schema;
+    }
+
+    void addParts(Json &schema, const Json &original, int depth)
+    {
+        if (const Json &properties = at(original, {"properties"}); properties.is_object()) {
+            for (const auto &property : properties.items())
+                schema["properties"][property.key()] = simplify(property.value(), depth);
+        }
+        const Json &others = at(original, {"additionalProperties"});
+        if (!original.contains("patternProperties") && !original.contains("allOf")
+            && !original.contains("$ref")) {
+            if (others.is_boolean() || others.is_object())
+                schema["additionalProperties"] = others.is_boolean() ? others : simplify(others, depth);
+        }
+        if (const Json &items = at(original, {"items"});
+            items.is_object() && !original.contains("prefixItems"))
+            schema["items"] = simplify(items, depth);
+        if (const Json &choices = at(original, {original.contains("anyOf") ? "anyOf" : "oneOf"});
+            choices.is_array()) {
+            for (const Json &choice : choices)
+                addChoice(schema["anyOf"], simplify(choice, depth));
+        }
+    }
+
+    // Null for a reference that leads out of the schema, nowhere, or round in a circle.
+    const Json *targetOf(const Json &original) const
+    {
+        const std::string reference = textAt(original, {"$ref"});
+        if (!reference.starts_with("#/"))
+            return nullptr;
+        try {
+            const Json &target = m_root.at(Json::json_pointer(
+                QUrl::fromPercentEncoding(QByteArray::fromStdString(reference.substr(1))).toStdString()));
+            return std::ranges::count(m_path, &target) > 0 ? nullptr : &target;
+        } catch (const Json::exception &) {
+            return nullptr;
+        }
+    }
+
+    const Json &m_root;
+    std::vector<const Json *> m_path;
+    int m_nodes = 0;
+};
+
+} // namespace
+
+Json portableSchema(const Json &schema)
+{
+    return Simplifier(schema).wholeSchema();
+}
+
+} // namespace graft::mcp

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kernel/json.h"
+
+namespace graft::mcp {
+
+/// A tool's input schema in the part of JSON Schema that all providers take. It admits whatever the original
+/// does, and is of bounded size however its references nest. What it drops, the server still checks.
+Json portableSchema(const Json &schema);
+
+} // namespace graft::mcp

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "host/mcp.h"
+#include "host/tools.h"
+
+namespace graft::mcp {
+
+/// The tools of a server that are switched on, each Listed or AppsOnly. A call asks the user as need be.
+std::vector<Tool> toolsOf(const Context &ctx, const McpServerPtr &server);
+
+} // namespace graft::mcp
