@@ -18,6 +18,8 @@ int printUsage()
                "  graft session COMMAND               list, search, export, fork or remove sessions\n"
                "  graft plugin COMMAND                add, update, remove or write plugins\n"
                "  graft profile COMMAND               list, create, copy or choose profiles\n"
+               "  graft mcp COMMAND                   list MCP servers, and sign in to them\n"
+               "  graft mcp-server [OPTIONS]          let another agent use Graft over MCP\n"
                "  graft doctor                        say which sandbox is in force\n"
                "  graft host                          serve windows; a window starts it by itself\n"
                "  graft --dump-config                 print both plugin trees\n"

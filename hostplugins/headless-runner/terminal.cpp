@@ -1,5 +1,6 @@
 #include "terminal.h"
 
+#include "api/approvaltext.h"
 #include "loader/commandline.h"
 
 #include <fcntl.h>
@@ -20,23 +21,9 @@ Task<std::string> readSome(int descriptor, Stop stop)
     co_return bytes;
 }
 
-std::string describe(const api::ApprovalAsked &asked)
+std::string promptFor(const api::ApprovalAsked &asked)
 {
-    std::vector<std::string> lines{"", api::questionOf(asked), asked.subject};
-    if (asked.asker)
-        lines.insert(lines.begin() + 2, fill(Tr::tr("Asked by %1"), *asked.asker));
-    if (asked.diff) {
-        for (const api::DiffHunk &hunk : asked.diff->hunks) {
-            lines.push_back(fill("@@ -%1 +%2 @@", hunk.oldStart, hunk.newStart));
-            lines.insert(lines.end(), hunk.lines.begin(), hunk.lines.end());
-        }
-        if (asked.diff->truncated)
-            lines.push_back(fill(Tr::tr("(The change is too large to show in full.)")));
-    }
-    for (const std::string &remark : {asked.reason, asked.note}) {
-        if (!remark.empty())
-            lines.push_back(remark);
-    }
+    std::vector<std::string> lines{"", api::describe(asked)};
     lines.push_back(fill(Tr::tr("y: allow once")));
     if (asked.rule)
         lines.push_back(
@@ -76,7 +63,7 @@ Task<std::optional<std::string>> askForLine(std::string prompt, Stop stop)
 Task<api::ApprovalAnswer> askAtTerminal(api::ApprovalAsked asked, Stop stop)
 {
     using enum api::ApprovalOutcome;
-    const auto typed = co_await askForLine(describe(asked), std::move(stop));
+    const auto typed = co_await askForLine(promptFor(asked), std::move(stop));
     if (!typed)
         co_return api::ApprovalAnswer{Unavailable};
     const QString word = qs(*typed).toLower();

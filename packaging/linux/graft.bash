@@ -11,7 +11,7 @@ _graft() {
         esac
     done
     local commands
-    commands=$(graft --help | sed -nE 's/^ +graft ([a-z]+).*/\1/p')
+    commands=$(graft --help | sed -nE 's/^ +graft ([a-z-]+).*/\1/p')
     grep -qxF -- "${command[0]:-}" <<<"$commands" || command=()
     [[ ${command[0]:-} != @(host|doctor) ]] || return
 

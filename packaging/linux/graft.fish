@@ -1,4 +1,4 @@
-complete -c graft -n __fish_use_subcommand -a "(graft --help | string replace -rf '^ +graft ([a-z]+).*' '\$1')"
+complete -c graft -n __fish_use_subcommand -a "(graft --help | string replace -rf '^ +graft ([a-z-]+).*' '\$1')"
 complete -c graft -l profile -x -a "(graft profile list | string sub -s 3)" -d 'Use this profile'
 complete -c graft -l patch -r -d 'Apply a patch file'
 complete -c graft -l model -x -d 'Use this model'
@@ -8,6 +8,6 @@ complete -c graft -l dump-config -d 'Print both plugin trees'
 function __graft_verbs -a command
     graft $command --safe-mode --help | string replace -rf ".*graft $command ([a-z]+(?: \| [a-z]+)*).*" '$1' | string split ' | '
 end
-for command in session plugin profile
+for command in session plugin profile mcp
     complete -c graft -f -n "test (commandline -opc)[-1] = $command" -a "(__graft_verbs $command)"
 end

@@ -90,6 +90,22 @@ void cycleEveryRow(const Scratch &user, const Tree &tree, std::set<std::string> 
     }
 }
 
+// The services that only another surface has.
+void mountProvidersFor(const Plugin &plugin, const Tree &host)
+{
+    const std::map<std::string, std::vector<std::string>> providers{
+        {"pluginCommands", {"plugin-command"}},
+        {"mcpEndpoint", {"mcp-endpoint"}},
+        {"mcpHttpTransport", {"mcp-endpoint", "mcp-endpoint-stdio", "mcp-endpoint-http"}},
+        {"mcpFolders", {"mcp-endpoint-stdio", "mcp-endpoint-http", "mcp-server-command"}}};
+    for (const auto &[service, names] : providers) {
+        if (std::ranges::count(plugin.inject, service) > 0) {
+            for (const std::string &name : names)
+                host.root.mount(shippedPlugin(name));
+        }
+    }
+}
+
 } // namespace
 
 class LifecycleTest : public QObject
@@ -130,8 +146,7 @@ private Q_SLOTS:
             user.write(user.profilePatch,
                        replaced.contains(name) ? fill("- {id: %1, disabled: true}", replaced[name]) : "");
             const Tree host(Side::Host);
-            if (std::ranges::count(plugin.inject, "pluginCommands") > 0)
-                host.root.mount(pluginCatalog().at("plugin-command"));
+            mountProvidersFor(plugin, host);
             const Census before = censusAtRest(host);
             const FiberPtr fiber = host.root.mount(plugin);
             for (int round = 0; round < 2; ++round) {
