@@ -87,7 +87,7 @@ std::optional<std::string> loadForChange(const Path &path, const PolicyPtr &poli
     return readAt(file.descriptor, 0, maxEditableBytes + 1);
 }
 
-void saveFile(const Path &path, std::string_view bytes)
+void replaceContents(const Path &path, std::string_view bytes)
 {
     const Descriptor file = openResolved(path, O_WRONLY | O_NONBLOCK | O_NOCTTY);
     if (!file && errno != ENOENT)

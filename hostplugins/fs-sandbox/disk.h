@@ -12,6 +12,6 @@ OpenFile openForReading(const Path &path, const PolicyPtr &policy);
 std::optional<std::string> loadForChange(const Path &path, const PolicyPtr &policy);
 
 /// Replaces the file atomically, or writes it in place where that would cost it a hard link or its owner.
-void saveFile(const Path &path, std::string_view bytes);
+void replaceContents(const Path &path, std::string_view bytes);
 
 } // namespace graft

@@ -109,7 +109,7 @@ public:
             if (policy->resolve(written) != path || loadForChange(path, policy) != before)
                 throw Error("%1 changed in the meantime, so nothing was written. Read it again.",
                             draft.diff.path);
-            saveFile(path, draft.bytes);
+            replaceContents(path, draft.bytes);
             return Nothing();
         };
         co_await agent->context().waterfall<FsWrite>(
