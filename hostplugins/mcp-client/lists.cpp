@@ -62,10 +62,12 @@ Task<std::vector<Json>> Lists::get(std::string method, Stop stop)
     const auto found = m_lists.find(method);
     if (found == m_lists.end())
         throw Error("%1 is not a list", method);
-    if (const List &list = found->second; !list.isFetching && (list.failure || list.expiry.hasExpired()))
+    const List &list = found->second;
+    const bool isAnnounced = m_hearsOfChanges && at(capability(list.capability), {"listChanged"}) == true;
+    if (!list.isFetching && (list.failure || (!isAnnounced && list.expiry.hasExpired())))
         markStale(method);
     co_await untilFresh(method, std::move(stop));
-    co_return auto(found->second.items);
+    co_return auto(list.items);
 }
 
 Task<> Lists::keepFresh(std::string method, Stop stop)
@@ -126,8 +128,7 @@ Task<bool> Lists::fetch(std::string method, Stop stop)
             break;
         }
     }
-    const bool isAnnounced = at(offer, {"listChanged"}) == true && !m_connection->isModern();
-    list.expiry = isAnnounced ? QDeadlineTimer(QDeadlineTimer::Forever) : QDeadlineTimer(qint64(lifeMs));
+    list.expiry = QDeadlineTimer(qint64(lifeMs));
     const bool isNew = items != list.items;
     list.items = std::move(items);
     co_return isNew;
@@ -148,6 +149,7 @@ Task<> Lists::listen(Stop stop)
         try {
             co_await m_connection->send("subscriptions/listen", {{"notifications", wanted}}, stop);
         } catch (const RpcError &error) {
+            m_hearsOfChanges = false;
             co_return m_connection->around().log->writeLine(fill("subscriptions/listen: %1", error.what()));
         } catch (const Error &error) {
             m_connection->around().log->writeLine(fill("subscriptions/listen: %1", error.what()));

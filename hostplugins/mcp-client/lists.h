@@ -53,6 +53,7 @@ private:
                                         {promptList, {"prompts", "prompts"}},
                                         {resourceList, {"resources", "resources"}},
                                         {templateList, {"resources", "resourceTemplates"}}};
+    bool m_hearsOfChanges = true;
     bool m_hasEnded = false;
     Condition m_changed;
 };

@@ -32,7 +32,7 @@ public:
         watchers.push_back(watchExit());
         std::exception_ptr failure;
         try {
-            co_await m_channel.run(std::bind_front(&Peer::receive, &m_peer), stop);
+            co_await m_channel.run(std::bind_front(&StdioLink::receive, this), stop);
         } catch (...) {
             failure = std::current_exception();
         }
@@ -58,6 +58,15 @@ public:
     }
 
 private:
+    // A flood of plain lines must not cost a failed parse each.
+    void receive(std::string_view line)
+    {
+        if (trimmed(line).starts_with('{'))
+            m_peer.receive(line);
+        else
+            m_log.writeLine(line);
+    }
+
     bool note(std::string_view bytes)
     {
         m_log.write(bytes);

@@ -4,6 +4,7 @@
 #include "host/systemprompt.h"
 #include "kernel/plugin.h"
 #include "refusal.h"
+#include "servertool.h"
 
 #include <set>
 
@@ -18,6 +19,16 @@ struct Config
     int startWaitMs = 4000;
     size_t maxInstructionBytes = 8000;
 };
+
+// Some servers never announce a change, but let their list expire. A failure is in the server's log.
+Task<> renewTools(McpServerPtr server, Stop stop)
+{
+    try {
+        co_await server->list("tools/list", std::move(stop));
+    } catch (const Error &) {
+        co_return;
+    }
+}
 
 class Briefing
 {
@@ -35,10 +46,13 @@ public:
     {
         co_await awaitStarts(agent, std::move(stop));
         m_offers.update(agent);
-        auto servers = m_ctx.get<Mcp>().serversOf(*agent);
-        std::erase_if(servers, [&](const McpServerPtr &server) {
-            return trimmed(server->instructions()).empty() || m_offers.isShutOut(*agent, *server);
-        });
+        auto servers = serversOpenTo(m_ctx, *agent);
+        for (const McpServerPtr &server : servers) {
+            if (server->state() == api::McpState::Connected)
+                m_ctx.spawn("renewing tools", std::bind_front(renewTools, server));
+        }
+        std::erase_if(servers,
+                      [](const McpServerPtr &server) { return trimmed(server->instructions()).empty(); });
         if (servers.empty())
             co_return {};
         std::string text =

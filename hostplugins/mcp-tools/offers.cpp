@@ -57,7 +57,7 @@ Offers::Plan Offers::planFor(const Agent &agent, bool mustSearch)
     Plan plan;
     size_t bytes = 0;
     const ScopePtr scope = agent.scope();
-    for (const McpServerPtr &server : m_ctx.get<Mcp>().serversOf(agent)) {
+    for (const McpServerPtr &server : serversOpenTo(m_ctx, agent)) {
         auto &converted = m_converted[server];
         if (!converted || converted->source != server->tools())
             converted = std::make_shared<const Converted>(server->tools(), toolsOf(m_ctx, server));
@@ -102,14 +102,6 @@ bool Offers::stopListing(const AgentPtr &agent)
     given.mustSearch = true;
     update(agent);
     return wasListing && !given.plan.searchedServers.empty();
-}
-
-bool Offers::isShutOut(const Agent &agent, const McpServer &server) const
-{
-    const McpTools tools = server.tools();
-    return !tools->empty() && std::ranges::none_of(*tools, [&](const McpTool &tool) {
-        return m_tools.isAllowed(tool.alias, agent.scope());
-    });
 }
 
 } // namespace graft::mcp

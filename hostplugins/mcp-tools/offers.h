@@ -17,8 +17,6 @@ public:
     void withdraw(const AgentPtr &agent);
     /// Puts an agent's tools behind the search whatever their size. False if that changes nothing.
     bool stopListing(const AgentPtr &agent);
-    /// Whether the agent's restrictions leave it none of the tools that a server has.
-    bool isShutOut(const Agent &agent, const McpServer &server) const;
 
 private:
     struct Converted

@@ -1,8 +1,8 @@
 #include "resources.h"
 
 #include "content.h"
-#include "host/mcp.h"
 #include "mcp/protocol.h"
+#include "servertool.h"
 
 namespace graft::mcp {
 namespace {
@@ -44,7 +44,7 @@ Task<ToolResult> listResources(Context ctx, ToolCallPtr call, Stop stop)
 {
     const QString filter = qs(call->as<ListArguments>().filter);
     std::vector<std::string> lines;
-    for (const McpServerPtr &server : ctx.get<Mcp>().serversOf(*call->agent)) {
+    for (const McpServerPtr &server : serversOpenTo(ctx, *call->agent)) {
         if (!server->capabilities().contains("resources"))
             continue;
         for (std::string &line : co_await linesOf(server, stop)) {
@@ -63,7 +63,7 @@ Task<ToolResult> listResources(Context ctx, ToolCallPtr call, Stop stop)
 Task<ToolResult> readResource(Context ctx, ToolCallPtr call, Stop stop)
 {
     const auto arguments = call->as<ReadArguments>();
-    const auto servers = ctx.get<Mcp>().serversOf(*call->agent);
+    const auto servers = serversOpenTo(ctx, *call->agent);
     const auto server = std::ranges::find(servers, arguments.server, &McpServer::name);
     if (server == servers.end())
         throw Error("There is no MCP server named \"%1\".", firstBytes(arguments.server, 100));

@@ -70,6 +70,19 @@ struct ServerTool
 
 } // namespace
 
+std::vector<McpServerPtr> serversOpenTo(const Context &ctx, const Agent &agent)
+{
+    const auto isAllowed = [&](const McpTool &tool) {
+        return ctx.get<Tools>().isAllowed(tool.alias, agent.scope());
+    };
+    auto servers = ctx.get<Mcp>().serversOf(agent);
+    std::erase_if(servers, [&](const McpServerPtr &server) {
+        const McpTools tools = server->tools();
+        return !tools->empty() && std::ranges::none_of(*tools, isAllowed);
+    });
+    return servers;
+}
+
 std::vector<Tool> toolsOf(const Context &ctx, const McpServerPtr &server)
 {
     std::vector<Tool> tools;

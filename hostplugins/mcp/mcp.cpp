@@ -1,7 +1,7 @@
 #include "host/mcp.h"
 
 #include "host/systemprompt.h"
-#include "kernel/fiber.h"
+#include "kernel/registry.h"
 #include "loader/catalog.h"
 
 // The list of servers. What works with them is loaded with the first one.
@@ -57,7 +57,9 @@ public:
                 throw Error(Tr::tr("there is already an MCP server named \"%1\""), server->name());
         }
         loadHelpers(server->config());
-        const Effect effect = ctx.defer("MCP server " + server->name(), [this, server] {
+        const Effect effect = ctx.defer("MCP server " + server->name(), [this, own = m_ctx, server] {
+            if (!own.isLive())
+                return;
             m_entries.remove_if([&](const Entry &entry) { return entry.server == server; });
             m_ctx.emit<McpChange>();
         });
@@ -68,15 +70,14 @@ public:
 
     Effect addCapabilities(const Context &ctx, Json capabilities) override
     {
-        const auto place = m_capabilities.insert(m_capabilities.end(), std::move(capabilities));
-        return ctx.defer("MCP capabilities", [this, place] { m_capabilities.erase(place); });
+        return m_capabilities.add(ctx, api::newId(), std::move(capabilities));
     }
 
     Json capabilities() const override
     {
         Json all = Json::object();
-        for (const Json &part : m_capabilities)
-            all.update(part, true);
+        for (const auto &part : m_capabilities.list())
+            all.update(part->value, true);
         return all;
     }
 
@@ -112,7 +113,7 @@ private:
     Context m_ctx;
     Config m_config;
     std::list<Entry> m_entries;
-    std::list<Json> m_capabilities;
+    Registry<Json> m_capabilities{"MCP capabilities"};
     FiberPtr m_tools;
     FiberPtr m_auth;
 };
