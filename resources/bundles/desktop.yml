@@ -74,6 +74,8 @@
 
         # Plugins
         - { id: ui-plugins, name: ui-plugins }
+        - { id: ui-cordis, name: ui-cordis }
+        - { id: cordis-client-runner, name: cordis-client-runner }
 
         # Client scripts, and the nodes that they draw with
         - { id: client-scripts, name: client-scripts }

@@ -21,6 +21,9 @@
     # Saving a workflow from its card
     - { id: workflow-remote, name: workflow-remote }
 
+    # Creator mode
+    - { id: cordis-host-runner, name: cordis-host-runner }
+
     # The composer and the Files tab
     - { id: file-index, name: file-index }
     - { id: file-view, name: file-view }
