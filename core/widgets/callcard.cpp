@@ -40,10 +40,17 @@ std::optional<Unfinished> unfinishedOf(const ToolUse &use)
 
 } // namespace
 
+QString failureWordOf(const ToolUse &use)
+{
+    if (const std::optional<Unfinished> unfinished = unfinishedOf(use))
+        return unfinished->word;
+    return use.state == ToolUse::State::Failed ? Tr::tr("failed") : QString();
+}
+
 QString plainTextOf(const ToolUse &use)
 {
     std::string subject;
-    for (const char *key : {"command", "file_path", "pattern", "query", "url", "name"}) {
+    for (const char *key : {"command", "file_path", "pattern", "query", "url", "name", "description"}) {
         if (subject.empty())
             subject = use.argument(key);
     }
@@ -90,9 +97,7 @@ void CallCard::setOutcome(const ToolUse &use, const QString &detail)
 {
     const std::optional<Unfinished> unfinished = unfinishedOf(use);
     m_outputInstead = unfinished.transform([](const Unfinished &one) { return one.rest; });
-    setFailure(unfinished                            ? unfinished->word
-               : use.state == ToolUse::State::Failed ? Tr::tr("failed")
-                                                     : QString());
+    setFailure(failureWordOf(use));
     showText(m_detail, use.state == ToolUse::State::Queued ? Tr::tr("waiting")
                        : use.isOver()                      ? detail
                                                            : Tr::tr("running"));

@@ -9,6 +9,14 @@
 
 namespace graft {
 
+void holdTranscriptAround(QWidget *widget)
+{
+    for (QWidget *around = widget; around; around = around->parentWidget()) {
+        if (auto *transcript = qobject_cast<TranscriptView *>(around))
+            transcript->holdPlace();
+    }
+}
+
 Expander::Expander(LinesView *view, int collapsedLines)
     : m_view(view)
     , m_button(new Button({}, Button::Flat))
@@ -39,11 +47,8 @@ bool Expander::eventFilter(QObject *, QEvent *event)
 
 void Expander::toggle()
 {
-    // A transcript that follows its tail would carry the line being read off the top.
-    for (QWidget *around = this; around && !m_isExpanded; around = around->parentWidget()) {
-        if (auto *transcript = qobject_cast<TranscriptView *>(around))
-            transcript->holdPlace();
-    }
+    if (!m_isExpanded)
+        holdTranscriptAround(this);
     m_isExpanded = !m_isExpanded;
     Q_EMIT toggled();
     refresh();

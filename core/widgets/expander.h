@@ -7,6 +7,10 @@ namespace graft {
 class Button;
 class LinesView;
 
+/// Call it before a widget grows: a transcript that follows its tail would carry what is being read off the
+/// top.
+void holdTranscriptAround(QWidget *widget);
+
 /// Shows some of a view's lines, with a button for the rest. The wheel goes to whatever scrolls around it.
 class Expander : public QWidget
 {

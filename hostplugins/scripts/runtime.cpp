@@ -112,7 +112,8 @@ Task<api::NodeInfo> Runtime::findNode(Stop stop)
         } catch (const SandboxUnavailable &error) {
             co_return {
                 .problem = fill(
-                    Tr::tr("Script plugins run only in a sandbox, and there is none. Install bubblewrap. %1"),
+                    Tr::tr(
+                        "Script plugins and code mode run only in a sandbox, and there is none. Install bubblewrap. %1"),
                     error.what())};
         } catch (const Error &error) {
             rejected = error.what();
@@ -120,7 +121,7 @@ Task<api::NodeInfo> Runtime::findNode(Stop stop)
     }
     const std::string problem = fill(
         Tr::tr(
-            "Script plugins need Node.js %1 or later. Install the package nodejs, or get it from nodejs.org. %2"),
+            "Script plugins and code mode need Node.js %1 or later. Install the package nodejs, or get it from nodejs.org. %2"),
         oldestNode.toString().toStdString(), rejected);
     co_return {.problem = std::string(trimmed(problem))};
 }

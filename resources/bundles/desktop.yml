@@ -49,6 +49,9 @@
         - { id: ui-model-selection, name: ui-model-selection }
         - { id: ui-usage, name: ui-usage }
 
+        # Code mode and workflows
+        - { id: ui-code, name: ui-code }
+
         # Changes and rewinds
         - { id: ui-changes, name: ui-changes }
         - { id: ui-rewind, name: ui-rewind }
