@@ -1,6 +1,7 @@
 #include "kernel/jsonfile.h"
 
 #include "kernel/savefile.h"
+#include "kernel/savelock.h"
 
 #include <QFileInfo>
 #include <QFileSystemWatcher>
@@ -10,8 +11,6 @@ namespace graft {
 namespace {
 
 constexpr size_t maxJsonFileBytes = 4 << 20;
-constexpr Milliseconds lockRetryDelay(10);
-constexpr int lockAttempts = 1000;
 // Editors save in several steps, such as truncating and then writing.
 constexpr Milliseconds savingTime(50);
 
@@ -43,14 +42,7 @@ const Json &JsonFile::value()
 
 Task<> JsonFile::update(std::function<void(Json &)> edit, Stop stop) const
 {
-    std::filesystem::create_directories(m_path.parent_path());
-    const Path lockPath = m_path.parent_path() / fill(".%1.lock", m_path.filename());
-    Descriptor lock;
-    for (int attempt = 0; !(lock = tryLockFile(lockPath)); ++attempt) {
-        if (attempt == lockAttempts)
-            throw Error(Tr::tr("another process keeps %1 locked"), m_path);
-        co_await sleep(lockRetryDelay, stop);
-    }
+    const Descriptor lock = co_await lockForSaving(m_path, stop);
     co_await offThread([&] {
         Json value = read();
         edit(value);
