@@ -1,7 +1,9 @@
 #include "api/schema.h"
 
+#include <QDateTime>
 #include <QLocale>
 #include <QRegularExpression>
+#include <QUrl>
 
 // These sentences appear under a form's fields, in the user's language, which a validator library's cannot.
 namespace graft::schema {
@@ -51,6 +53,23 @@ QString numberFault(const Json &schema, double value)
     return {};
 }
 
+QString formatFault(const std::string &format, const QString &value)
+{
+    const auto matches = [&](const char *pattern) {
+        return QRegularExpression(pattern).match(value).hasMatch();
+    };
+    if (format == "email" && !matches(R"(^[^@\s]+@[^@\s]+$)"))
+        return Tr::tr("It must be an email address.");
+    if (format == "uri" && QUrl(value, QUrl::StrictMode).scheme().isEmpty())
+        return Tr::tr("It must be a whole address, such as https://example.com.");
+    if (format == "date" && !QDate::fromString(value, "yyyy-MM-dd").isValid())
+        return Tr::tr("It must be a date, such as 2030-12-31.");
+    if (format == "date-time"
+        && !(matches(R"(T..:..:.*(Z|[-+]..:..)$)") && QDateTime::fromString(value, Qt::ISODate).isValid()))
+        return Tr::tr("It must be a date and time with a zone, such as 2030-12-31T09:30:00Z.");
+    return {};
+}
+
 QString textFault(const Json &schema, const QString &value)
 {
     const auto length = double(value.toUcs4().size());
@@ -61,7 +80,7 @@ QString textFault(const Json &schema, const QString &value)
     const QRegularExpression pattern(qs(wordOf(schema, "pattern")));
     if (pattern.isValid() && !pattern.match(value).hasMatch())
         return Tr::tr("It must match the pattern %1.").arg(pattern.pattern());
-    return {};
+    return formatFault(wordOf(schema, "format"), value);
 }
 
 QString listFault(const Json &schema, const Json &list)

@@ -166,6 +166,35 @@ Editor flagEditor(const Commit &commit)
             [toggle] { return Json(toggle->isChecked()); }};
 }
 
+Editor ticksEditor(const Json &schema, const Commit &commit)
+{
+    QBoxLayout *lines = column({}, 4);
+    QWidget *widget = holding(lines);
+    std::vector<std::pair<Json, QCheckBox *>> ticks;
+    for (const schema::Option &option : schema::optionsOf(schema["items"])) {
+        auto *tick = new QCheckBox(printable(qs(option.title.value)).replace('&', "&&"));
+        QObject::connect(tick, &QCheckBox::clicked, tick, commit);
+        lines->addWidget(tick);
+        ticks.emplace_back(option.value, tick);
+    }
+    widget->setFocusProxy(ticks.front().second);
+    return {widget,
+            [ticks](const Json &value) {
+                for (const auto &[option, tick] : ticks)
+                    tick->setChecked(std::ranges::find(value, option) != value.end());
+            },
+            // With a default, no ticks is a choice of its own.
+            [ticks, none = schema.contains("default") ? Json::array() : Json()] {
+                Json value = none;
+                for (const auto &[option, tick] : ticks) {
+                    if (tick->isChecked())
+                        value.push_back(option);
+                }
+                return value;
+            },
+            true};
+}
+
 /// An object that is an entry of a list or map. It keeps the keys that its schema does not name.
 Editor objectEditor(const Json &schema, const Commit &commit)
 {
@@ -211,6 +240,8 @@ Editor editorFor(const Json &schema, const QString &name, const Commit &commit)
         return lineEditor(schema, commit);
     if (!schema::propertiesOf(schema).empty())
         return objectEditor(schema, commit);
+    if (valueAt(schema, {"uniqueItems"}) == true && !schema::optionsOf(valueAt(schema, {"items"})).empty())
+        return ticksEditor(schema, commit);
     if ((type == "array" || type == "object")
         && valueAt(schema, {type == "array" ? "items" : "additionalProperties"}).is_object())
         return makeCollectionEditor(schema, name, commit);
