@@ -77,9 +77,11 @@ QModelIndex SessionRows::indexOf(const Key &key) const
 
 int SessionRows::urgencyOf(const api::SessionInfo &session) const
 {
+    const auto mark = m_marks.find(session.id);
+    if (mark != m_marks.end() && mark->second == api::SessionMark::Waiting)
+        return Waiting;
     if (session.activity != api::Activity::Idle)
         return session.activity == api::Activity::Waiting ? Waiting : Running;
-    const auto mark = m_marks.find(session.id);
     return mark == m_marks.end() ? Calm : mark->second == api::SessionMark::Failed ? Failed : Unread;
 }
 

@@ -5,8 +5,9 @@
 // Which sessions have news that the user has not seen. The host keeps this, so that all windows agree.
 namespace graft::api {
 
-/// Finished lasts until the session is on show, and Failed until its next turn.
-enum class SessionMark { Finished, Failed };
+/// Finished lasts until the session is on show, Failed until its next turn, and Waiting until the user has
+/// answered a request that is not in the log.
+enum class SessionMark { Finished, Failed, Waiting };
 /// By session id.
 using SessionMarks = std::map<std::string, SessionMark>;
 using WatchMarks = Stream<"attention/marks", Nothing, SessionMarks>;

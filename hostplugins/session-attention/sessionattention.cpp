@@ -2,6 +2,7 @@
 #include "api/attention.h"
 #include "api/questions.h"
 #include "host/sessions.h"
+#include "host/waiting.h"
 #include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
@@ -26,7 +27,13 @@ public:
                                                                    : api::SessionMark::Finished;
     }
 
-    const api::SessionMarks &marks() const { return m_marks; }
+    api::SessionMarks marks() const
+    {
+        api::SessionMarks marks = m_marks;
+        for (const std::string &id : m_waiting)
+            marks[id] = api::SessionMark::Waiting;
+        return marks;
+    }
     const Condition &marksChanged() const { return m_marksChanged; }
 
     void read(const Session &session, const api::SessionEvent &event)
@@ -41,6 +48,19 @@ public:
             raise({api::AlertKind::Waiting, session.info(), api::questionOf(*asked) + "\n" + asked->subject});
         else if (const auto form = event.as<api::QuestionsAsked>(); form && !form->questions.empty())
             raise({api::AlertKind::Waiting, session.info(), form->questions.front().question});
+    }
+
+    void beginWaiting(const api::SessionInfo &session, const std::string &question)
+    {
+        m_waiting.insert(session.id);
+        m_marksChanged.notifyAll();
+        raise({api::AlertKind::Waiting, session, question});
+    }
+
+    void endWaiting(const std::string &id)
+    {
+        m_waiting.extract(id);
+        m_marksChanged.notifyAll();
     }
 
     void forget(const std::string &id)
@@ -135,6 +155,7 @@ private:
     Context m_ctx;
     JsonFile m_file;
     api::SessionMarks m_marks;
+    std::multiset<std::string> m_waiting;
     Condition m_marksChanged;
     Json m_unsaved;
     bool m_isSaving = false;
@@ -151,6 +172,8 @@ void apply(Context ctx, Launch &launch, Remote &remote)
     ctx.on<SessionAppended>(
         [&](const Session *session, const api::SessionEvent &event) { attention.read(*session, event); });
     ctx.on<SessionRemoved>([&](const std::string &id) { attention.forget(id); });
+    ctx.on<WaitingBegan>(std::bind_front(&Attention::beginWaiting, &attention));
+    ctx.on<WaitingEnded>(std::bind_front(&Attention::endWaiting, &attention));
     remote.serveValue<api::WatchMarks>(ctx, attention.marksChanged(), [&] { return attention.marks(); });
     remote.serve<api::ShowSession>(ctx, std::bind_front(&Attention::show, &attention));
     remote.serve<api::WatchAlerts>(ctx, std::bind_front(&Attention::watchAlerts, &attention));
