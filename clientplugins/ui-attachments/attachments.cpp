@@ -130,6 +130,7 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, ModelList &models
     };
     ctx.on<ComposerPaste>(
         [=, &uploader](const QMimeData *data) { return takenIf(attachFrom(*data, uploader)); });
+    ctx.on<AttachFetched>(std::bind_front(&Uploader::addFetched, &uploader));
     ctx.on<ComposerSend>(
         [=, &uploader](api::Delivery delivery) { return takenIf(uploader.holdsBack(delivery)); });
 

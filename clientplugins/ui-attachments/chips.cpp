@@ -105,7 +105,8 @@ private:
             addChip(baseName(*path), path->starts_with('/') ? Tr::tr("A copy") : Tr::tr("In the workspace"),
                     remove);
         else if (const auto *text = std::get_if<api::TextBlock>(&block))
-            addChip(Tr::tr("Pasted text"), size(text->text.size()), remove);
+            addChip(qs(api::attachedTextIn(block).value_or(fill(Tr::tr("Pasted text")))),
+                    size(text->text.size()), remove);
         else
             addChip(Tr::tr("Attachment"), {}, remove);
     }

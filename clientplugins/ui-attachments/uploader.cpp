@@ -101,6 +101,17 @@ void Uploader::addSession(const api::SessionInfo &session)
           });
 }
 
+void Uploader::addFetched(const QString &name, const Fetch &fetch)
+{
+    start(name, [this, name, fetch](api::Upload upload, Stop stop) -> Task<api::ContentBlock> {
+        const Fetched fetched = co_await fetch(stop);
+        if (fetched.kind == Fetched::Kind::Text && fetched.bytes.size() <= longestInlineText)
+            co_return api::attachedText(name, fetched.bytes.toStdString());
+        co_return co_await send(std::bind_front(deviceOver, fetched.bytes),
+                                fetched.kind == Fetched::Kind::Image, upload, stop);
+    });
+}
+
 bool Uploader::hasRoomFor(const QString &name)
 {
     const bool hasRoom = m_current.attachments().size() + uploads().size() < maxAttachments;

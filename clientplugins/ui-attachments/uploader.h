@@ -2,6 +2,7 @@
 
 #include "api/attachments.h"
 #include "client/currentsession.h"
+#include "widgets/attachfetched.h"
 
 namespace graft {
 
@@ -20,6 +21,7 @@ public:
     void addImage(const QImage &image);
     void addText(const QString &text);
     void addSession(const api::SessionInfo &session);
+    void addFetched(const QString &name, const Fetch &fetch);
 
     /// Those of the open session that are on their way.
     std::vector<api::Upload> uploads() const;

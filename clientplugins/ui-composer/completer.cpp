@@ -182,7 +182,8 @@ bool Completer::take(const QKeyEvent &key)
     if (m_shown.empty() || (!isTab && key.key() != Qt::Key_Return && key.key() != Qt::Key_Enter))
         return m_list->navigate(key);
     // With nothing left to complete, Enter sends.
-    if (!isTab && m_shown[size_t(m_list->currentIndex().row())].text.trimmed() == m_word->typed)
+    const slot::Completion &current = m_shown[size_t(m_list->currentIndex().row())];
+    if (!isTab && !current.row.choose && current.text.trimmed() == m_word->typed)
         return false;
     if (m_awaited.empty())
         accept(isTab);
@@ -196,7 +197,7 @@ void Completer::accept(bool isTab)
     if (!m_word || !m_list->currentRow())
         return;
     const slot::Completion chosen = m_shown[size_t(m_list->currentIndex().row())];
-    const bool goesOn = isTab && !chosen.partial.isEmpty();
+    const bool goesOn = (isTab || chosen.text.isEmpty()) && !chosen.partial.isEmpty();
     QTextCursor cursor = m_edit->textCursor();
     cursor.setPosition(m_word->start, QTextCursor::KeepAnchor);
     if (!goesOn)

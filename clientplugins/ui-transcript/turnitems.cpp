@@ -39,6 +39,8 @@ UserItems::UserItems(const Context &ctx, const api::Message &message)
         else if (const auto path = api::attachedFileIn(block))
             attached.push_back(
                 {baseName(*path), {}, [ctx, path] { ctx.emit<OpenFile>(FileLocation{*path}); }});
+        else if (const auto name = api::attachedTextIn(block); name && &block != &message.content.front())
+            attached.push_back({qs(*name)});
         else
             words.push_back(block);
     }

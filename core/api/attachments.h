@@ -23,6 +23,23 @@ inline std::optional<std::string> attachedFileIn(const ContentBlock &block)
     return text->text.substr(attachedFilePrefix.size());
 }
 
+inline constexpr std::string_view attachedTextPrefix = "Attached text: ";
+
+/// Text that is part of the message, but is shown to people by its name alone.
+inline TextBlock attachedText(const QString &name, std::string_view text)
+{
+    return {fill("%1%2\n\n%3", attachedTextPrefix, name.simplified(), text)};
+}
+
+/// The name, if attachedText made the block.
+inline std::optional<std::string> attachedTextIn(const ContentBlock &block)
+{
+    const auto *text = std::get_if<TextBlock>(&block);
+    if (!text || !text->text.starts_with(attachedTextPrefix))
+        return std::nullopt;
+    return text->text.substr(attachedTextPrefix.size(), text->text.find('\n') - attachedTextPrefix.size());
+}
+
 /// A file that the host keeps until its session is deleted. The client chooses the id.
 struct Upload
 {

@@ -17,7 +17,7 @@ struct Completion
     ListRow row;
     /// Takes the place of what was typed, with its trigger.
     QString text;
-    /// What Tab puts there instead, to go on completing, as inside a folder.
+    /// What Tab puts there instead, to go on completing, as inside a folder. With no `text`, Enter does too.
     QString partial;
 };
 
