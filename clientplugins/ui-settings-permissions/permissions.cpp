@@ -55,7 +55,8 @@ public:
              m_rules, row({{m_rule, 1}, add}), m_ruleHint, m_ruleFailure, 16,
              sectionHeading(
                  Tr::tr("Trusted folders"),
-                 Tr::tr("Their own rules are in force, and their git hooks may run outside the sandbox.")),
+                 Tr::tr(
+                     "Their own rules are in force, and their MCP servers and git hooks may run outside the sandbox.")),
              m_folders, m_folderFailure, stretch}));
         for (Card *card : {m_sandbox, m_rules, m_folders})
             say(card, Tr::tr("Loading…"));

@@ -1,5 +1,8 @@
 #include "api/trust.h"
 #include "client/currentsession.h"
+#include "widgets/dialog.h"
+#include "widgets/growingedit.h"
+#include "widgets/layouts.h"
 #include "widgets/menus.h"
 #include "widgets/paint.h"
 #include "widgets/windowslots.h"
@@ -66,8 +69,35 @@ private:
         if (gated.size() > maxListed)
             addLine(Tr::tr("and %1 more").arg(gated.size() - maxListed));
         menu.addSeparator();
-        menu.addAction(Tr::tr("Trust these: they can run programs outside the sandbox"), this,
-                       [this, seen = api::TrustParams{m_folder, m_trust.digest}] { grant(seen); });
+        const api::TrustParams seen{m_folder, m_trust.digest};
+        if (m_trust.servers.empty())
+            menu.addAction(Tr::tr("Trust these: they can run programs outside the sandbox"), this,
+                           [this, seen] { grant(seen); });
+        else
+            menu.addAction(Tr::tr("Review its MCP servers…"), this,
+                           [this, seen, servers = m_trust.servers] { review(seen, servers); });
+    }
+
+    // A menu would cut a command short.
+    void review(const api::TrustParams &seen, const std::vector<std::string> &servers)
+    {
+        constexpr int shownLines = 12;
+        auto *dialog = new Dialog(
+            m_ctx, Tr::tr("Trust this folder?"),
+            Tr::tr(
+                "Its .mcp.json starts these servers, outside the sandbox and with all your rights. The folder's other settings and its git hooks take effect too."),
+            620);
+        auto *list = new GrowingEdit(themeFont(Face::Mono), shownLines);
+        list->setAccessibleName(Tr::tr("MCP servers of this folder"));
+        list->setReadOnly(true);
+        list->setPlainText(printable(qs(join(servers, "\n\n"))));
+        auto *frame = new Card;
+        frame->body()->addLayout(column({list}, 0, {8, 6, 8, 6}));
+        dialog->content()->addWidget(frame);
+        dialog->addAnswer(Tr::tr("Trust and start"), Button::Primary, [button = QPointer(this), seen] {
+            if (button)
+                button->grant(seen);
+        });
     }
 
     void grant(const api::TrustParams &seen)

@@ -19,6 +19,8 @@ struct FolderTrust
     std::vector<std::string> gated;
     /// Stands for its settings as they are now.
     std::string digest;
+    /// The MCP servers among those, each with its whole command or address.
+    std::vector<std::string> servers;
 };
 using DescribeTrust = Method<"trust/describe", FolderRef, FolderTrust>;
 

@@ -1,8 +1,17 @@
 #pragma once
 
 #include "host/subprocess.h"
+#include "kernel/events.h"
 
 namespace graft {
+
+/// The name of a folder's `.mcp.json` among its settings.
+inline constexpr char folderServersSetting[] = "../.mcp.json";
+
+/// The user gave trust in this folder, or took it back.
+using TrustChange = Emit<"trust/change", Path>;
+/// What the text of a `.mcp.json` would start or connect to, for the user who is asked to trust it.
+using DescribeFolderServers = Bail<"trust/describe-servers", std::vector<std::string>, std::string>;
 
 /// Whether a folder's own programs and settings may take effect. Its text is read either way.
 class Trust
@@ -11,8 +20,9 @@ public:
     static constexpr std::string_view serviceName = "trust";
     virtual ~Trust() = default;
 
-    /// The text of the files directly in the folder's `.graft`, by name. Nothing unless the user trusts the
-    /// folder with exactly these files; use this text, since a command may change the files at any time.
+    /// The text of the files directly in the folder's `.graft` and of its `.mcp.json`, by their paths from
+    /// `.graft`. Nothing unless the user trusts the folder with exactly these files; use this text, since a
+    /// command may change the files at any time.
     virtual Task<std::optional<std::map<std::string, std::string>>> trustedSettings(Path folder) = 0;
 
     /// Variables under which git refuses to run, and says to trust the folder. Empty if the folder is

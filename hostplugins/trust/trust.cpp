@@ -29,6 +29,8 @@ Settings settingsIn(const Path &folder)
             settings[file.filename()] = *text;
         }
     }
+    if (const auto text = readStart(folder / ".mcp.json", maxBytes))
+        settings[folderServersSetting] = *text;
     return settings;
 }
 
@@ -58,8 +60,9 @@ api::TrustState stateOf(const Json &saved, const Settings &settings)
 class TrustedFolders final : public Trust
 {
 public:
-    explicit TrustedFolders(const Path &home)
-        : m_home(home)
+    TrustedFolders(Context ctx, const Path &home)
+        : m_ctx(std::move(ctx))
+        , m_home(home)
         , m_file(home / "trust.json")
     {}
 
@@ -92,28 +95,30 @@ public:
             co_await grant({folder, trust.digest}, stop);
     }
 
-    Task<api::FolderTrust> describe(const api::FolderRef &params, const Stop &)
+    Task<api::FolderTrust> describe(api::FolderRef params, Stop)
     {
         const Path folder = folderNamed(params.path);
-        return offThread([folder, saved = savedFor(folder)] {
-            const Settings settings = settingsIn(folder);
-            api::FolderTrust trust{stateOf(saved, settings), gitHelpersOf(folder), digestOf(settings)};
-            for (const auto &[name, text] : settings)
-                trust.gated.push_back(".graft/" + name);
-            return trust;
+        Settings settings;
+        api::FolderTrust trust = co_await offThread([&, saved = savedFor(folder)] {
+            settings = settingsIn(folder);
+            return api::FolderTrust{stateOf(saved, settings), gitHelpersOf(folder), digestOf(settings)};
         });
+        for (const auto &[name, text] : settings) {
+            trust.gated.push_back((Path(".graft") / name).lexically_normal());
+            if (name == folderServersSetting)
+                trust.servers = m_ctx.bail<DescribeFolderServers>(text).value_or(trust.servers);
+        }
+        co_return trust;
     }
 
     Task<> grant(const api::TrustParams &params, Stop stop) const
     {
-        return m_file.update([params](Json &folders) { folders[folderNamed(params.path)] = params.digest; },
-                             std::move(stop));
+        return save(folderNamed(params.path), params.digest, std::move(stop));
     }
 
     Task<> revoke(const api::FolderRef &params, Stop stop) const
     {
-        return m_file.update([params](Json &folders) { folders.erase(folderNamed(params.path).string()); },
-                             std::move(stop));
+        return save(folderNamed(params.path), {}, std::move(stop));
     }
 
     std::vector<std::string> list(Nothing)
@@ -134,13 +139,20 @@ private:
                          Json());
     }
 
+    Task<> save(Path folder, Json digest, Stop stop) const
+    {
+        co_await m_file.update([&](Json &folders) { setValueAt(folders, {folder.string()}, digest); }, stop);
+        m_ctx.emit<TrustChange>(folder);
+    }
+
+    Context m_ctx;
     Path m_home;
     JsonFile m_file;
 };
 
 void apply(Context ctx, Launch &launch, Remote &remote)
 {
-    auto &folders = ctx.make<TrustedFolders>(launch.home);
+    auto &folders = ctx.make<TrustedFolders>(ctx, launch.home);
     remote.handle<api::DescribeTrust>(ctx, std::bind_front(&TrustedFolders::describe, &folders));
     remote.handle<api::TrustFolder>(ctx, std::bind_front(&TrustedFolders::grant, &folders));
     remote.handle<api::DistrustFolder>(ctx, std::bind_front(&TrustedFolders::revoke, &folders));
