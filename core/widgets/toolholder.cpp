@@ -18,6 +18,13 @@ public:
     }
 };
 
+Contribution viewFor(const Slots &slots, const std::string &tool)
+{
+    const Contribution own = slots.find<slot::ToolViews>(tool);
+    const size_t mark = tool.find("__");
+    return own || mark == std::string::npos ? own : slots.find<slot::ToolViews>(tool.substr(0, mark) + "__*");
+}
+
 } // namespace
 
 ToolHolder::ToolHolder(const Slots &slots, const ToolUse &use, CallPlace place)
@@ -25,7 +32,7 @@ ToolHolder::ToolHolder(const Slots &slots, const ToolUse &use, CallPlace place)
     , m_slots(slots)
 {
     setLayout(column({}));
-    if (const Contribution view = slots.find<slot::ToolViews>(use.name))
+    if (const Contribution view = viewFor(slots, use.name))
         takeCard(view, valueOf<slot::ToolViews>(view).make);
     present(use);
 }

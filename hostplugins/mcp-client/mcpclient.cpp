@@ -1,4 +1,5 @@
 #include "host/http.h"
+#include "host/mcpswitches.h"
 #include "host/paths.h"
 #include "host/subprocess.h"
 #include "loader/loader.h"
@@ -37,6 +38,23 @@ void check(const api::McpServerConfig &config)
         throw Error(Tr::tr("the limits and delays of an MCP server must be above zero"));
 }
 
+// The servers of the user's own file are switched in that file.
+void applySwitches(const Context &ctx, api::McpServerConfig &config)
+{
+    if (config.options.origin == ctx.get<Launch>().home / "mcp.json")
+        return;
+    const JsonPath path = mcpSwitchesOf(config);
+    const Json settings{{path.front(), ctx.get<Settings>().get(path.front())}};
+    const Json &switches = valueAt(settings, path);
+    if (const Json &isOn = valueAt(switches, {"enabled"}); isOn.is_boolean())
+        config.options.enabled = isOn == true;
+    for (const auto &[tool, isOn] : valueAt(switches, {"tools"}).items()) {
+        std::erase(config.options.disabledTools, tool);
+        if (isOn == false)
+            config.options.disabledTools.push_back(tool);
+    }
+}
+
 api::McpServerConfig completed(const Context &ctx, api::McpServerConfig config)
 {
     check(config);
@@ -45,19 +63,25 @@ api::McpServerConfig completed(const Context &ctx, api::McpServerConfig config)
         options.folder = resolvePath(expandPath(options.folder, "/"));
     if (const auto *loader = ctx.find<Loader>(); loader && options.origin.empty())
         options.origin = originOfRow(loader->rows(), ctx.fiber().name());
+    applySwitches(ctx, config);
     return config;
 }
 
-Task<> apply(Context ctx, api::McpServerConfig config, Mcp &servers, Subprocess &, Http &)
+Task<> apply(Context ctx, api::McpServerConfig config, Mcp &servers, Settings &, Subprocess &, Http &)
 {
     const auto server = std::make_shared<Server>(ctx, completed(ctx, config));
     servers.add(ctx, server);
-    ctx.onUpdate([ctx, server](const Json &next) {
+    auto &given = ctx.make<api::McpServerConfig>(config);
+    ctx.onUpdate([ctx, server, &given](const Json &next) {
         // A config with expressions comes here before they have values.
         const bool isPlain = !dumpJson(next).contains(expressionKey);
-        return isPlain && server->adopt(completed(ctx, fromJson<api::McpServerConfig>(next)));
+        return isPlain && server->adopt(completed(ctx, given = fromJson<api::McpServerConfig>(next)));
     });
-    if (!config.options.enabled)
+    ctx.on<SettingsChange>([ctx, server, &given](const std::string &section) {
+        if (section == mcpSwitchesOf(given).front() && !server->adopt(completed(ctx, given)))
+            ctx.fiber().restart();
+    });
+    if (!server->config().options.enabled)
         co_return;
     const bool isAwaited = config.failOnStartupError;
     ctx.spawn("MCP connection", [ctx, server, isAwaited](Stop stop) -> Task<> {

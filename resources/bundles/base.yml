@@ -87,6 +87,7 @@
 
     # MCP: the list of servers, each of which is an mcp-client row
     - { id: mcp, name: mcp }
+    - { id: mcp-config, name: mcp-config }
 
     # Packages
     - { id: packages, name: packages }

@@ -75,6 +75,11 @@
         - { id: ui-todo, name: ui-todo }
         - { id: ui-web, name: ui-web }
 
+        # MCP servers
+        - { id: ui-mcp, name: ui-mcp }
+        - { id: ui-mcp-elicitation, name: ui-mcp-elicitation }
+        - { id: ui-settings-mcp, name: ui-settings-mcp }
+
         # Plugins
         - { id: ui-plugins, name: ui-plugins }
         - { id: ui-cordis, name: ui-cordis }

@@ -31,6 +31,11 @@
     # Client scripts
     - { id: script-views, name: script-views }
 
+    # MCP servers in the window
+    - { id: mcp-settings, name: mcp-settings }
+    - { id: mcp-resources, name: mcp-resources }
+    - { id: mcp-elicitation, name: mcp-elicitation }
+
     # What the window's Settings need
     - { id: language, name: language }
     - { id: llm-settings, name: llm-settings }
