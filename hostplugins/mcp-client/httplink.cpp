@@ -3,6 +3,8 @@
 #include "mcp/protocol.h"
 #include "paramheaders.h"
 
+#include <QDeadlineTimer>
+
 // Streamable HTTP: each message is a POST, whose response carries what the server says to it.
 namespace graft::mcp {
 namespace {
@@ -114,22 +116,32 @@ private:
             });
             co_await post(std::move(message), {}, stop);
         }
+        co_await listen(std::move(stop));
+    }
+
+    // The stream for what the server says unasked, which it need not have.
+    Task<> listen(Stop stop)
+    {
         StreamPosition position;
-        for (int failures = 0;;) {
+        const auto onMessage = [this](std::string_view frame) {
+            deliver(frame, {});
+            return true;
+        };
+        for (int doublings = 0;; doublings = std::min(doublings + 1, 6)) {
+            const QDeadlineTimer steady(10'000);
+            const std::string before = position.lastEventId;
             try {
                 const HttpResponsePtr response = co_await reopen(position, stop);
-                if (response->status() >= 500)
-                    throw NetworkError("%1", response->status());
-                if (!isEventStream(*response))
+                if (isEventStream(*response))
+                    co_await readMessages(response.get(), &position, onMessage, stop);
+                else if (response->status() < 500)
                     co_return;
-                failures = 0;
-                co_await readMessages(
-                    response.get(), &position,
-                    [this](std::string_view frame) { return deliver(frame, {}), true; }, stop);
-            } catch (const NetworkError &) {
-                failures = std::min(failures + 1, 6);
+            } catch (const NetworkError &error) {
+                m_around.log->writeLine(error.what());
             }
-            co_await sleep(position.retry * (1 << failures), stop);
+            if (steady.hasExpired() || position.lastEventId != before)
+                doublings = 0;
+            co_await sleep(position.retry * (1 << doublings), stop);
         }
     }
 

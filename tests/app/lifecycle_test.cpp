@@ -147,8 +147,15 @@ private Q_SLOTS:
                        replaced.contains(name) ? fill("- {id: %1, disabled: true}", replaced[name]) : "");
             const Tree host(Side::Host);
             mountProvidersFor(plugin, host);
+            Json config;
+            if (name == "mcp-client") {
+                // What the first server makes other plugins load is theirs, and stays.
+                config = {{"serverName", "first"}, {"command", "sleep"}, {"args", {"600"}}};
+                host.root.mount(plugin, config);
+                config["serverName"] = "second";
+            }
             const Census before = censusAtRest(host);
-            const FiberPtr fiber = host.root.mount(plugin);
+            const FiberPtr fiber = host.root.mount(plugin, config);
             for (int round = 0; round < 2; ++round) {
                 wait(fiber->settled({}));
                 QVERIFY2(fiber->state() == FiberState::Active, name.c_str());
