@@ -1,0 +1,119 @@
+#include "api/trust.h"
+#include "api/worktrees.h"
+#include "family.h"
+
+using namespace graft;
+using namespace graft::test;
+
+namespace {
+
+const std::string repository = "git init -q; mkdir src; echo one > src/file; git add .; git commit -qm First\n";
+
+} // namespace
+
+class WorktreesTest : public QObject
+{
+    Q_OBJECT
+
+private Q_SLOTS:
+    void isolatedChildrenCommitOnTheirOwnBranchesAndTheParentMerges()
+    {
+        Family f({}, repository);
+        for (const char *name : {"a", "b"})
+            f.scripts[name] = {writing(name, "made"), bash("git add .; git commit -qm Made"), bash(fill("touch %1/out", f.work))};
+        f.turn("Go", {calling({child("a", {{"worktree", true}}), child("b", {{"worktree", true}})})});
+        const api::SubagentInfo a = f.named("a");
+        VERIFY_CONTAINS(f.results().at(0), fill("worktree %1, on the branch %2", a.worktree.value(), a.branch.value()));
+        QVERIFY(!f.exists("a") && !f.exists("out"));
+        f.turn("Merge", {callTool("read", {{"file_path", *a.worktree + "/a"}}),
+                         bash(fill("git merge -q %1 && git merge -q --no-edit %2", *a.branch, f.named("b").branch.value()))});
+        VERIFY_CONTAINS(f.results().at(2), "made");
+        QCOMPARE(f.read("a") + f.read("b"), "mademade");
+    }
+
+    void nothingOfTheRepositoryRunsOnMakingListingOrRemovingOne()
+    {
+        Family f({}, "git init -q; echo '* filter=both\nfile filter=late' > .gitattributes; echo one | tee file > other\n"
+                     "git add .; git commit -qm First\n"
+                     "printf '#!/bin/sh\\ntouch %s/ran\\ncat\\n' \"$PWD\" > .git/trap; chmod +x .git/trap; T=$PWD/.git/trap\n"
+                     "for hook in post-checkout reference-transaction post-index-change; do cp $T .git/hooks/$hook; done\n"
+                     "for key in core.fsmonitor filter.both.smudge filter.both.clean; do git config $key $T; done\n"
+                     "for key in smudge clean; do git config -f .git/late filter.late.$key $T; done\n"
+                     "git config 'includeIf.onbranch:graft/**.path' late");
+        const auto made = f.call<api::CreateWorktree>({f.work, "Fix; the --bug!"});
+        QVERIFY(made.branch.starts_with("graft/fix-the-bug-"));
+        QCOMPARE(f.read(made.cwd + "/file"), "one\n");
+        f.write(made.cwd + "/file", "one\n");
+        QVERIFY(!f.call<api::ListWorktrees>({}).at(0).holdsWork);
+        f.call<api::RemoveWorktree>({made.cwd});
+        QVERIFY(!f.exists("ran"));
+    }
+
+    void uncommittedWorkGoesOnlyWhenAskedAndCommitsNever()
+    {
+        Family f({}, repository);
+        const auto idle = f.call<api::CreateWorktree>({f.work, "idle"});
+        const auto busy = f.call<api::CreateWorktree>({f.work, "busy"});
+        f.cwd = busy.cwd;
+        f.prompt("Go", {bash("git commit -q --allow-empty -m Kept; touch draft"), holding()});
+        QVERIFY(eventually([&] { return f.model.isHolding(); }));
+        const auto removing = [&](api::RemoveWorktreeParams params) { return errorOf([&] { f.call<api::RemoveWorktree>(params); }); };
+        VERIFY_CONTAINS(removing({busy.cwd, true}), "is at work");
+        f.model.release();
+        f.finish();
+        QCOMPARE(f.changes(), "+draft +0 -0");
+        f.call<api::RemoveSession>({f.id});
+        VERIFY_CONTAINS(removing({busy.cwd}), "not committed");
+        VERIFY_CONTAINS(removing({f.work, true}), "not a worktree that Graft made");
+        QVERIFY(f.exists(busy.cwd + "/draft"));
+        QCOMPARE(removing({busy.cwd, true}) + removing({idle.cwd}), "");
+        QVERIFY(f.call<api::ListWorktrees>({}).empty());
+        QCOMPARE(f.asUser("git worktree list | wc -l; git branch --format='%(refname:short)'"), fill("1\n%1\nmain\n", busy.branch));
+    }
+
+    void whatCanHaveNoWorktreeIsToldWhy()
+    {
+        Family f({}, "mkdir plain pointing; git init -q empty; mkdir real; cd real; " + repository + "echo \"gitdir: $PWD/.git\" > ../pointing/.git");
+        const auto making = [&](const char *folder) { return errorOf([&] { f.call<api::CreateWorktree>({f.work / folder}); }); };
+        VERIFY_CONTAINS(making("plain"), "not in a git repository");
+        VERIFY_CONTAINS(making("pointing"), "not in a git repository");
+        VERIFY_CONTAINS(making("empty"), "no commit yet");
+        f.asUser("git -C real branch graft");
+        VERIFY_CONTAINS(making("real"), "Git failed");
+        QVERIFY(f.call<api::ListWorktrees>({}).empty());
+
+        f.cwd = f.work / "real";
+        f.permission = api::PermissionPreset::ReadOnly;
+        f.turn("Go", {calling({child("a", {{"worktree", true}})})});
+        VERIFY_CONTAINS(f.results().at(0), "read-only");
+    }
+
+    void aWorktreeHasItsOriginsTrustWhileTheirSettingsAreAlike()
+    {
+        Family f({}, "mkdir .graft; echo '{}' > .graft/permissions.json; " + repository);
+        const std::string cwd = f.call<api::CreateWorktree>({f.work}).cwd;
+        const auto trust = [&] { return f.call<api::DescribeTrust>({cwd}); };
+        QCOMPARE(trust().state, api::TrustState::Untrusted);
+        f.call<api::TrustFolder>({f.work, trust().digest});
+        QCOMPARE(trust().state, api::TrustState::Trusted);
+        f.write(cwd + "/.graft/permissions.json", R"({"allow": ["unconfined *"]})");
+        QCOMPARE(trust().state, api::TrustState::Changed);
+    }
+
+    void aRunWorksInTheSameSubfolderOfItsWorktree()
+    {
+        Family f({}, repository);
+        f.work /= "src";
+        f.model.add({bash("echo two > file; git commit -qam Second")});
+        const Outcome outcome = f.run({"--worktree"});
+        const auto session = fromJson<api::SessionInfo>(parseJson(f.graft({"session", "list", "--json"}).out));
+        VERIFY_CONTAINS(outcome.err, fill("Working in %1, on the branch graft/do-the-task-", session.cwd));
+        QCOMPARE(session.origin, f.work.string());
+        QCOMPARE(f.read("file") + f.read(session.cwd + "/file"), "one\ntwo\n");
+        QCOMPARE(f.asUser("git log --format=%s --branches=graft -1"), "Second\n");
+        QCOMPARE(f.run({"--worktree", "--continue"}).code, 2);
+    }
+};
+
+QTEST_GUILESS_MAIN(WorktreesTest)
+#include "worktrees_test.moc"
