@@ -1,5 +1,6 @@
 #include "client/currentsession.h"
 #include "client/navigation.h"
+#include "client/sessionlist.h"
 #include "widgets/filterlist.h"
 #include "widgets/layouts.h"
 #include "widgets/menus.h"
@@ -16,6 +17,9 @@ QString effortText(const std::optional<std::string> &effort)
 
 struct Picker
 {
+    /// A sub-agent follows its parent.
+    bool isOwn() const { return !ctx.get<SessionList>().isSubagent(current.id()); }
+
     std::optional<api::ModelSelection> chosen() const
     {
         return models.orDefault(current.setting<api::ModelSelection>());
@@ -83,7 +87,8 @@ struct Picker
                 addChoice(menu, row.title, !row.hint.isEmpty(), row.choose);
         });
         QWidget *buttons = holding(row({model, effort}, 0));
-        const auto refresh = [this, model, effort] {
+        const auto refresh = [this, model, effort, buttons] {
+            buttons->setEnabled(isOwn());
             const auto now = chosen();
             model->setText(now                 ? qs(models.nameOf(*now))
                            : models.isLoaded() ? Tr::tr("No model")
@@ -96,6 +101,7 @@ struct Picker
         };
         QObject::connect(&current, &CurrentSession::changed, buttons, refresh);
         QObject::connect(&models, &ModelList::changed, buttons, refresh);
+        QObject::connect(&ctx.get<SessionList>(), &SessionList::changed, buttons, refresh);
         refresh();
         return buttons;
     }
@@ -105,17 +111,18 @@ struct Picker
     const ModelList &models;
 };
 
-void apply(Context ctx, Slots &slots, CurrentSession &current, ModelList &models)
+void apply(Context ctx, Slots &slots, CurrentSession &current, ModelList &models, SessionList &)
 {
     const auto &picker = ctx.make<Picker>(ctx, current, models);
     slots.fill<slot::InputRight>(ctx, "model", [&] { return picker.makeButtons(); }, 20);
     slots.fill<slot::Actions>(ctx, "model",
-                              {Tr::tr("Choose a model"), Qt::CTRL | Qt::Key_M, [&] { picker.pickModel(); }});
+                              {Tr::tr("Choose a model"), Qt::CTRL | Qt::Key_M, [&] { picker.pickModel(); },
+                               [&] { return picker.isOwn(); }});
     slots.fill<slot::Actions>(ctx, "effort",
                               {Tr::tr("Choose the effort"),
                                {},
                                [&] { picker.pickEffort(); },
-                               [&] { return !picker.effortRows().empty(); }});
+                               [&] { return picker.isOwn() && !picker.effortRows().empty(); }});
 }
 
 GRAFT_PLUGIN("ui-model-selection", apply)

@@ -1,5 +1,6 @@
 #include "api/startingpermission.h"
 #include "client/currentsession.h"
+#include "client/sessionlist.h"
 #include "widgets/filterlist.h"
 #include "widgets/menus.h"
 #include "widgets/paint.h"
@@ -35,7 +36,7 @@ const api::PermissionChoice &watched(const Context &ctx)
     return latest;
 }
 
-void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &)
+void apply(Context ctx, Slots &slots, CurrentSession &current, SessionList &sessions, Connection &)
 {
     const auto &unchosen = watched<api::WatchDefaultPermission>(ctx);
     const auto &starting = watched<api::WatchStartingPermission>(ctx);
@@ -56,21 +57,26 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &)
         return rows;
     };
 
+    // A sub-agent has its parent's, which its own log does not show.
+    const auto isOwn = [&] { return !sessions.isSubagent(current.id()); };
     const QString prompt = Tr::tr("Choose what the agent may do");
     slots.fill<slot::Actions>(ctx, "permission",
-                              {prompt, {}, [=] { (new FilterList(ctx, prompt))->setRows(rows()); }});
-    slots.fill<slot::InputLeft>(ctx, "permission", [ctx, preset, rows, &current] {
+                              {prompt, {}, [=] { (new FilterList(ctx, prompt))->setRows(rows()); }, isOwn});
+    slots.fill<slot::InputLeft>(ctx, "permission", [ctx, preset, rows, isOwn, &current, &sessions] {
         auto *button = new Button({}, Button::Flat);
         button->setDropdown([rows](QMenu &menu) {
             for (const ListRow &row : rows())
                 addChoice(menu, Tr::tr("%1: %2").arg(row.title, row.detail), !row.hint.isEmpty(), row.choose);
         });
-        const auto refresh = [button, preset] {
+        const auto refresh = [button, preset, isOwn] {
+            if (button->parentWidget() || !isOwn())
+                button->setVisible(isOwn());
             button->setText(nameAndMeaningOf(preset()).first);
             button->setIcon(preset() == DangerFullAccess ? themeIcon("alert", Ink::Warning) : QIcon());
             button->setAccessibleName(Tr::tr("Permission: %1").arg(button->text()));
         };
         QObject::connect(&current, &CurrentSession::changed, button, refresh);
+        QObject::connect(&sessions, &SessionList::changed, button, refresh);
         listen<DefaultChange>(ctx, button, refresh);
         refresh();
         return button;

@@ -113,7 +113,7 @@ private:
     void leave(const Session &session)
     {
         if (m_current.id() == session.id)
-            m_current.openNew(session.cwd);
+            m_current.openNew(workspaceOf(session));
     }
 
     // Another window may have deleted it while words were being typed here. Attachments go with it.

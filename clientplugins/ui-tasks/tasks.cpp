@@ -6,6 +6,7 @@
 #include "widgets/paint.h"
 #include "widgets/rowlist.h"
 #include "widgets/stateview.h"
+#include "widgets/subagentslots.h"
 #include "widgets/toast.h"
 
 // The open session's background jobs.
@@ -85,7 +86,7 @@ private:
             m_state->setState(
                 {"square", Tr::tr("No tasks"),
                  Tr::tr(
-                     "Commands that the agent runs in the background, such as a server or a long build, appear here.")});
+                     "Sub-agents appear here, and commands that the agent runs in the background, such as a server or a long build.")});
 
         std::vector<ListRow> rows;
         std::ranges::transform(jobs, std::back_inserter(rows), rowOf);
@@ -141,6 +142,21 @@ private:
     OutputView *m_output = new OutputView;
 };
 
+QWidget *makeTasks(const Context &ctx, Slots &slots, const JobList &list)
+{
+    auto *jobs = new TasksTab(ctx, list);
+    auto *agents = Outlet::covering<slot::TaskAgents>(slots, new QWidget);
+    QWidget *both = holding(column({{agents, 1}, {jobs, 1}}, 0));
+    const auto share = [=, &slots, &list] {
+        const bool hasAgents = slots.claimant<slot::TaskAgents>() != nullptr;
+        agents->setVisible(hasAgents);
+        jobs->setVisible(!hasAgents || !list.jobs.empty() || !list.problem.empty());
+    };
+    slots.declare<slot::TaskAgents>(both, share);
+    listen<JobsChange>(ctx, both, share);
+    return both;
+}
+
 void watchJobs(const Context &ctx, JobList &list)
 {
     list = {.watcher = std::make_unique<QObject>()};
@@ -170,8 +186,8 @@ void apply(Context ctx, Slots &slots, Connection &, CurrentSession &current)
     watchJobs(ctx, list);
 
     const auto show = [&slots] { slots.choose<slot::Details>("tasks"); };
-    slots.fill<slot::Details>(ctx, "tasks",
-                              {Tr::tr("Tasks"), [ctx, &list] { return new TasksTab(ctx, list); }}, 90);
+    slots.fill<slot::Details>(
+        ctx, "tasks", {Tr::tr("Tasks"), [ctx, &slots, &list] { return makeTasks(ctx, slots, list); }}, 90);
     slots.fill<slot::Actions>(ctx, "tasks",
                               {Tr::tr("Show the background tasks"), Qt::CTRL | Qt::SHIFT | Qt::Key_J, show});
     slots.fill<slot::SessionHeaderActions>(ctx, "tasks", [ctx, &list, show] {

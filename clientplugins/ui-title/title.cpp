@@ -14,14 +14,17 @@ void apply(Context ctx, Slots &slots, SessionList &sessions, CurrentSession &cur
         const api::SessionInfo *info = sessions.find(current.id());
         return printable(titleText(info ? info->title : "")).simplified();
     };
+    const auto project = [&] {
+        const api::SessionInfo *info = sessions.find(current.id());
+        return baseName(info ? workspaceOf(*info) : current.folder());
+    };
     const auto whenChanged = [&](QObject *receiver, const std::function<void()> &refresh) {
         QObject::connect(&sessions, &SessionList::changed, receiver, refresh);
         QObject::connect(&current, &CurrentSession::changed, receiver, refresh);
         refresh();
     };
 
-    slots.fill<slot::WindowTitle>(ctx,
-                                  [title, &current] { return title() + " · " + baseName(current.folder()); });
+    slots.fill<slot::WindowTitle>(ctx, [title, project] { return title() + " · " + project(); });
     whenChanged(&ctx.make<QObject>(), [&slots] { slots.refresh<slot::WindowTitle>(); });
 
     slots.fill<slot::SessionHeader>(ctx, [=, &current] {
@@ -29,8 +32,7 @@ void apply(Context ctx, Slots &slots, SessionList &sessions, CurrentSession &cur
         auto *place = new Label({}, Label::Small);
         whenChanged(name, [=, &current] {
             name->setText(title());
-            place->setText(baseName(current.folder())
-                           + (current.branch() ? " · " + qs(*current.branch()) : ""));
+            place->setText(project() + (current.branch() ? " · " + qs(*current.branch()) : ""));
             place->setToolTip(plainToolTip(qs(current.folder())));
         });
         return holding(row({name, place, stretch}, 16));

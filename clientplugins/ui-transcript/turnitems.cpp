@@ -1,6 +1,7 @@
 #include "turnitems.h"
 
 #include "api/attachments.h"
+#include "api/subagents.h"
 #include "client/wording.h"
 #include "widgets/callcard.h"
 
@@ -24,6 +25,10 @@ QString headingOf(const ModelWords &reasoning)
 
 QString headingOf(const PluginWords &words)
 {
+    if (words.plugin == api::fromSubagent)
+        return Tr::tr("Report from a sub-agent");
+    if (words.plugin == api::fromAncestor)
+        return Tr::tr("Instructions from the parent agent");
     return Tr::tr("Note to the model from %1").arg(qs(words.plugin).simplified());
 }
 

@@ -59,14 +59,14 @@ SessionRows::Line SessionRows::at(const QModelIndex &index) const
 SessionRows::Key SessionRows::keyOf(const QModelIndex &index) const
 {
     const Line line = at(index);
-    return {line.kind, line.kind == Kind::Session ? line.session->id : line.session->cwd};
+    return {line.kind, line.kind == Kind::Session ? line.session->id : workspaceOf(*line.session)};
 }
 
 QModelIndex SessionRows::indexOf(const Key &key) const
 {
     const auto &[kind, name] = key;
     const api::SessionInfo *session = kind == Kind::Session ? m_sessions.find(name) : nullptr;
-    const auto group = std::ranges::find(m_groups, session ? session->cwd : name, &Group::folder);
+    const auto group = std::ranges::find(m_groups, session ? workspaceOf(*session) : name, &Group::folder);
     if (group == m_groups.end())
         return {};
     if (kind != Kind::Session)
@@ -88,9 +88,9 @@ int SessionRows::urgencyOf(const api::SessionInfo &session) const
 std::optional<SessionRows::Status> SessionRows::statusOf(const Line &line) const
 {
     int urgency = line.kind == Kind::Session ? urgencyOf(*line.session) : Calm;
-    if (line.kind == Kind::Heading && m_collapsed.contains(line.session->cwd)) {
+    if (line.kind == Kind::Heading && m_collapsed.contains(workspaceOf(*line.session))) {
         for (const api::SessionInfo *session :
-             std::ranges::find(m_groups, line.session->cwd, &Group::folder)->sessions)
+             std::ranges::find(m_groups, workspaceOf(*line.session), &Group::folder)->sessions)
             urgency = std::max(urgency, urgencyOf(*session));
     }
     switch (urgency) {
@@ -124,12 +124,12 @@ void SessionRows::showAll(const std::string &folder)
 void SessionRows::uncover(const std::string &id)
 {
     const api::SessionInfo *session = m_sessions.find(id);
-    if (!session || session->archived)
+    if (!session || session->archived || session->parent)
         return;
-    if (m_collapsed.contains(session->cwd))
-        toggle(session->cwd);
+    if (m_collapsed.contains(workspaceOf(*session)))
+        toggle(workspaceOf(*session));
     if (!indexOf({Kind::Session, id}).isValid())
-        showAll(session->cwd);
+        showAll(workspaceOf(*session));
 }
 
 void SessionRows::setMarks(api::SessionMarks marks)
@@ -151,13 +151,15 @@ QVariant SessionRows::data(const QModelIndex &index, int role) const
         return Tr::tr("Show %n more", nullptr, line.hidden);
     const bool isHeading = line.kind == Kind::Heading;
     if (role == Qt::DisplayRole)
-        return printable(isHeading ? baseName(line.session->cwd) : titleText(line.session->title))
+        return printable(isHeading ? baseName(workspaceOf(*line.session)) : titleText(line.session->title))
             .simplified();
     if (role == Qt::ToolTipRole && line.kind != Kind::More)
         return plainToolTip(
-            QString(qs(isHeading ? line.session->cwd : line.session->title) + '\n' + status()).trimmed());
+            QString(qs(isHeading ? workspaceOf(*line.session) : line.session->title) + '\n' + status())
+                .trimmed());
     if (role == Qt::AccessibleDescriptionRole && isHeading)
-        return m_collapsed.contains(line.session->cwd) ? Tr::tr("Collapsed workspace") : Tr::tr("Workspace");
+        return m_collapsed.contains(workspaceOf(*line.session)) ? Tr::tr("Collapsed workspace")
+                                                                : Tr::tr("Workspace");
     return role == Qt::AccessibleDescriptionRole ? status() : QVariant();
 }
 

@@ -62,7 +62,7 @@ public:
         };
         QFont font = themeFont(line.kind == Kind::Session ? Face::Body : Face::Small);
         if (line.kind == Kind::Heading) {
-            const bool isCollapsed = m_rows.collapsed().contains(line.session->cwd);
+            const bool isCollapsed = m_rows.collapsed().contains(workspaceOf(*line.session));
             themeIcon(isCollapsed ? "chevron-right" : "chevron-down")
                 .paint(painter, box.left() + 5, box.center().y() - 5, 12, 12);
             const QPoint middle = plusOf(option.rect).center();
@@ -78,6 +78,10 @@ public:
                                         QDateTime::currentDateTime());
             write(age, themeFont(Face::Small), Ink::Muted, Qt::AlignRight);
             room.setWidth(room.width() - painter->fontMetrics().horizontalAdvance(age) - 8);
+            if (line.session->origin) {
+                themeIcon("fork").paint(painter, room.right() - 12, box.center().y() - 5, 12, 12);
+                room.setWidth(room.width() - 18);
+            }
             if (status && status->ink == Ink::Text)
                 font.setWeight(QFont::DemiBold);
         }
@@ -185,9 +189,9 @@ void SessionsView::activate(const QModelIndex &index)
     if (line.kind == Kind::Session)
         m_current.open(line.session->id, line.session->cwd);
     else if (line.kind == Kind::Heading)
-        m_rows.toggle(line.session->cwd);
+        m_rows.toggle(workspaceOf(*line.session));
     else
-        m_rows.showAll(line.session->cwd);
+        m_rows.showAll(workspaceOf(*line.session));
 }
 
 void SessionsView::mouseReleaseEvent(QMouseEvent *event)
@@ -197,7 +201,7 @@ void SessionsView::mouseReleaseEvent(QMouseEvent *event)
     if (event->button() != Qt::LeftButton || !index.isValid() || index != currentIndex())
         return;
     if (m_rows.at(index).kind == Kind::Heading && plusOf(visualRect(index)).contains(event->pos()))
-        m_current.openNew(m_rows.at(index).session->cwd);
+        m_current.openNew(workspaceOf(*m_rows.at(index).session));
     else
         activate(index);
 }
@@ -241,9 +245,9 @@ void SessionsView::keyPressEvent(QKeyEvent *event)
         attempt(entry, [&] { valueOf<slot::SessionMenu>(entry).run(session); });
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Space) {
         activate(currentIndex());
-    } else if (key == (m_rows.collapsed().contains(session.cwd) ? Qt::Key_Right : Qt::Key_Left)) {
-        m_cursor = {Kind::Heading, session.cwd};
-        m_rows.toggle(session.cwd);
+    } else if (key == (m_rows.collapsed().contains(workspaceOf(session)) ? Qt::Key_Right : Qt::Key_Left)) {
+        m_cursor = {Kind::Heading, workspaceOf(session)};
+        m_rows.toggle(workspaceOf(session));
         scrollTo(currentIndex());
     } else {
         QListView::keyPressEvent(event);
@@ -263,7 +267,7 @@ void SessionsView::contextMenuEvent(QContextMenuEvent *event)
         slot::fillSessionMenu(*menu, m_slots, *line.session);
     menu->addSeparator();
     menu->addAction(Tr::tr("New session here"), this,
-                    [this, folder = line.session->cwd] { m_current.openNew(folder); });
+                    [this, folder = workspaceOf(*line.session)] { m_current.openNew(folder); });
     menu->popup(isByKey ? viewport()->mapToGlobal(visualRect(index).center()) : event->globalPos());
 }
 

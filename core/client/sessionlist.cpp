@@ -27,7 +27,7 @@ void SessionList::link(const Listed &session)
 {
     if (session.parent)
         return;
-    Sessions &list = session.archived ? m_archived : m_workspaces[session.origin.value_or(session.cwd)];
+    Sessions &list = session.archived ? m_archived : m_workspaces[workspaceOf(session)];
     list.insert(std::ranges::lower_bound(list, &session, isBefore), &session);
 }
 
@@ -35,7 +35,7 @@ void SessionList::unlink(const Listed &session)
 {
     if (session.parent)
         return;
-    const std::string folder = session.origin.value_or(session.cwd);
+    const std::string &folder = workspaceOf(session);
     Sessions &list = session.archived ? m_archived : m_workspaces[folder];
     list.erase(std::ranges::lower_bound(list, &session, isBefore));
     if (list.empty() && !session.archived)

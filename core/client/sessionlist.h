@@ -8,7 +8,14 @@
 
 namespace graft {
 
-/// The host's sessions, as WatchSessions reports them. News of one session moves only that one.
+/// The folder that a session is listed under. For one in a worktree, that is the worktree's origin.
+inline const std::string &workspaceOf(const api::SessionInfo &session)
+{
+    return session.origin ? *session.origin : session.cwd;
+}
+
+/// The host's sessions, as WatchSessions reports them. News of one session moves only that one. A sub-agent's
+/// can be found, but is in no list.
 class SessionList : public QObject
 {
     Q_OBJECT
@@ -30,6 +37,7 @@ public:
     const std::string &problem() const { return m_problem; }
     /// Null if there is none.
     const api::SessionInfo *find(const std::string &id) const;
+    bool isSubagent(const std::string &id) const { return find(id) && find(id)->parent; }
     /// Without the archived ones, and the workspace with the latest first.
     std::vector<Workspace> byWorkspace() const;
     const Sessions &archived() const { return m_archived; }

@@ -52,6 +52,10 @@
         # Code mode and workflows
         - { id: ui-code, name: ui-code }
 
+        # Sub-agents and worktrees
+        - { id: ui-subagents, name: ui-subagents }
+        - { id: ui-worktrees, name: ui-worktrees }
+
         # Changes and rewinds
         - { id: ui-changes, name: ui-changes }
         - { id: ui-rewind, name: ui-rewind }

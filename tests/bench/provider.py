@@ -57,6 +57,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Provider(ThreadingHTTPServer):
+    request_queue_size = 128
+
     def __init__(self, replies):
         super().__init__(("127.0.0.1", 0), Handler)
         self.replies = iter(replies)

@@ -27,7 +27,8 @@ inline Reply gate(const std::string &name)
     return bash(fill("touch %1.ready; until [ -e %1.go ]; do sleep 0.02; done", name));
 }
 
-/// Gives each sub-agent the replies under its prompt, and then "NAME is done". The root keeps the server's own.
+/// Gives each sub-agent the replies under its prompt, and then "NAME is done". The root keeps the server's
+/// own.
 class ChildScripts
 {
 public:

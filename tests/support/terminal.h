@@ -10,7 +10,7 @@ namespace graft::test {
 
 /// `graft run` at a terminal of its own, where a line is typed at each prompt. Returns what it showed.
 inline std::string runAtTerminal(const Scratch &scratch, const QStringList &flags,
-                          const std::vector<std::string> &lines)
+                                 const std::vector<std::string> &lines)
 {
     const Descriptor terminal(::posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
     ::unlockpt(terminal.number());

@@ -18,7 +18,9 @@ constexpr std::string_view dollarAStep =
 
 Reply online(const std::string &command)
 {
-    return callTool("bash", {{"command", command}, {"description", "Go online"}, {"network", true}, {"justification", "Needed"}});
+    return callTool(
+        "bash",
+        {{"command", command}, {"description", "Go online"}, {"network", true}, {"justification", "Needed"}});
 }
 
 } // namespace
@@ -131,11 +133,12 @@ private Q_SLOTS:
         f.model.choose = [scripted = f.model.choose](const Request &request) {
             return scripted(request).value_or(say("Fine"));
         };
-        for (int restart = 0; restart < 2; ++restart) {
+        for (size_t restart = 0; restart < 2; ++restart) {
             f.startHost();
             if (stage == "working")
                 QVERIFY(f.reaches("a interrupted"));
-            f.turn("Go on");
+            f.prompt("Go on");
+            f.awaited<api::TurnEnd>(2 + restart);
             QCOMPARE(f.timesTold(told), 1);
             QCOMPARE(f.timesTold("(a) "), 1);
         }
@@ -149,7 +152,8 @@ private Q_SLOTS:
         f.prompt("Go", {calling({child("a"), backgroundChild("b")})});
         QVERIFY(f.isAt("a"));
         f.startHost();
-        f.turn("Go on");
+        f.prompt("Go on");
+        f.awaited<api::TurnEnd>(2);
         QVERIFY(f.reaches("a interrupted, b interrupted"));
         QCOMPARE(f.timesTold("(b) was interrupted"), 1);
         QCOMPARE(f.timesTold("(a) "), 0);
@@ -180,7 +184,9 @@ private Q_SLOTS:
         f.turn("Go", {calling({backgroundChild("a")})});
         QVERIFY(f.isAt("a"));
         const std::string id = f.named("a").shortId();
-        const auto tell = [&](const char *words) { return callTool("send_message", {{"subagent_id", id}, {"message", words}}); };
+        const auto tell = [&](const char *words) {
+            return callTool("send_message", {{"subagent_id", id}, {"message", words}});
+        };
         const Reply interrupt = callTool("interrupt_agent", {{"agent_id", id}});
 
         f.scripts["b"] = {tell("From a sibling"), interrupt};
@@ -239,11 +245,14 @@ private Q_SLOTS:
     void aChildHasItsParentsPresetAndFollowsItsModel()
     {
         Family f;
-        f.write(f.graftHome / "presets/tame/agent.cordis.yml", "- { id: few, name: tool-filter, config: { deny: [write] } }");
+        f.write(f.graftHome / "presets/tame/agent.cordis.yml",
+                "- { id: few, name: tool-filter, config: { deny: [write] } }");
         f.scripts["a"] = {gate("a"), writing("made", "x")};
         f.model.add({calling({child("a")})});
-        f.call<api::Prompt>({f.id, f.work.string(),
-                             {api::SessionSetting::of(api::ModelSelection{"deepseek", "scripted"}), api::SessionSetting::of(api::PresetChoice{"tame"})},
+        f.call<api::Prompt>({f.id,
+                             f.work.string(),
+                             {api::SessionSetting::of(api::ModelSelection{"deepseek", "scripted"}),
+                              api::SessionSetting::of(api::PresetChoice{"tame"})},
                              api::userMessage("Go")});
         QVERIFY(f.isAt("a"));
         f.configure(f.id, api::ModelSelection{"deepseek", "cheaper"});
@@ -256,7 +265,9 @@ private Q_SLOTS:
     void approvalsAndQuestionsReachAnIdleRootAndItRemembersTheAnswer()
     {
         Family f;
-        f.scripts["a"] = {gate("a"), online("true"), callTool("ask_user_question", parseJson(R"({"questions": [{"id": "q", "question": "Which?"}]})"))};
+        f.scripts["a"] = {gate("a"), online("true"),
+                          callTool("ask_user_question",
+                                   parseJson(R"({"questions": [{"id": "q", "question": "Which?"}]})"))};
         f.turn("Go", {calling({backgroundChild("a")})});
         f.open("a");
         const auto asked = f.awaited<api::ApprovalAsked>();
@@ -297,7 +308,9 @@ private Q_SLOTS:
         user.write(user.profilePatch, "- { id: turn-limit, config: { maxSteps: 12 } }");
         user.model.choose = [](const Request &request) {
             const std::string last = dumpJson(request.history().back());
-            return last.contains("You are a sub-agent") || last.contains("Started sub-agent") ? say("Yes") : calling({backgroundChild("a")});
+            return last.contains("You are a sub-agent") || last.contains("Started sub-agent")
+                       ? say("Yes")
+                       : calling({backgroundChild("a")});
         };
         VERIFY_CONTAINS(user.run().err, "limit of 12 steps");
         QVERIFY(user.model.requests.size() <= 13);
@@ -355,7 +368,10 @@ private Q_SLOTS:
     void unloadingTheServiceInterruptsItsChildrenAndTheirJobs()
     {
         Family f;
-        f.scripts["a"] = {callTool("bash", {{"command", "exec 9>alive; flock 9; touch job.ready; sleep 600"}, {"description", "Serve"}, {"run_in_background", true}}), holding()};
+        f.scripts["a"] = {callTool("bash", {{"command", "exec 9>alive; flock 9; touch job.ready; sleep 600"},
+                                            {"description", "Serve"},
+                                            {"run_in_background", true}}),
+                          holding()};
         f.turn("Go", {calling({backgroundChild("a")})});
         QVERIFY(f.isAt("job"));
         f.write(f.profilePatch, "- { id: subagents, disabled: true }");
@@ -371,8 +387,10 @@ private Q_SLOTS:
         const std::string before = f.picture();
         f.scripts["a"] = {bash("echo a >> shared; echo a > a")};
         f.scripts["b"] = {writing("b", "b\n")};
-        f.scripts["late"] = {bash("until [ -e ../late.go ]; do sleep 0.02; done"), writing("late", "late\n"), holding()};
-        const int64_t turn = f.turn("Go", {calling({child("a"), child("b")}), bash("echo root >> shared"), calling({backgroundChild("late")})});
+        f.scripts["late"] = {bash("until [ -e ../late.go ]; do sleep 0.02; done"), writing("late", "late\n"),
+                             holding()};
+        const int64_t turn = f.turn("Go", {calling({child("a"), child("b")}), bash("echo root >> shared"),
+                                           calling({backgroundChild("late")})});
         f.open("../late");
         QVERIFY(eventually([&] { return f.model.isHolding(); }));
         QCOMPARE(f.changes(), "+a +1 -0; +b +1 -0; +late +1 -0; ~shared +2 -0");

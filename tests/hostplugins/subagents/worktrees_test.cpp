@@ -7,7 +7,8 @@ using namespace graft::test;
 
 namespace {
 
-const std::string repository = "git init -q; mkdir src; echo one > src/file; git add .; git commit -qm First\n";
+const std::string repository =
+    "git init -q; mkdir src; echo one > src/file; git add .; git commit -qm First\n";
 
 } // namespace
 
@@ -20,26 +21,31 @@ private Q_SLOTS:
     {
         Family f({}, repository);
         for (const char *name : {"a", "b"})
-            f.scripts[name] = {writing(name, "made"), bash("git add .; git commit -qm Made"), bash(fill("touch %1/out", f.work))};
+            f.scripts[name] = {writing(name, "made"), bash("git add .; git commit -qm Made"),
+                               bash(fill("touch '%1/out'", f.work))};
         f.turn("Go", {calling({child("a", {{"worktree", true}}), child("b", {{"worktree", true}})})});
         const api::SubagentInfo a = f.named("a");
-        VERIFY_CONTAINS(f.results().at(0), fill("worktree %1, on the branch %2", a.worktree.value(), a.branch.value()));
+        VERIFY_CONTAINS(f.results().at(0),
+                        fill("worktree %1, on the branch %2", a.worktree.value(), a.branch.value()));
         QVERIFY(!f.exists("a") && !f.exists("out"));
         f.turn("Merge", {callTool("read", {{"file_path", *a.worktree + "/a"}}),
-                         bash(fill("git merge -q %1 && git merge -q --no-edit %2", *a.branch, f.named("b").branch.value()))});
+                         bash(fill("git merge -q %1 && git merge -q --no-edit %2", *a.branch,
+                                   f.named("b").branch.value()))});
         VERIFY_CONTAINS(f.results().at(2), "made");
         QCOMPARE(f.read("a") + f.read("b"), "mademade");
     }
 
     void nothingOfTheRepositoryRunsOnMakingListingOrRemovingOne()
     {
-        Family f({}, "git init -q; echo '* filter=both\nfile filter=late' > .gitattributes; echo one | tee file > other\n"
-                     "git add .; git commit -qm First\n"
-                     "printf '#!/bin/sh\\ntouch %s/ran\\ncat\\n' \"$PWD\" > .git/trap; chmod +x .git/trap; T=$PWD/.git/trap\n"
-                     "for hook in post-checkout reference-transaction post-index-change; do cp $T .git/hooks/$hook; done\n"
-                     "for key in core.fsmonitor filter.both.smudge filter.both.clean; do git config $key $T; done\n"
-                     "for key in smudge clean; do git config -f .git/late filter.late.$key $T; done\n"
-                     "git config 'includeIf.onbranch:graft/**.path' late");
+        Family f(
+            {},
+            "git init -q; echo '* filter=both\nfile filter=late' > .gitattributes; echo one | tee file > other\n"
+            "git add .; git commit -qm First\n"
+            "printf '#!/bin/sh\\ntouch \"%s/ran\"\\n' \"$PWD\" > .git/trap; chmod +x .git/trap; T=\"'$PWD/.git/trap'\"\n"
+            "for hook in post-checkout reference-transaction post-index-change; do cp .git/trap .git/hooks/$hook; done\n"
+            "for key in core.fsmonitor filter.both.smudge filter.both.clean; do git config $key \"$T\"; done\n"
+            "for key in smudge clean; do git config -f .git/late filter.late.$key \"$T\"; done\n"
+            "git config 'includeIf.onbranch:graft/**.path' late");
         const auto made = f.call<api::CreateWorktree>({f.work, "Fix; the --bug!"});
         QVERIFY(made.branch.starts_with("graft/fix-the-bug-"));
         QCOMPARE(f.read(made.cwd + "/file"), "one\n");
@@ -47,6 +53,8 @@ private Q_SLOTS:
         QVERIFY(!f.call<api::ListWorktrees>({}).at(0).holdsWork);
         f.call<api::RemoveWorktree>({made.cwd});
         QVERIFY(!f.exists("ran"));
+        f.asUser("git status");
+        QVERIFY(f.exists("ran"));
     }
 
     void uncommittedWorkGoesOnlyWhenAskedAndCommitsNever()
@@ -57,7 +65,9 @@ private Q_SLOTS:
         f.cwd = busy.cwd;
         f.prompt("Go", {bash("git commit -q --allow-empty -m Kept; touch draft"), holding()});
         QVERIFY(eventually([&] { return f.model.isHolding(); }));
-        const auto removing = [&](api::RemoveWorktreeParams params) { return errorOf([&] { f.call<api::RemoveWorktree>(params); }); };
+        const auto removing = [&](api::RemoveWorktreeParams params) {
+            return errorOf([&] { f.call<api::RemoveWorktree>(params); });
+        };
         VERIFY_CONTAINS(removing({busy.cwd, true}), "is at work");
         f.model.release();
         f.finish();
@@ -68,13 +78,17 @@ private Q_SLOTS:
         QVERIFY(f.exists(busy.cwd + "/draft"));
         QCOMPARE(removing({busy.cwd, true}) + removing({idle.cwd}), "");
         QVERIFY(f.call<api::ListWorktrees>({}).empty());
-        QCOMPARE(f.asUser("git worktree list | wc -l; git branch --format='%(refname:short)'"), fill("1\n%1\nmain\n", busy.branch));
+        QCOMPARE(f.asUser("git worktree list | wc -l; git branch --format='%(refname:short)'"),
+                 fill("1\n%1\nmain\n", busy.branch));
     }
 
     void whatCanHaveNoWorktreeIsToldWhy()
     {
-        Family f({}, "mkdir plain pointing; git init -q empty; mkdir real; cd real; " + repository + "echo \"gitdir: $PWD/.git\" > ../pointing/.git");
-        const auto making = [&](const char *folder) { return errorOf([&] { f.call<api::CreateWorktree>({f.work / folder}); }); };
+        Family f({}, "mkdir plain pointing; git init -q empty; mkdir real; cd real; " + repository
+                         + "echo \"gitdir: $PWD/.git\" > ../pointing/.git");
+        const auto making = [&](const char *folder) {
+            return errorOf([&] { f.call<api::CreateWorktree>({f.work / folder}); });
+        };
         VERIFY_CONTAINS(making("plain"), "not in a git repository");
         VERIFY_CONTAINS(making("pointing"), "not in a git repository");
         VERIFY_CONTAINS(making("empty"), "no commit yet");
@@ -106,7 +120,8 @@ private Q_SLOTS:
         f.work /= "src";
         f.model.add({bash("echo two > file; git commit -qam Second")});
         const Outcome outcome = f.run({"--worktree"});
-        const auto session = fromJson<api::SessionInfo>(parseJson(f.graft({"session", "list", "--json"}).out));
+        const auto session =
+            fromJson<api::SessionInfo>(parseJson(f.graft({"session", "list", "--json"}).out));
         VERIFY_CONTAINS(outcome.err, fill("Working in %1, on the branch graft/do-the-task-", session.cwd));
         QCOMPARE(session.origin, f.work.string());
         QCOMPARE(f.read("file") + f.read(session.cwd + "/file"), "one\ntwo\n");
