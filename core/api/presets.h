@@ -15,7 +15,7 @@ struct PresetChoice
 
 /// What the session's preset was made of when its first turn began, which it keeps. A session that has turns
 /// and no such event has no rows but the profile's.
-/// A sub-agent takes its parent's by itself.
+/// A sub-agent has its parent's.
 struct PresetComposition
 {
     static constexpr std::string_view type = "agent-preset/composed";

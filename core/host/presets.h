@@ -42,11 +42,10 @@ class PresetMounts
 {
 public:
     static constexpr std::string_view serviceName = "presetMounts";
-    static constexpr std::string_view pluginName = "preset-mounts";
     virtual ~PresetMounts() = default;
 
     /// Throws "FILE:LINE: problem" for what can be known without running a row.
-    virtual void check(const api::PresetComposition &composition) const = 0;
+    virtual Task<> check(api::PresetComposition composition, Stop stop) = 0;
     /// The rows stay mounted while the pointer, or a copy of it, is held. Throws unless every row is active;
     /// those that failed before are tried again.
     virtual Task<ScopePtr> mount(api::PresetComposition composition, Stop stop) = 0;

@@ -4,10 +4,9 @@
 #include "host/presets.h"
 #include "host/settings.h"
 #include "host/tools.h"
-#include "kernel/fiber.h"
 #include "kernel/installation.h"
-#include "loader/catalog.h"
 #include "loader/launch.h"
+#include "loader/ondemand.h"
 
 // Decides which composition a session has, and binds its agent's scope below that. What mounts rows is loaded
 // only for a preset that has any.
@@ -47,7 +46,7 @@ class PresetService final : public AgentPresets
 public:
     PresetService(Context ctx, Config config)
         : m_ctx(std::move(ctx))
-        , m_config(config)
+        , m_mounts(m_ctx, "preset-mounts", toJson(config))
     {}
 
     Path shippedFolder() const override { return privateFile("presets"); }
@@ -83,8 +82,7 @@ public:
 
     Task<> check(PresetComposition composition, Stop stop) override
     {
-        const Work work(m_ctx, "checking a preset", stop);
-        (co_await mounts(work.stop()))->check(composition);
+        return m_mounts.call(&PresetMounts::check, std::move(stop), std::move(composition));
     }
 
     Task<> choose(AgentPtr agent, std::string name, Stop stop) override
@@ -210,25 +208,12 @@ private:
     Task<ScopePtr> mount(PresetComposition composition, Stop stop)
     {
         if (composition == PresetComposition())
-            co_return ScopePtr();
-        const Work work(m_ctx, "mounting a preset", stop);
-        PresetMounts *loaded = co_await mounts(work.stop());
-        co_return co_await loaded->mount(std::move(composition), work.stop());
-    }
-
-    Task<PresetMounts *> mounts(Stop stop)
-    {
-        if (!m_mounter)
-            m_mounter = m_ctx.mount(shippedPlugin(std::string(PresetMounts::pluginName)), toJson(m_config));
-        co_await m_mounter->settled(std::move(stop));
-        if (auto *loaded = m_ctx.find<PresetMounts>())
-            co_return loaded;
-        throw Cancelled();
+            return ready(ScopePtr());
+        return m_mounts.call(&PresetMounts::mount, std::move(stop), std::move(composition));
     }
 
     Context m_ctx;
-    Config m_config;
-    FiberPtr m_mounter;
+    OnDemand<PresetMounts> m_mounts;
     std::map<std::string, Member> m_members;
     std::map<std::string, std::string> m_previews;
 };

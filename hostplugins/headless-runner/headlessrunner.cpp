@@ -1,3 +1,4 @@
+#include "api/goals.h"
 #include "api/permissions.h"
 #include "host/approval.h"
 #include "host/planmode.h"
@@ -167,6 +168,8 @@ public:
         m_progress.finish();
         if (end.kind != api::TurnEndKind::Completed)
             throw Error("%1", api::describe(end));
+        if (m_goal && !m_goal->reason.empty())
+            throw Error(Tr::tr("The goal is not met. %1"), m_goal->reason);
         co_return 0;
     }
 
@@ -205,6 +208,8 @@ private:
 
     void show(const Session &session, const api::SessionEvent &event)
     {
+        if (const auto change = event.as<api::GoalChange>())
+            m_goal = change->goal;
         if (!m_options.printsJson)
             return m_progress.show(event);
         Json line = toJson(event);
@@ -228,6 +233,8 @@ private:
     Context m_ctx;
     RunOptions m_options;
     Progress m_progress;
+    /// As this run last changed it.
+    std::optional<api::Goal> m_goal;
     Turnstile m_terminal;
 };
 

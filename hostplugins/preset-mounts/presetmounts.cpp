@@ -18,19 +18,22 @@ public:
         , m_config(config)
     {}
 
-    void check(const api::PresetComposition &composition) const override { planOf(m_ctx, composition); }
+    Task<> check(api::PresetComposition composition, Stop stop) override
+    {
+        co_await m_ctx.get<Loader>().ready(std::move(stop));
+        planOf(m_ctx, composition);
+    }
 
     Task<ScopePtr> mount(api::PresetComposition composition, Stop stop) override
     {
-        const Work work(m_ctx, "mounting a preset", stop);
         if (const auto entry = find(composition); entry && entry->isReady && entry->generation.isActive())
             co_return lease(entry);
         // One at a time, since a row's service is in the common realm until the row has loaded.
-        const Turnstile::Pass pass = co_await m_turnstile.enter({}, work.stop());
-        co_await m_ctx.get<Loader>().ready(work.stop());
+        const Turnstile::Pass pass = co_await m_turnstile.enter({}, stop);
+        co_await m_ctx.get<Loader>().ready(stop);
         auto entry = find(composition);
         if (!entry) {
-            co_await dropUnused(composition.agentPreset, work.stop());
+            co_await dropUnused(composition.agentPreset, stop);
             entry = m_entries.emplace_back(std::make_shared<Entry>(m_ctx, composition));
         }
         const bool wasUsed = !entry->users.expired();
@@ -40,7 +43,7 @@ public:
             if (!wasUsed)
                 std::erase(m_entries, entry);
         });
-        co_await entry->generation.activate(work.stop());
+        co_await entry->generation.activate(stop);
         forget.dismiss();
         entry->isReady = true;
         co_return auto(scope);

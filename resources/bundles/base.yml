@@ -33,6 +33,7 @@
 
     # Presets and goals
     - { id: agent-presets, name: agent-presets }
+    - { id: command-goal, name: command-goal }
 
     # Models
     - { id: http, name: http }

@@ -56,6 +56,11 @@
         - { id: ui-subagents, name: ui-subagents }
         - { id: ui-worktrees, name: ui-worktrees }
 
+        # Presets, goals and scheduled prompts
+        - { id: ui-agent-presets, name: ui-agent-presets }
+        - { id: ui-goal, name: ui-goal }
+        - { id: ui-schedule, name: ui-schedule }
+
         # Changes and rewinds
         - { id: ui-changes, name: ui-changes }
         - { id: ui-rewind, name: ui-rewind }

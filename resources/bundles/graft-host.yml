@@ -13,6 +13,7 @@
     # Presets and scheduled prompts
     - { id: presets-remote, name: presets-remote }
     - { id: agent-inspector, name: agent-inspector }
+    - { id: schedule, name: schedule }
 
     # Sub-agents and worktrees
     - { id: subagents-remote, name: subagents-remote }

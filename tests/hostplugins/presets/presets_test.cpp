@@ -134,6 +134,20 @@ private Q_SLOTS:
         QCOMPARE(lastTools(user), all);
     }
 
+    void aSubagentHasItsParentsPresetWhateverTheDefault()
+    {
+        const Reply delegate = callTool(
+            "subagent", {{"description", "Count"}, {"prompt", "Count"}, {"run_in_background", false}});
+        const User user({delegate, say("Seven"), say("Done"), delegate});
+        user.write(user.graftHome / "settings.json", R"({"agentPresets":{"default":"mine"}})");
+        writePreset(user, "mine", "- { id: voice, name: persona, config: { text: Speak of quinces. } }");
+        user.run();
+        VERIFY_CONTAINS(user.model.requests.at(1).text(), "quinces");
+        user.run({"--preset", "standard"});
+        QCOMPARE(user.model.requests.size(), 6);
+        QVERIFY(!user.model.requests.at(4).text().contains("quinces"));
+    }
+
     void aForkKeepsTheComposition()
     {
         Bench host;
@@ -157,7 +171,8 @@ private Q_SLOTS:
         QTest::newRow("script") << "- name: ./throws.js" << "no thanks";
         QTest::newRow("service") << "- { name: persona, inject: [absent] }" << "missing service: absent";
         QTest::newRow("clash") << "- name: compaction-basic" << "isolate: { compaction: true }";
-        for (const char *row : {"secret-mask", "sandbox-policy", "approval", "plan-mode", "scripts"})
+        for (const char *row :
+             {"secret-mask", "sandbox-policy", "approval", "plan-mode", "scripts", "subagents"})
             QTest::newRow(row) << QString("- { id: %1, disabled: true }").arg(row) << "cannot leave out";
     }
     void aFailedChangeKeepsTheOldPreset()

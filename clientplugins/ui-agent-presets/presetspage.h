@@ -1,0 +1,11 @@
+#pragma once
+
+#include "presetstore.h"
+
+class QWidget;
+
+namespace graft {
+
+QWidget *makePresetsPage(const Context &ctx, PresetStore &store);
+
+} // namespace graft
