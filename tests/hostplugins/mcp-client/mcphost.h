@@ -75,6 +75,9 @@ struct McpHost : Scratch
     {
         writePatch(*this, {});
         tree.emplace(Side::Host, std::vector<std::string>{});
+        // No window is there to fill in a form.
+        tree->loader.fiberOf("mcp-elicitation")->dispose();
+        wait(tree->kernel.settled());
         agent = open(work);
         tree->root.on<ApprovalRequest>(
             [this](const AgentPtr &, const api::ApprovalAsked &request, const Next<api::ApprovalAnswer> &,
