@@ -245,6 +245,21 @@ private Q_SLOTS:
         QVERIFY(host.last().contains("quince") && !host.last().contains("damson") && host.exists("made"));
     }
 
+    void aPresetNamesAPackageThatTheProfileDoesNotRun()
+    {
+        const User user;
+        const Path package = user.profilePatch.parent_path() / "node_modules/quince";
+        user.write(package / "package.json", R"({"name":"quince","type":"module","main":"index.js"})");
+        user.write(
+            package / "index.js",
+            script("ctx.tools.register({ name: 'quince', description: 'x', parameters: {}, execute() {} })"));
+        writePreset(user, "mine", "- name: quince");
+        QCOMPARE(user.run({"--preset", "mine"}).err, "");
+        VERIFY_CONTAINS(lastTools(user), "quince");
+        user.run();
+        QVERIFY(!lastTools(user).contains("quince"));
+    }
+
     void aClosedSessionListsItsOwnCommandsAndMeetsNoCallWithoutItsPreset()
     {
         Bench host;
