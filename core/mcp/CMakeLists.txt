@@ -1,2 +1,2 @@
-# For on-demand plugins alone, which take the rest of core from the program: so it links nothing.
+# For the plugins that name it, which take the rest of core from the program: so it links nothing.
 graft_add_library()

@@ -46,8 +46,9 @@ Task<ToolResult> limit(Config config, SandboxPolicy *policies, ToolCallPtr call,
     if (!call->origin.parentId.empty())
         co_return result;
     const std::string text = api::textOf(result.content);
-    // Reading has limits of its own, and is how the model gets at a spill file.
-    if (text.size() <= config.maxBytes || call->name == "read")
+    // Reading has limits of its own, and is how the model gets at a spill file. An app's result is not for
+    // the model.
+    if (text.size() <= config.maxBytes || call->name == "read" || !call->origin.app.empty())
         co_return result;
     const Path folder = policies->policyOf(call->agent)->scratch;
     std::string excerpt = co_await offThread([&] { return spilled(text, folder, config.maxBytes / 4); });

@@ -102,6 +102,9 @@ public:
     Task<ToolResult> executeNested(api::ToolCallBlock block, CallOrigin origin, AgentPtr agent,
                                    Stop stop) override
     {
+        // An app that polls names no parent, and so stays out of the log.
+        if (origin.parentId.empty() && !origin.app.empty())
+            co_return co_await pass(std::move(block), std::move(origin), agent, stop);
         Session &session = agent->session();
         session.append(api::NestedCall{origin.parentId, block.id, block.name, parseJson(block.arguments)});
         api::NestedResult logged{

@@ -89,6 +89,9 @@
         - { id: ui-mcp-elicitation, name: ui-mcp-elicitation }
         - { id: ui-settings-mcp, name: ui-settings-mcp }
 
+        # MCP Apps
+        - { id: ui-mcp-apps, name: ui-mcp-apps }
+
         # Plugins
         - { id: ui-plugins, name: ui-plugins }
         - { id: ui-cordis, name: ui-cordis }

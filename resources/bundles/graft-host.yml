@@ -37,6 +37,9 @@
     - { id: mcp-resources, name: mcp-resources }
     - { id: mcp-elicitation, name: mcp-elicitation }
 
+    # MCP Apps
+    - { id: mcp-apps, name: mcp-apps }
+
     # What the window's Settings need
     - { id: language, name: language }
     - { id: llm-settings, name: llm-settings }

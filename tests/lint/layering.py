@@ -23,7 +23,7 @@ LAYERS = {
     "core/client": (SHARED, NO_GUI),
     "core/widgets": (SHARED | {"core/client"}, None),
     "hostplugins": (HOST | {"core/code", "core/mcp"}, NO_GUI),
-    "clientplugins": (CLIENT, None),
+    "clientplugins": (CLIENT | {"core/mcp"}, None),
     "app": (HOST | CLIENT, None),
 }
 

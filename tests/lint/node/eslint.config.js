@@ -15,4 +15,5 @@ export default [
       'prefer-const': 'error',
     },
   },
+  { files: ['clientplugins/ui-mcp-apps/**'], languageOptions: { globals: globals.browser } },
 ]

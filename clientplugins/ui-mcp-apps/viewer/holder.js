@@ -1,0 +1,30 @@
+// Runs in the page around the app's frame, in a world of its own, and carries messages both ways.
+
+/* global QWebChannel, qt */
+
+let frame
+
+/** Called again whenever the theme changes. */
+globalThis.showApp = (url, theme, background) => {
+  // A frame whose scheme differs from this one gets an opaque background of its own.
+  Object.assign(document.documentElement.style, { colorScheme: theme, background })
+  if (frame || document.readyState !== 'complete')
+    return
+  frame = document.createElement('iframe')
+  frame.setAttribute('sandbox', 'allow-scripts allow-same-origin allow-forms')
+  frame.name = theme
+  frame.src = url
+  const { origin } = new URL(url)
+
+  new QWebChannel(qt.webChannelTransport, ({ objects: { mailbox } }) => {
+    addEventListener('message', (event) => {
+      if (event.source === frame.contentWindow && event.origin === origin && event.data?.jsonrpc === '2.0')
+        mailbox.post(JSON.stringify(event.data))
+    })
+    mailbox.delivered.connect(text => frame.contentWindow.postMessage(JSON.parse(text), origin))
+    frame.onload = () => {
+      frame.onload = () => mailbox.lose()
+    }
+    document.body.append(frame)
+  })
+}
