@@ -4,6 +4,7 @@
 #include "host/presets.h"
 #include "host/providers.h"
 #include "host/sandboxpolicy.h"
+#include "host/subagents.h"
 #include "host/userquestions.h"
 #include "host/workspace.h"
 #include "served.h"
@@ -111,7 +112,7 @@ public:
         if (isRunning) {
             const AgentPtr agent = co_await m_agents.open(id, {}, stop);
             agent->cancel();
-            co_await agent->whenIdle(stop);
+            co_await whenTreeSettled(m_ctx, agent, stop);
         }
         co_return resultOf({{"stopped", isRunning}});
     }
@@ -162,7 +163,7 @@ private:
             agent->session().append(*model);
         agent->send(std::move(message));
         const std::stop_callback cancel(stop, [&] { agent->cancel(); });
-        const api::TurnEndReason end = co_await agent->whenIdle({});
+        const api::TurnEndReason end = co_await whenTreeSettled(m_ctx, agent, {});
 
         Json outcome{{"sessionId", agent->id()}, {"answer", turn->second.answer}};
         const bool failed = end.kind != api::TurnEndKind::Completed;
