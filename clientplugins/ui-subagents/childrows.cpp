@@ -81,9 +81,8 @@ public:
                                                  ctx.get<CurrentSession>().open(id, cwd);
                                          });
                                      });
-        const QString place = info.branch
-                                  ? Tr::tr("On %1, so not among this session's changes").arg(qs(*info.branch))
-                                  : QString();
+        const QString place =
+            info.branch ? Tr::tr("Its changes are apart, on %1").arg(qs(*info.branch)) : QString();
         m_detail->setText(printable(info.detail.empty() ? place : qs(info.detail)));
         m_detail->setToolTip(
             plainToolTip((m_detail->text() + '\n' + qs(info.worktree.value_or(""))).trimmed()));

@@ -175,7 +175,7 @@ void offerStop(const Context &ctx, Slots &slots, CurrentSession &current, const 
             return Tr::tr("The sub-agents cannot be listed: %1").arg(qs(children.problem()));
         return children.unfinished() == 0 || current.conversation().isRunning()
                    ? QString()
-                   : Tr::tr("%n sub-agent(s) at work in the background", nullptr, children.unfinished());
+                   : Tr::tr("Sub-agents at work in the background: %1").arg(children.unfinished());
     };
     slots.fill<slot::ComposerDock>(
         ctx, "subagents", [=] { return makeStrip(ctx, atWork, Tr::tr("Stop all"), stop.run); }, 25);
@@ -197,7 +197,8 @@ void apply(Context ctx, Slots &slots, Connection &, CurrentSession &current, Ses
 
     const auto hasAny = [&children] { return !children.all().empty(); };
     const auto makeSection = [ctx, &children] {
-        QWidget *rows = holding(column({makeChildRows(ctx, children, {}, true), stretch}));
+        QWidget *rows =
+            holding(column({makeChildRows(ctx, children, {}, true), stretch}), new Panel(Ink::Side));
         return holding(column(
             {row({new Label(Tr::tr("Sub-agents"), Label::Small)}, 0, {12, 0, 0, 0}), {scrolling(rows), 1}}, 4,
             {0, 12, 0, 0}));

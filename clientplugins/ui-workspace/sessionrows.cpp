@@ -80,7 +80,7 @@ int SessionRows::urgencyOf(const api::SessionInfo &session) const
     const auto mark = m_marks.find(session.id);
     if (mark != m_marks.end() && mark->second == api::SessionMark::Waiting)
         return Waiting;
-    if (session.activity != api::Activity::Idle)
+    if (session.activity != api::Activity::Idle || m_sessions.hasBusySubagent(session.id))
         return session.activity == api::Activity::Waiting ? Waiting : Running;
     return mark == m_marks.end() ? Calm : mark->second == api::SessionMark::Failed ? Failed : Unread;
 }

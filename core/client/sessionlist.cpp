@@ -14,6 +14,16 @@ const api::SessionInfo *SessionList::find(const std::string &id) const
     return found == m_sessions.end() ? nullptr : &found->second;
 }
 
+bool SessionList::hasBusySubagent(const std::string &id) const
+{
+    return std::ranges::any_of(m_busySubagents, [&](const std::string &busy) {
+        const api::SessionInfo *session = find(busy);
+        while (session && session->parent && session->parent != id)
+            session = find(*session->parent);
+        return session && session->parent == id;
+    });
+}
+
 std::vector<SessionList::Workspace> SessionList::byWorkspace() const
 {
     std::vector<Workspace> workspaces;
@@ -48,6 +58,7 @@ void SessionList::read(const api::SessionChanges &changes)
         m_workspaces.clear();
         m_archived.clear();
         m_sessions.clear();
+        m_busySubagents.clear();
     }
     bool hasMoved = changes.reset;
     for (const api::SessionInfo &info : changes.changed) {
@@ -62,6 +73,10 @@ void SessionList::read(const api::SessionChanges &changes)
         listed = {info, rank};
         if (moves)
             link(listed);
+        if (info.parent && info.activity != api::Activity::Idle)
+            m_busySubagents.insert(info.id);
+        else
+            m_busySubagents.erase(info.id);
         hasMoved |= moves && !info.parent;
     }
     std::vector<api::SessionInfo> gone;
@@ -70,6 +85,7 @@ void SessionList::read(const api::SessionChanges &changes)
             unlink(found->second);
             gone.push_back(found->second);
             m_sessions.erase(found);
+            m_busySubagents.erase(id);
         }
     }
 

@@ -3,6 +3,7 @@
 #include "api/sessions.h"
 
 #include <QObject>
+#include <set>
 #include <span>
 #include <unordered_map>
 
@@ -38,6 +39,8 @@ public:
     /// Null if there is none.
     const api::SessionInfo *find(const std::string &id) const;
     bool isSubagent(const std::string &id) const { return find(id) && find(id)->parent; }
+    /// Whether one at any depth below this session is in a turn.
+    bool hasBusySubagent(const std::string &id) const;
     /// Without the archived ones, and the workspace with the latest first.
     std::vector<Workspace> byWorkspace() const;
     const Sessions &archived() const { return m_archived; }
@@ -66,6 +69,7 @@ private:
     std::unordered_map<std::string, Listed> m_sessions;
     std::map<std::string, Sessions> m_workspaces;
     Sessions m_archived;
+    std::set<std::string> m_busySubagents;
     std::string m_problem;
     bool m_isLoaded = false;
 };

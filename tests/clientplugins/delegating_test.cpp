@@ -57,14 +57,18 @@ private Q_SLOTS:
         scripts["One"] = scripts["Two"] = {gate("never")};
         const Desktop desktop(user);
         Desktop::send("Go");
-        QVERIFY(desktop.finishes("Under way") && Desktop::shows("2 sub-agent"));
+        QVERIFY(desktop.finishes("Under way") && Desktop::shows("in the background: 2"));
+        QVERIFY(eventually(
+            [&] { return desktop.tree.service<SessionList>().hasBusySubagent(desktop.session().id()); }));
         Desktop::press(Qt::Key_J, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(Desktop::shows("Sub-agents") && Desktop::hides("No tasks"));
         Desktop::click("Stop One");
-        QVERIFY(Desktop::shows("1 sub-agent"));
+        QVERIFY(Desktop::shows("in the background: 1"));
         Desktop::click("Stop all");
         QVERIFY(eventually([] { return Desktop::text().count("Stopped") == 4; }));
         QVERIFY(Desktop::hides("at work"));
+        QVERIFY(eventually(
+            [&] { return !desktop.tree.service<SessionList>().hasBusySubagent(desktop.session().id()); }));
         QCOMPARE(scripts.requestsOf({}).size(), 2);
     }
 
