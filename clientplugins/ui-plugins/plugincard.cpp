@@ -109,8 +109,8 @@ void PluginCard::present(const PluginState &state)
     m_version->setText(package.review.isLinked ? Tr::tr("linked") : qs(package.review.version));
     m_switch->setVisible(state.package.has_value());
     m_switch->setChecked(package.isEnabled);
-    showText(m_description,
-             state.package ? qs(package.review.description) : Tr::tr("A patch names this script."));
+    showText(m_description, state.package ? qs(package.review.description)
+                                          : Tr::tr("This script is not an installed package."));
     showText(m_problem, !package.problem.empty() ? sentenceOf(package.problem)
                                                  : qs(state.script.value_or(api::ScriptStatus()).problem));
     m_logButton->setVisible(state.script || package.review.hasScripts);

@@ -107,15 +107,14 @@ Task<ToolResult> run(Context ctx, ToolCallPtr call, Stop stop)
     auto &dynamic = ctx.get<DynamicPlugins>();
     const auto ref = call->as<api::DynamicRef>();
     const api::DynamicDefinition definition = co_await dynamic.read(ref);
-    const auto failure = [&](const std::string &problem, const std::string &log) {
+    const auto failure = [&](const std::string &problem) {
         return ToolResult::error(
-            fill("It did not load. Define a new version of %1 that mends this:\n%2%3", ref.pluginId, problem,
-                 trimmed(log).empty() ? "" : fill("\n\nIts log:\n%1", lastBytes(log, 2000))));
+            fill("It did not load. Define a new version of %1 that mends this:\n%2", ref.pluginId, problem));
     };
     // The user is not asked about code that cannot load, unless a grant may be all that it lacks.
     const api::TrialReport trial = co_await dynamic.tryOut(ref, stop);
     if (!trial.problem.empty() && (trial.refusals.empty() || definition.version.grants == api::Grants()))
-        co_return failure(trial.problem, trial.log);
+        co_return failure(trial.problem);
 
     co_await askUser(ctx, call,
                      {.need = api::Need::Plugin,
@@ -131,7 +130,7 @@ Task<ToolResult> run(Context ctx, ToolCallPtr call, Stop stop)
                     : "It is running. No window is open, so its client half waits for one.",
             toJson(ref));
     } catch (const Error &error) {
-        co_return failure(error.what(), ctx.get<Scripts>().log(api::packageOf(ref)));
+        co_return failure(error.what());
     }
 }
 
