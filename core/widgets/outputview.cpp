@@ -1,5 +1,7 @@
 #include "outputview.h"
 
+#include "widgets/ansiinks.h"
+
 #include "paint.h"
 
 namespace graft {
@@ -12,8 +14,6 @@ constexpr int longestParameters = 64;
 /// The colour in force after a Select Graphic Rendition sequence.
 Ink inkAfter(const QString &parameters, Ink ink)
 {
-    constexpr Ink ansi[] = {Ink::Muted,    Ink::Error,   Ink::Accent, Ink::Warning,
-                            Ink::Function, Ink::Keyword, Ink::Type,   Ink::Text};
     const QStringList codes = parameters.split(';');
     for (qsizetype index = 0; index < codes.size(); ++index) {
         bool isNumber = false;
@@ -25,13 +25,13 @@ Ink inkAfter(const QString &parameters, Ink ink)
         } else if (code == 2) {
             ink = Ink::Muted;
         } else if ((code >= 30 && code <= 37) || (code >= 90 && code <= 97)) {
-            ink = ansi[code % 10];
+            ink = ansiInks[code % 10];
         } else if (code == 38 || code == 48 || code == 58) {
             // Only the first sixteen of a terminal's colours have a counterpart that suits every theme.
             const bool isIndexed = codes.value(index + 1) == "5";
             const uint color = codes.value(index + 2).toUInt();
             if (code == 38)
-                ink = isIndexed && color < 16 ? ansi[color % 8] : Ink::Text;
+                ink = isIndexed && color < 16 ? ansiInks[color % 8] : Ink::Text;
             index += isIndexed ? 2 : 4;
         }
     }

@@ -73,6 +73,7 @@
         - { id: ui-prompt-history, name: ui-prompt-history }
         - { id: ui-input-method, name: ui-input-method }
         - { id: ui-files, name: ui-files }
+        - { id: ui-terminal, name: ui-terminal }
 
         # Moving through a long conversation
         - { id: ui-find, name: ui-find }

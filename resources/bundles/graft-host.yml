@@ -22,6 +22,9 @@
     # Saving a workflow from its card
     - { id: workflow-remote, name: workflow-remote }
 
+    # The Terminal tab, and signing in to agents
+    - { id: terminals, name: terminals }
+
     # Creator mode
     - { id: cordis-host-runner, name: cordis-host-runner }
 

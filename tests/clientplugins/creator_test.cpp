@@ -130,10 +130,6 @@ private Q_SLOTS:
             const Desktop desktop(user);
             sendToCreator(desktop, "Make a build monitor");
             for (const std::string version : {"v1", "v2"}) {
-                QVERIFY(
-                    eventually([&] { return user.results().size() == 4 || Desktop::find("Allow once"); }));
-                if (version == "v1" && user.results().size() == 4)
-                    continue;
                 QVERIFY(Desktop::shows(qs("Build monitor (monitor " + version)));
                 QVERIFY(Desktop::shows("check_build"));
                 QVERIFY(Desktop::shows("Grants: Read"));
