@@ -4,6 +4,7 @@
 #include "widgets/callslots.h"
 #include "widgets/layouts.h"
 #include "widgets/messageslots.h"
+#include "widgets/resultslots.h"
 
 namespace graft {
 namespace {
@@ -31,15 +32,18 @@ Json propsOf(const ToolUse &use)
 class ScriptCard : public CallCard
 {
 public:
-    explicit ScriptCard(ScriptEntryPtr entry)
+    ScriptCard(ScriptEntryPtr entry, bool keepsOutput)
         : CallCard(&entry->link->slots)
         , m_entry(std::move(entry))
+        , m_keepsOutput(keepsOutput)
     {}
 
     void present(const ToolUse &use) override
     {
         setHeading(qs(use.name), use.arguments);
         setOutcome(use);
+        if (m_keepsOutput)
+            setOutput(use.result);
         if (m_view)
             return m_view->setProps(propsOf(use));
         m_view = std::make_shared<ScriptView>(m_entry, propsOf(use));
@@ -48,20 +52,31 @@ public:
 
 private:
     ScriptEntryPtr m_entry;
+    bool m_keepsOutput;
     ScriptViewPtr m_view;
 };
 
+std::function<bool(const ToolUse &)> toolFilterOf(const ScriptEntry &entry)
+{
+    const auto tools =
+        fromJson<std::optional<std::vector<std::string>>>(entry.described.fields.value("tools", Json()));
+    return [tools](const ToolUse &use) { return !tools || std::ranges::count(*tools, use.name) > 0; };
+}
+
 slot::ToolView adaptCard(const ScriptEntryPtr &entry)
 {
-    return {[entry] { return new ScriptCard(entry); }};
+    return {[entry] { return new ScriptCard(entry, false); }};
+}
+
+// It can take the place of any tool's card, so what the model was told stays on show.
+slot::ResultView adaptResultCard(const ScriptEntryPtr &entry)
+{
+    return {toolFilterOf(*entry), [entry] { return new ScriptCard(entry, true); }};
 }
 
 slot::CallAction adaptCallAction(const ScriptEntryPtr &entry)
 {
-    const auto tools =
-        fromJson<std::optional<std::vector<std::string>>>(entry->described.fields.value("tools", Json()));
-    return {titleOf(*entry),
-            [tools](const ToolUse &use) { return !tools || std::ranges::count(*tools, use.name) > 0; },
+    return {titleOf(*entry), toolFilterOf(*entry),
             [entry](const ToolUse &use, int64_t) { entry->run(propsOf(use)); }};
 }
 
@@ -112,6 +127,8 @@ slot::QuestionViews::Value adaptQuestion(const ScriptEntryPtr &entry)
 void addConversationShapes(const Context &ctx)
 {
     addShape(ctx, {"card", {"render"}}, adaptCard);
+    addShape(ctx, {.name = "result card", .needs = {"tools", "render"}, .firstOrder = afterGraftsOwn},
+             adaptResultCard);
     addShape(ctx, {"call action", {"title", "run"}, {"tools"}}, adaptCallAction);
     addShape(ctx, {"message action", {"title", "run"}, {"role"}}, adaptMessageAction);
     addShape(ctx, {"notice", {"render"}}, adaptNotice);

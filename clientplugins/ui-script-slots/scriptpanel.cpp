@@ -93,7 +93,7 @@ ScriptPanel::ScriptPanel(ScriptViewPtr view, Fit fit)
 void ScriptPanel::build()
 {
     const auto *outer = qobject_cast<QBoxLayout *>(parentWidget()->layout());
-    const bool isInBar = m_fit == Inline && outer && outer->direction() == QBoxLayout::LeftToRight;
+    const bool isInBar = m_fit != Page && outer && outer->direction() == QBoxLayout::LeftToRight;
     const QString author = printable(qs(m_link.name()));
     const QString credit = Tr::tr("Plugin: %1").arg(author);
     m_nodes = new NodeBox({m_link.slots, author,
@@ -111,7 +111,7 @@ void ScriptPanel::build()
         m_state = new StateView({});
         m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         connect(m_state, &StateView::triggered, &m_link, &ScriptLink::restart);
-        setLayout(column({{m_content, 1}, {m_state, 1}, centered(signature, pageWidth, {16, 4, 16, 8})}, 0));
+        setLayout(column({{m_content, 1}, {m_state, 1}, centered(signature, pageWidth, {16, 8, 16, 8})}, 0));
         return;
     }
     const bool isAlone = slotCatalog().contains(m_view->entry().described.slot)
@@ -163,6 +163,12 @@ void ScriptPanel::draw()
         m_nodes->setNodes({&frame.node, size_t(hasNodes)});
     }
     m_content->setVisible(hasNodes);
+    showState(fault, hasNodes);
+    layout()->activate();
+}
+
+void ScriptPanel::showState(const QString &fault, bool hasNodes)
+{
     const bool hasStopped = m_link.phase == ScriptPhase::Failed;
     if (m_fit != Page) {
         showText(m_problem, fault);
@@ -176,7 +182,7 @@ void ScriptPanel::draw()
         m_state->setState({{}, Tr::tr("This plugin's view cannot be shown"), fault, {}, true});
     else if (!hasNodes)
         m_state->setState(
-            {"plugin-mark", frame.number == 0 ? Tr::tr("Loading…") : Tr::tr("Nothing to show")});
+            {"plugin-mark", m_view->frame().number == 0 ? Tr::tr("Loading…") : Tr::tr("Nothing to show")});
 }
 
 } // namespace graft

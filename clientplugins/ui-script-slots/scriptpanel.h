@@ -25,6 +25,8 @@ public:
 
     ScriptPanel(ScriptViewPtr view, Fit fit);
 
+    QSize minimumSizeHint() const override { return {0, 0}; }
+
 protected:
     void showEvent(QShowEvent *event) override;
 
@@ -32,6 +34,7 @@ private:
     void build();
     void review();
     void draw();
+    void showState(const QString &fault, bool hasNodes);
     std::string problem() const;
 
     const ScriptViewPtr m_view;

@@ -26,9 +26,16 @@ void redrawSlot(const ScriptEntry &entry)
         Q_EMIT entry.link->slots.changed(entry.described.slot);
 }
 
+void tellClosed(const ScriptEntry &entry)
+{
+    if (entry.described.id != 0)
+        entry.tell("close", {});
+}
+
 WidgetFactory adaptPanel(const ScriptEntryPtr &entry)
 {
-    return panelsOf(std::make_shared<ScriptView>(entry), ScriptPanel::Inline);
+    return panelsOf(std::make_shared<ScriptView>(entry),
+                    api::isScriptSlot(entry->described.slot) ? ScriptPanel::Body : ScriptPanel::Inline);
 }
 
 TabEntry adaptTab(const ScriptEntryPtr &entry)
@@ -73,7 +80,7 @@ private:
         if (!m_claims)
             return;
         m_isClosed = true;
-        entry().tell("close", {});
+        tellClosed(entry());
         reviewClaim();
     }
 
@@ -96,10 +103,8 @@ PageClaim adaptPage(const ScriptEntryPtr &entry)
 
 slot::OverlayEntry adaptOverlay(const ScriptEntryPtr &entry)
 {
-    return {titleOf(*entry), panelsOf(std::make_shared<ScriptView>(entry), ScriptPanel::Body), [entry] {
-                if (entry->described.id != 0)
-                    entry->tell("close", {});
-            }};
+    return {titleOf(*entry), panelsOf(std::make_shared<ScriptView>(entry), ScriptPanel::Body),
+            [entry] { tellClosed(*entry); }};
 }
 
 std::function<QString()> adaptTitle(const ScriptEntryPtr &entry)

@@ -13,7 +13,8 @@ constexpr size_t maxProblemBytes = 2000;
 constexpr size_t maxAnswerBytes = 64 << 10;
 constexpr Milliseconds gestureTime(10'000);
 constexpr Milliseconds longestHandler(600'000);
-constexpr Milliseconds pauseForEntry(5);
+constexpr Milliseconds pauseForState(50);
+constexpr Milliseconds pauseForEntry(10);
 
 // Several times what a window needs to read and lay out as much.
 Milliseconds pauseAfter(const Load &load)
@@ -41,10 +42,12 @@ Task<> Instance::serve(Context ctx, Sink<api::ClientScriptNews> send, Stop stop)
         m_views.clear();
         m_changed.notifyAll();
     });
+    QDeadlineTimer nextState;
     for (std::optional<api::ClientScriptState> sent;;) {
-        if (api::ClientScriptState now = state(); sent != now) {
-            co_await send({.state = sent.emplace(std::move(now))});
-            co_await sleep(pauseForEntry * sent->entries.size(), stop);
+        if (sent != state()) {
+            co_await sleep(Milliseconds(nextState.remainingTime()), stop);
+            co_await send({.state = sent.emplace(state())});
+            nextState.setRemainingTime(pauseForState + pauseForEntry * sent->entries.size());
         } else if (m_queue.empty()) {
             co_await m_changed.wait(stop);
         } else {

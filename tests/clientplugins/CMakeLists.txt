@@ -2,3 +2,7 @@ graft_add_tests(WIDGETS BINARIES graft graft-desktop LINK graft-clientplugins SQ
 target_link_libraries(trajectory_test PRIVATE graft-hostplugins)
 graft_offer_core(trajectory_test graft-kernel graft-loader graft-remote graft-api graft-host)
 add_dependencies(plugins_test test-registry)
+foreach(test clientscripts_test nodes_test)
+    target_compile_definitions(${test} PRIVATE GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    add_dependencies(${test} graft-script-adapter)
+endforeach()
