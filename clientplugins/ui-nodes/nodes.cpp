@@ -66,7 +66,7 @@ public:
         if (std::exchange(m_name, slot.name) == slot.name)
             return;
         delete m_outlet;
-        if (!api::isScriptSlot(m_name) || isShownAlready())
+        if (!api::isScriptSlot(m_name) || !hasRoom())
             return;
         m_outlet = Outlet::named(m_place.slots, m_name, m_place.isInRow ? Qt::Horizontal : Qt::Vertical, 0);
         layout()->addWidget(m_outlet);
@@ -74,12 +74,16 @@ public:
 
 private:
     // Slots that hold each other would otherwise never end, and repeated ones would multiply.
-    bool isShownAlready() const
+    bool hasRoom() const
     {
+        constexpr int deepestSlot = 3;
         const QWidget *outermost = this;
-        for (const QWidget *outer = this; outer; outer = outer->parentWidget())
+        int depth = 0;
+        for (const QWidget *outer = this; outer; outer = outer->parentWidget()) {
             outermost = qobject_cast<const NodeBox *>(outer) ? outer : outermost;
-        return outermost->findChild<Outlet *>(qs(m_name));
+            depth += int(dynamic_cast<const SlotHolder *>(outer) != nullptr);
+        }
+        return depth <= deepestSlot && !outermost->findChild<Outlet *>(qs(m_name));
     }
 
     QPointer<Outlet> m_outlet;

@@ -5,6 +5,7 @@
 #include "widgets/paint.h"
 #include "widgets/stateview.h"
 
+#include <QElapsedTimer>
 #include <QScrollArea>
 
 namespace graft {
@@ -14,6 +15,7 @@ using ScriptPhase = api::ClientScriptState::Phase;
 
 constexpr int pageWidth = 740;
 constexpr int widestInline = 320;
+constexpr qint64 longestRestMs = 2000;
 
 class PluginMark : public QWidget
 {
@@ -149,22 +151,33 @@ void ScriptPanel::draw()
         return;
     const api::ViewFrame &frame = m_view->frame();
     const QString fault = printable(qs(problem()));
-    const bool hasNodes = fault.isEmpty() && !frame.node.is_null();
+    m_wasStopped = m_link.phase == ScriptPhase::Failed || (m_wasStopped && !m_view->isCurrent());
+    const bool hasNodes = !m_wasStopped && fault.isEmpty() && !frame.node.is_null();
     if (m_fit != Page)
         setHidden(!hasNodes && fault.isEmpty());
     if (!isVisible())
         return;
+    if (!m_link.nextDraw.hasExpired())
+        return m_due.start(int(m_link.nextDraw.remainingTime()));
+    QElapsedTimer spent;
+    spent.start();
     if (!m_nodes)
         build();
 
     // The widgets stay behind a fault, with what the user has typed in them.
-    if (fault.isEmpty()) {
+    if (fault.isEmpty() && !m_wasStopped) {
         m_drawnFrame = frame.number;
         m_nodes->setNodes({&frame.node, size_t(hasNodes)});
     }
     m_content->setVisible(hasNodes);
     showState(fault, hasNodes);
-    layout()->activate();
+
+    // However slow the machine, most of its time is left for the user. Layout and painting come later.
+    const auto rest = [link = &m_link, spent] {
+        link->nextDraw.setRemainingTime(std::min(2 * spent.elapsed(), longestRestMs));
+    };
+    rest();
+    QTimer::singleShot(0, &m_link, rest);
 }
 
 void ScriptPanel::showState(const QString &fault, bool hasNodes)
@@ -182,7 +195,7 @@ void ScriptPanel::showState(const QString &fault, bool hasNodes)
         m_state->setState({{}, Tr::tr("This plugin's view cannot be shown"), fault, {}, true});
     else if (!hasNodes)
         m_state->setState(
-            {"plugin-mark", m_view->frame().number == 0 ? Tr::tr("Loading…") : Tr::tr("Nothing to show")});
+            {"plugin-mark", m_view->isCurrent() ? Tr::tr("Nothing to show") : Tr::tr("Loading…")});
 }
 
 } // namespace graft

@@ -47,6 +47,8 @@ private:
     Label *m_problem = nullptr;
     Button *m_restart = nullptr;
     int64_t m_drawnFrame = 0;
+    /// Its frame is from before the script stopped.
+    bool m_wasStopped = false;
     QTimer m_due;
 };
 

@@ -114,8 +114,12 @@ void ScriptView::setProps(Json moreProps)
 
 void ScriptView::send(int64_t frame, const std::string &handler, Json value) const
 {
-    if (m_isCurrent && !handler.empty())
+    if (handler.empty() || !m_entry->link->ctx.isLive())
+        return;
+    if (m_isCurrent)
         m_entry->tell("event", toJson(api::ViewEvent{m_id, frame, handler, std::move(value)}));
+    else
+        m_entry->link->report(fill(Tr::tr("it is starting again; try once more")));
 }
 
 void ScriptView::review()

@@ -4,6 +4,8 @@
 #include "client/currentsession.h"
 #include "client/slots.h"
 
+#include <QDeadlineTimer>
+
 // What a client script has put in a slot, for a surface to show. These may outlast the script's row, and
 // then do nothing.
 namespace graft {
@@ -41,6 +43,8 @@ public:
     int64_t gestures = 0;
     std::map<int64_t, ScriptView *> views;
     int64_t lastView = 0;
+    /// For a painter, to keep the row to a share of its time.
+    QDeadlineTimer nextDraw;
 
 Q_SIGNALS:
     /// Its phase, problem or last fault.

@@ -64,6 +64,8 @@ void NodeBox::setNodes(std::span<const Json> nodes)
         delete child.widget;
     }
 
+    // Showing a widget would otherwise lay out all of the others, each time.
+    m_box->setEnabled(false);
     bool isRearranged = false;
     for (int index = 0; index < std::ssize(wanted); ++index) {
         Child &child = *wanted[size_t(index)];
@@ -73,6 +75,7 @@ void NodeBox::setNodes(std::span<const Json> nodes)
                 m_place.isInRow && child.widget->sizePolicy().expandingDirections() & Qt::Horizontal;
             m_box->removeWidget(child.widget);
             m_box->insertWidget(index, child.widget, int(grows));
+            child.widget->show();
             isRearranged = true;
         }
         if (!child.present || child.shown == node)
@@ -82,8 +85,10 @@ void NodeBox::setNodes(std::span<const Json> nodes)
         if (const std::string label = schema::wordOf(node, "label"); !label.empty())
             child.widget->setAccessibleName(qs(label));
     }
+    m_box->setEnabled(true);
     if (!isRearranged)
         return;
+    m_box->invalidate();
     NodeBox *outermost = this;
     for (QWidget *outer = parentWidget(); outer; outer = outer->parentWidget())
         outermost = qobject_cast<NodeBox *>(outer) ? static_cast<NodeBox *>(outer) : outermost;

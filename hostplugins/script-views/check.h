@@ -9,6 +9,8 @@ namespace graft {
 struct Load
 {
     size_t nodes = 0;
+    /// The sum of their depths, since a change is laid out again at each level above it.
+    size_t levels = 0;
     size_t bytes = 0;
     /// Items, rows, points, and lines of code.
     size_t rows = 0;

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from window import Window, until
 
-SECONDS = 5
+SECONDS = 3
 # It refreshes as fast as it can, and tells the benchmark how many frames it has rendered.
 FLOOD = """import { writeFileSync } from 'node:fs'
 export const inject = ['slots']
@@ -25,6 +25,10 @@ VIEWS = {
     "499 new nodes": "many(499, index => ({ type: 'text', key: `${n} ${index}`, text: `Line ${n + index}` }))",
     "a table of 10,000 rows": "{ type: 'table', columns: ['a', 'b', 'c'], rows: many(10000, index => [index + n, 'name', n]) }",
     "490 lines of Markdown": "{ type: 'markdown', text: many(490, index => `- item **${n + index}** of \\`many\\``).join('\\n') }",
+    "16 levels of 30 texts": """many(15, Number).reduce((inner, level) => ({
+      type: ['row', 'card'][level % 2], children: [inner, many(30, index => `Some words ${n} ${index}`)] }), 'x')""",
+    "a new form of 50 fields": "{ type: 'form', key: n, schema: { properties: { ...many(50, () => ({ type: 'string' })) } } }",
+    "a diff of 9,000 lines": "{ type: 'diff', path: 'a.js', text: '@@ -1 +1 @@\\n' + many(4500, index => `-let a = ${index}\\n+let a = ${n}`).join('\\n') }",
     "6,000 points": "{ type: 'chart', series: many(6, () => ({ values: many(1000, Math.random) })) }",
 }
 

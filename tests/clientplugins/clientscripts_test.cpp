@@ -97,6 +97,38 @@ private Q_SLOTS:
         }));
     }
 
+    void anUpdateReplacesBothHalves()
+    {
+        const Scratch user;
+        user.write("pack/package.json", dumpJson({{"name", "pack"},
+                                                  {"type", "module"},
+                                                  {"dsh", {{"bundle", {{"patch", "patch.yml"}}}}}}));
+        user.write(
+            "pack/patch.yml",
+            "- insert: [{ id: half, name: ./host.js }]\n- { id: client, insert: [{ id: view, name: ./client.js }] }");
+        const Desktop desktop(user);
+        for (const int version : {1, 2, 3}) {
+            user.write(
+                "pack/host.js",
+                fill(
+                    "export const inject = ['client']\nexport function apply(ctx) { ctx.client.handle('version', () => %1)\nctx.client.handle('ping', () => ctx.client.emit('pong', 'heard')) }",
+                    version));
+            user.write("pack/client.js", clientScript(fill(R"(
+                let news = 'waiting'
+                ctx.host.on('pong', value => news = value)
+                ctx.slots.fill('shell.banner', { render: async () => [
+                  `Client %1, host ${await ctx.host.call('version')}, ${news}`,
+                  { type: 'button', text: 'Ping', onClick: () => ctx.host.call('ping') },
+                ] })
+            )",
+                                                           version)));
+            QCOMPARE(user.graft({"plugin", "add", "--yes", "./pack"}).code, 0);
+            QVERIFY(Desktop::shows(qs(fill("Client %1, host %1, waiting", version))));
+        }
+        Desktop::click("Ping");
+        QVERIFY(Desktop::shows("Client 3, host 3, heard"));
+    }
+
     void aClientHalfThatCannotLoadIsNotInstalled()
     {
         const Scratch user;
@@ -191,6 +223,7 @@ private Q_SLOTS:
             fill('conversation.notice', { render: ({ notice }) => `Notice of ${notice.command}` })
             ctx.commands.register({ title: 'Wave', shortcut: 'Ctrl+Alt+W', when: () => last !== 'waved', run: () => last = 'waved' })
             ctx.commands.register({ title: 'Break', run: () => broken() })
+            fill('conversation.question', { key: 'pick', render: ({ question }) => `About ${question.detail}` })
         )",
                         "- { id: ui-title, disabled: true }\n- { id: ui-notice, disabled: true }");
         const Desktop desktop(user);
@@ -220,6 +253,18 @@ private Q_SLOTS:
         QVERIFY(Desktop::shows(", quoted this"));
         valueOf<slot::SessionMenu>(named(slot::SessionMenu::name, "view/Archive")).run({.id = "that"});
         QVERIFY(Desktop::shows(", archived that"));
+
+        const api::Question question{.question = "Which?", .detail = "fruit", .options = {{"Pear"}}};
+        std::vector<std::string> answered;
+        const Effect asking =
+            desktop.tree.service<Slots>().fill<slot::Banner>(desktop.tree.root, "asking", [&] {
+                return valueOf<slot::QuestionViews>(named(slot::QuestionViews::name, "pick"))(
+                    question, [&](const api::QuestionAnswer &answer) { answered = answer.selected; });
+            });
+        QVERIFY(Desktop::shows("About fruit"));
+        Desktop::click("Pear");
+        asking.dispose();
+        QCOMPARE(join(answered, ""), "Pear");
 
         Desktop::get("Message")->setFocus();
         Desktop::press(Qt::Key_W, Qt::ControlModifier | Qt::AltModifier);

@@ -102,7 +102,12 @@ public:
         return shows(reply) && comes([&] { return !session().conversation().isRunning(); });
     }
 
-    static void click(const QString &name) { QTest::mouseClick(get<QAbstractButton>(name), Qt::LeftButton); }
+    static void click(const QString &name)
+    {
+        // A new button has no size until the layouts around it have run.
+        need([&] { return !get<QAbstractButton>(name)->size().isEmpty(); }, name);
+        QTest::mouseClick(get<QAbstractButton>(name), Qt::LeftButton);
+    }
     static void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {})
     {
         // Given a QWindow, QTest runs the event loop, in which a reload would destroy that window.

@@ -4,6 +4,7 @@ export const inject = ['slots']
 const picture = 'iVBORw0KGgoAAAANSUhEUgAAACAAAAAgAQMAAABJtOi3AAAABlBMVEVQnpUqZ7HuQYSTAAAAVklEQVQI12NgIBawgEkHIE5i'
   + 'ZGDgAPEZGRYwMKikaS1gYHbxCGHgmDlZkCFllsokBm6VmZkMv+5//c/w/mf8UoYY+5/zGX7fj//FMHf/tdkM/4GAWAIAHcs6'
   + 'fnwYzZMAAAAASUVORK5CYII='
+const tones = ['muted', 'success', 'warning', 'error']
 
 export function apply(ctx) {
   let last = 'Nothing yet'
@@ -15,10 +16,10 @@ export function apply(ctx) {
     render: () => [
       { type: 'text', style: 'title', text: 'Release 2.4' },
       'Plain <b>text</b> wraps where it has to, and is never read as markup.',
-      { type: 'row', children: ['muted', 'success', 'warning', 'error'].map(tone => ({ type: 'text', tone, text: tone })) },
-      { type: 'markdown', text: '## Notes\n\nSome **bold**, `code` and a [link](https://example.org).\n\n- one\n- two' },
+      { type: 'row', children: tones.map(tone => ({ type: 'text', tone, text: tone })) },
+      { type: 'markdown', text: '## Notes\n\nSome **bold**, `code` and a [link](https://a.test).\n\n- one\n- two' },
       { type: 'code', language: 'python', text: 'def total(lines):\n    return sum(lines)  # in cents\n' },
-      { type: 'diff', path: 'a.py', text: '--- a\n+++ b\n@@ -41,2 +41,2 @@\n def total():\n-    return 1\n+    return 2\n' },
+      { type: 'diff', path: 'a.py', text: '--- a\n@@ -41,2 +41,2 @@\n def total():\n-    return 1\n+    return 2\n' },
       { type: 'divider' },
       { type: 'form', submit: 'Deploy', onSubmit: heard('submitted'), values: { copies: 2 }, schema: {
         properties: {

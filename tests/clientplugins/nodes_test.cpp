@@ -88,13 +88,13 @@ private Q_SLOTS:
         QVERIFY(Desktop::shows(R"(submitted {"copies":2,)"));
         QVERIFY(Desktop::shows(R"("name":"web"})"));
 
-        // The painter is a row like any other.
-        const FiberPtr painter = desktop.tree.loader.fiberOf("ui-nodes");
-        const QPointer button = Desktop::get("Again");
-        painter->restart();
-        QVERIFY(eventually([&] { return !button; }));
-        Desktop::click("Again");
-        QVERIFY(Desktop::shows("clicked null"));
+        for (const char *row : {"ui-nodes", "ui-script-slots", "client-scripts"}) {
+            const QPointer button = Desktop::get("Again");
+            desktop.tree.loader.fiberOf(row)->restart();
+            QVERIFY2(eventually([&] { return !button; }), row);
+            Desktop::click("Again");
+            QVERIFY2(Desktop::shows("clicked null"), row);
+        }
     }
 
     void updatesKeepFocusTypingSelectionAndScroll()
@@ -117,6 +117,7 @@ private Q_SLOTS:
         )");
         const Desktop desktop(user);
         showTabOf(desktop, "view", 1);
+        QVERIFY(eventually([] { return Desktop::get("Lines")->height() > 300; }));
         clickLine("Lines", "line 500");
         auto *list = Desktop::get<QListView>("Lines");
         const QRect place = list->visualRect(list->currentIndex());
@@ -208,13 +209,18 @@ private Q_SLOTS:
             ctx.slots.fill('details', { title: 'Loop', render: () => ({ type: 'slot', name: 'loop/a' }) })
             ctx.slots.fill('loop/a', { render: () => ['In a', { type: 'slot', name: 'loop/b' }, { type: 'slot', name: 'loop/b' }] })
             ctx.slots.fill('loop/b', { render: () => ['In b', { type: 'slot', name: 'loop/a' }] })
+            for (const n of [1, 2, 3])
+              ctx.slots.fill(n > 1 ? `deep/${n}` : 'loop/a', { render: () => [`Depth ${n}`, { type: 'slot', name: `deep/${n + 1}` }] })
+            ctx.slots.fill('deep/4', { render: () => 'Depth 4' })
             for (let n = 0; n < 11; ++n) ctx.slots.fill('loop/unseen', { render: () => Array(490).fill('a') })
         )");
         const Desktop desktop(user);
         showTabOf(desktop);
         VERIFY_CONTAINS(problemOf(desktop), "at most 5000 nodes together");
         QVERIFY(Desktop::shows("In b"));
+        QVERIFY(Desktop::shows("Depth 3"));
         letHostCatchUp(desktop);
+        QVERIFY(!Desktop::text().contains("Depth 4"));
         QCOMPARE(Desktop::text().count("In a"), 1);
         QCOMPARE(Desktop::text().count("In b"), 1);
     }

@@ -20,7 +20,8 @@ const copyOf = value => value === undefined ? undefined : JSON.parse(JSON.string
 export async function callHostHalf(name, argument) {
   const handler = handlers.get(name)
   if (!handler) {
-    throw new Error(`the host half does not handle "${name}"; it handles ${[...handlers.keys()].join(', ') || 'nothing'}`)
+    const names = [...handlers.keys()].join(', ') || 'nothing'
+    throw new Error(`the host half does not handle "${name}"; it handles ${names}`)
   }
   return copyOf(await handler(copyOf(argument)))
 }
