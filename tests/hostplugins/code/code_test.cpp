@@ -1,4 +1,5 @@
 #include "../machine/workbench.h"
+#include "../rewind/project.h"
 #include "api/turns.h"
 
 using namespace graft;
@@ -332,6 +333,21 @@ private Q_SLOTS:
         QVERIFY(!user.model.requests.back().text().contains("for code alone"));
         const std::string id = user.graft({"session", "list"}).out.substr(0, 8);
         VERIFY_CONTAINS(user.graft({"session", "export", id}).out, "- **read** {\"file\\_path\":\"a\"}");
+    }
+
+    void whatCodeChangesIsListedAndTakenBack()
+    {
+        Project project("echo old > a");
+        project.write(project.profilePatch, withCode());
+        project.startHost();
+        const std::string before = project.picture();
+        const int64_t turn = project.turn(
+            "Go", {callTool("run_code",
+                            codeCall("await tools.write({ file_path: 'b', content: 'x' })\n"
+                                     "await tools.bash({ command: 'echo new > a', description: 'd' })"))});
+        QCOMPARE(project.changes(), "~a +1 -1; +b +1 -0");
+        QCOMPARE(project.rewind(api::ToTurn{turn}).left, 0);
+        QCOMPARE(project.picture(), before);
     }
 
     void aCrashLeavesNoCallOpen()

@@ -82,6 +82,18 @@ private Q_SLOTS:
         QCOMPARE(resultOf("return typeof tools"), "undefined");
     }
 
+    void aBadNameOrTooManySubagentsIsRefused()
+    {
+        const Scratch user(
+            {callTool("workflow", {{"script", ""}, {"meta", {{"name", "../up"}, {"description", ""}}}}),
+             workflow("for (;;) await agent('Work').catch(() => {})"), say("one"), say("two")});
+        user.write(user.profilePatch,
+                   "- insert: [{ id: tool-workflow, name: tool-workflow, config: { maxAgents: 2 } }]");
+        user.run();
+        VERIFY_CONTAINS(user.results().at(0), "cannot name a workflow");
+        VERIFY_CONTAINS(user.results().at(1), "limit of 2 calls");
+    }
+
     void aSchemaGivesDataOrNull()
     {
         const std::string result = resultOf(
