@@ -10,6 +10,7 @@
 #include "widgets/foldbutton.h"
 #include "widgets/layouts.h"
 #include "widgets/sourceview.h"
+#include "widgets/subagentslots.h"
 #include "widgets/toast.h"
 
 #include <QApplication>
@@ -136,6 +137,7 @@ private:
         addToBody(
             holding(row({{paragraph(qs(workflow->description), Label::Body), 1}, button}, 8, {12, 6, 6, 0})));
         addSource(Tr::tr("Script"), workflow->script);
+        addToBody(slot::subagentsOfCall(m_ctx.get<Slots>(), use.callId));
     }
 
     Context m_ctx;

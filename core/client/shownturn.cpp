@@ -199,10 +199,14 @@ void ShownTurn::fold(const api::CommandRun &run)
 void ShownTurn::fold(const api::CommandDone &done)
 {
     Notice notice{std::exchange(m_command, {}), done.text, done.kind == api::CommandOutcome::Error};
-    const auto *call = m_entries.empty() ? nullptr : std::get_if<ToolUse>(&m_entries.back());
-    const bool isOnCard = call && api::isCodeCall(call->callId, done.commandId) && call->result == done.text;
-    if (!done.text.empty() && !isOnCard)
+    // A workflow's card has only the start and the end of what its command reports.
+    if (auto *call = m_entries.empty() ? nullptr : std::get_if<ToolUse>(&m_entries.back());
+        call && api::isCodeCall(call->callId, done.commandId) && call->report<api::CodeReport>()) {
+        call->result = done.text;
+        Q_EMIT entryChanged(m_entries.size() - 1);
+    } else if (!done.text.empty()) {
         put(m_entries.size(), std::move(notice));
+    }
 }
 
 void ShownTurn::fold(const api::CompactionEnd &end)

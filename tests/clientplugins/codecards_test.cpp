@@ -143,15 +143,17 @@ private Q_SLOTS:
         QCOMPARE(user.read(file), "// description: Studies a topic\n// args: {\"topic\":\"bees\"}\n\n"
                                   "return 'got ' + await agent('Study ' + args.topic)\n");
 
-        user.model.add({say("hills"), {.text = {"slow"}, .hold = true}});
+        user.model.add({say("hills" + std::string(3000, '.')), {.text = {"slow"}, .hold = true}});
         desktop.get("Message")->setFocus();
         desktop.send("/study ants");
         QVERIFY(desktop.finishes("got hills"));
         QCOMPARE(desktop.text().count("got hills"), 1);
+        QVERIFY(desktop.shows(QString(3000, '.')));
         VERIFY_CONTAINS(user.model.requests.back().text(), "Study ants");
 
         desktop.send("/study moths");
         QVERIFY(eventually([&] { return user.model.isHolding(); }));
+        QVERIFY(desktop.get("Stop Study moths"));
         desktop.click("Stop");
         QVERIFY(desktop.finishes("stopped"));
         QVERIFY(eventually([&] { return !user.model.isHolding(); }));
