@@ -213,16 +213,17 @@ void offerTools(const Context &ctx, const Served &served, Conversations &convers
 
 } // namespace
 
-void offerConversations(const Context &ctx, const Served &served)
+void offerConversations(const Context &ctx, const Served &served, bool callerApproves)
 {
     auto &conversations = ctx.make<Conversations>(ctx, served);
     offerTools(ctx, served, conversations);
     ctx.on<SessionAppended>(std::bind_front(&Conversations::follow, &conversations));
-    ctx.on<ApprovalRequest>(
-        [&conversations](const AgentPtr &agent, api::ApprovalAsked asked, const auto &next, Stop stop) {
-            const McpRequestPtr request = conversations.askableFor(*agent);
-            return request ? askForApproval(request, std::move(asked), std::move(stop)) : next();
-        });
+    ctx.on<ApprovalRequest>([&conversations, callerApproves](const AgentPtr &agent, api::ApprovalAsked asked,
+                                                             const auto &next, Stop stop) {
+        const McpRequestPtr request = conversations.askableFor(*agent);
+        return request && callerApproves ? askForApproval(request, std::move(asked), std::move(stop))
+                                         : next();
+    });
     ctx.on<QuestionRequest>(
         [&conversations](const AgentPtr &agent, api::QuestionsAsked asked, const auto &next, Stop stop) {
             const McpRequestPtr request = conversations.askableFor(*agent);

@@ -36,7 +36,7 @@ Arguments argumentsOf(const McpRequest &request)
     return fromJson<Arguments>(request.arguments(), UnknownKeys::Refuse);
 }
 
-void offerConversations(const Context &ctx, const Served &served);
+void offerConversations(const Context &ctx, const Served &served, bool callerApproves);
 void offerHistory(const Context &ctx, const Served &served);
 
 } // namespace graft

@@ -8,11 +8,17 @@
 namespace graft {
 namespace {
 
-void apply(const Context &ctx, McpEndpoint &, McpFolders &folders, Agents &, Sessions &sessions,
-           SessionStore &, SessionArchive &, SandboxPolicy &)
+struct Config
+{
+    /// If false, what needs approval is refused, whatever the caller offers.
+    bool approvals = true;
+};
+
+void apply(const Context &ctx, Config config, McpEndpoint &, McpFolders &folders, Agents &,
+           Sessions &sessions, SessionStore &, SessionArchive &, SandboxPolicy &)
 {
     const auto &served = ctx.make<Served>(folders, sessions);
-    offerConversations(ctx, served);
+    offerConversations(ctx, served, config.approvals);
     offerHistory(ctx, served);
 }
 

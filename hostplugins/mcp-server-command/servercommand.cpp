@@ -6,6 +6,8 @@
 #include "loader/commandline.h"
 
 #include <QDir>
+#include <fstream>
+#include <unistd.h>
 
 // graft mcp-server: lets another agent use Graft.
 namespace graft {
@@ -13,6 +15,26 @@ namespace {
 
 constexpr const char *tokenVariable = "GRAFT_MCP_TOKEN";
 constexpr size_t shortestToken = 16;
+constexpr int maxNesting = 3;
+
+// A profile that has this command as one of its own servers would start it without end.
+void limitNesting()
+{
+    int depth = 0;
+    for (int process = ::getppid(); process > 1;) {
+        const Path folder = fill("/proc/%1", process);
+        std::error_code foreign;
+        depth += equivalent(folder / "exe", "/proc/self/exe", foreign) ? 1 : 0;
+        std::string status;
+        std::getline(std::ifstream(folder / "stat"), status, '\0');
+        process = qs(status).section(')', -1).section(' ', 2, 2).toInt();
+    }
+    if (depth >= maxNesting)
+        throw Error(
+            Tr::tr(
+                "this would be Graft inside Graft, %1 deep: give graft mcp-server a --profile that does not name it"),
+            depth);
+}
 
 // Some programs start their servers in the home or the root, which nobody has chosen as a workspace.
 std::vector<Path> foldersOf(const QStringList &named)
@@ -91,6 +113,7 @@ void apply(const Context &ctx, McpStdioTransport &stdio, McpHttpTransport &)
     if (!parseArguments(ctx, parser, Tr::tr("Usage: graft mcp-server [--folder DIR]… [--http [PORT]]")))
         return;
     try {
+        limitNesting();
         const auto port = portOf(parser);
         folders.paths = foldersOf(parser.values("folder"));
         if (port)

@@ -5,3 +5,4 @@
     - { id: mcp-endpoint-stdio, name: mcp-endpoint-stdio }
     - { id: mcp-endpoint-http, name: mcp-endpoint-http }
     - { id: mcp-endpoint-sessions, name: mcp-endpoint-sessions, essential: true }
+- { id: mcp-config, config: { withServers: [mcp-decline] } }

@@ -186,6 +186,40 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::count(heard, "notifications/tools/list_changed") > 0, !thisWay().isModern);
     }
 
+    void aSubAgentsApprovalReachesTheCallerUnlessTheProfileForbidsApprovals()
+    {
+        Scratch user;
+        user.model.add(
+            {callTool("subagent", {{"description", "Scribe"}, {"prompt", "Write it."}}), writeOutside(user)});
+        {
+            Caller caller(user, {.isModern = true, .elicits = true});
+            caller.beginTool("start_session", task());
+            VERIFY_CONTAINS(caller.next("question")["message"].get<std::string>(), "Scribe");
+            caller.answer("decline");
+            caller.next("result");
+        }
+        user.write(user.profilePatch, "- {id: mcp-endpoint-sessions, config: {approvals: false}}");
+        user.model.add({writeOutside(user)});
+        Caller(user, {.elicits = true}).call("start_session", task());
+        VERIFY_CONTAINS(user.results().at(0), "nobody is there");
+    }
+
+    void aProfileThatNamesItsOwnServerDoesNotNestWithoutEnd()
+    {
+        const Scratch user;
+        const Json config{
+            {"serverName", "itself"},
+            {"command", "sh"},
+            {"args",
+             {"-c", R"(echo >> starts; [ $(wc -l < starts) -lt 9 ] && exec "$0" mcp-server 2>> errors)",
+              Scratch::program("graft").string()}},
+            {"cwd", user.work.string()}};
+        user.write(user.profilePatch,
+                   fill("- insert: [{id: itself, name: mcp-client, config: %1}]", dumpJson(config)));
+        const HttpServing serving(user);
+        QVERIFY(eventually([&] { return user.exists("errors") && user.read("errors").contains("3 deep"); }));
+    }
+
     void theModelsQuestionsGoToTheCallersUser()
     {
         const Json question{
