@@ -10,6 +10,9 @@
     - { id: approval-remote, name: approval-remote }
     - { id: user-questions-remote, name: user-questions-remote }
 
+    # Signing in to MCP servers
+    - { id: mcp-oauth-remote, name: mcp-oauth-remote }
+
     # Presets and scheduled prompts
     - { id: presets-remote, name: presets-remote }
     - { id: agent-inspector, name: agent-inspector }
