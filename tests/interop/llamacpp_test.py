@@ -7,19 +7,13 @@ import subprocess
 import sys
 import urllib.request
 
-from support import CACHE, HERE, ScratchTest
+from support import CACHE, HERE, ScratchTest, conda_program
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def llama_server():
-    program = shutil.which("llama-server") or CACHE / "llama.cpp/bin/llama-server"
-    if not shutil.which(program):
-        if not shutil.which("micromamba"):
-            raise RuntimeError("put llama-server on PATH, or micromamba to install it from conda-forge")
-        subprocess.run(["micromamba", "create", "-qy", "-p", CACHE / "llama.cpp", "-c", "conda-forge",
-                        "llama.cpp=*=cpu*"], check=True)
-    return program
+    return shutil.which("llama-server") or conda_program("llama-server", "llama.cpp=*=cpu*")
 
 
 def weights():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import threading
@@ -13,6 +14,16 @@ from pathlib import Path
 HERE = Path(__file__).parent
 GRAFT = Path(os.environ.get("GRAFT", HERE / "../../build/release/bin/graft")).resolve()
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "graft/interop"
+
+
+def conda_program(name, package):
+    """Installs a package of conda-forge in the cache, once, and returns the path of one of its programs."""
+    prefix = CACHE / package.split("=")[0]
+    if not (prefix / "bin" / name).exists():
+        if not shutil.which("micromamba"):
+            raise RuntimeError(f"put micromamba on PATH, to install {name} from conda-forge")
+        subprocess.run(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", package], check=True)
+    return prefix / "bin" / name
 
 
 class EchoesTheKey(BaseHTTPRequestHandler):
