@@ -58,7 +58,8 @@ std::optional<std::string> routingName(std::string_view method, const Json &para
 std::string encodeHeaderValue(std::string_view value)
 {
     const bool isPrintable = std::ranges::all_of(value, [](char byte) { return byte >= ' ' && byte <= '~'; });
-    if (isPrintable && trimmed(value) == value && !isWrapped(value))
+    // An empty header is not sent at all.
+    if (isPrintable && !value.empty() && trimmed(value) == value && !isWrapped(value))
         return std::string(value);
     return fill("%1%2%3", opening, QByteArray(value.data(), qsizetype(value.size())).toBase64().toStdString(),
                 closing);
