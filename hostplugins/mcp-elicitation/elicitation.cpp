@@ -113,7 +113,8 @@ public:
             throw Error(Tr::tr("The server no longer waits for this answer."));
         Json result{{"action", toJson(answer.action)}};
         if (answer.action == api::ElicitationAction::Accept && !open->request.url) {
-            result["content"] = answer.content.is_null() ? Json::object() : answer.content;
+            result["content"] = schema::withDefaults(open->request.schema, {});
+            result["content"].update(answer.content.is_null() ? Json::object() : answer.content);
             if (const std::string fault = schema::faultOf(open->request.schema, result["content"]);
                 !fault.empty())
                 throw Error("%1", fault);
