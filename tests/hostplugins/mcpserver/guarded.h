@@ -94,8 +94,9 @@ private:
     void serve(LoopbackReply &reply, Json message, const std::string &bearer)
     {
         const auto challenge = [&](int status, const std::string &rest) {
-const std::string start = "Basic scope=wrong, Bearer realm=\"a, \\\"b\\\"\"";
-reply.send(status, {{"WWW-Authenticate", fill("%1, resource_metadata=\"%2/about\", %3", start, origin(), rest)}});
+            const std::string start = "Basic scope=wrong, Bearer realm=\"a, \\\"b\\\"\"";
+            reply.send(status, {{"WWW-Authenticate",
+                                 fill("%1, resource_metadata=\"%2/about\", %3", start, origin(), rest)}});
         };
         if (bearer != "Bearer " + accessToken)
             return challenge(401, "scope=read");
@@ -103,7 +104,7 @@ reply.send(status, {{"WWW-Authenticate", fill("%1, resource_metadata=\"%2/about\
         if (message["method"] == "tools/call" && !granted.contains(scopeOfCalls))
             return challenge(403, fill("error=insufficient_scope, scope=%1", scopeOfCalls));
         Json result{{"supportedVersions", {"2026-07-28"}}, {"capabilities", {{"tools", Json::object()}}}};
-result["tools"] = {{{"name", "who"}, {"inputSchema", {{"type", "object"}}}}};
+        result["tools"] = {{{"name", "who"}, {"inputSchema", {{"type", "object"}}}}};
         result["content"] = {
             {{"type", "text"}, {"text", fill("You bear %1 and %2", accessToken, refreshToken)}}};
         answer(reply, {{"jsonrpc", "2.0"}, {"id", message["id"]}, {"result", result}});
