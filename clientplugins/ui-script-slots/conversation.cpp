@@ -5,6 +5,7 @@
 #include "widgets/layouts.h"
 #include "widgets/messageslots.h"
 #include "widgets/resultslots.h"
+#include "widgets/subagentslots.h"
 
 namespace graft {
 namespace {
@@ -91,6 +92,14 @@ slot::MessageAction adaptMessageAction(const ScriptEntryPtr &entry)
             }};
 }
 
+slot::CallSubagents::Value adaptCallPanel(const ScriptEntryPtr &entry)
+{
+    return [entry](const std::string &callId) {
+        return new ScriptPanel(std::make_shared<ScriptView>(entry, Json{{"callId", callId}}),
+                               ScriptPanel::Inline);
+    };
+}
+
 slot::NoticeView::Value adaptNotice(const ScriptEntryPtr &entry)
 {
     return [entry](const Notice &notice) {
@@ -131,6 +140,7 @@ void addConversationShapes(const Context &ctx)
              adaptResultCard);
     addShape(ctx, {"call action", {"title", "run"}, {"tools"}}, adaptCallAction);
     addShape(ctx, {"message action", {"title", "run"}, {"role"}}, adaptMessageAction);
+    addShape(ctx, {"call panel", {"render"}}, adaptCallPanel);
     addShape(ctx, {"notice", {"render"}}, adaptNotice);
     addShape(ctx, {"question", {"render"}}, adaptQuestion);
 }
