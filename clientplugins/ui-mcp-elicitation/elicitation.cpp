@@ -24,6 +24,16 @@ using RequestsChange = Emit<"ui-mcp-elicitation/change">;
 constexpr Milliseconds pauseAtFirst(300);
 constexpr int addressLines = 5;
 
+Json withRequiredMarked(Json form)
+{
+    const Json required = valueAt(form, {"required"});
+    for (const schema::Property &property : schema::propertiesOf(form)) {
+        if (std::ranges::find(required, Json(property.key)) != required.end())
+            form["properties"][property.key]["title"] = fill(Tr::tr("%1 (required)"), property.title);
+    }
+    return form;
+}
+
 class RequestCard : public Card
 {
 public:
@@ -40,17 +50,20 @@ public:
         if (m_request.url)
             addAddress(content);
         else if (!m_request.schema["properties"].empty())
-            content->addWidget(m_form = new SchemaForm(m_request.schema));
+            content->addWidget(m_form = new SchemaForm(withRequiredMarked(m_request.schema)));
         m_scroll = new BoundedScroll(holding(content, new Panel(Ink::Background)));
 
         Button *accept = answerButton(m_request.url ? Tr::tr("Open in browser") : Tr::tr("Accept"),
                                       api::ElicitationAction::Accept);
         accept->setKind(Button::Primary);
+        accept->setKey(Qt::ALT | Qt::Key_Y);
+        Button *decline = answerButton(Tr::tr("Decline"), api::ElicitationAction::Decline);
+        decline->setKey(Qt::ALT | Qt::Key_N);
         body()->addLayout(column(
             {new Label(title, Label::Title), m_scroll, m_failure,
              row({{new Label(m_form ? Tr::tr("Never type a password or key here.") : "", Label::Small), 1},
                   answerButton(Tr::tr("Cancel"), api::ElicitationAction::Cancel),
-                  answerButton(Tr::tr("Decline"), api::ElicitationAction::Decline),
+                  decline,
                   accept})},
             8, {13, 12, 13, 12}));
     }

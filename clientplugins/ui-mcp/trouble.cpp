@@ -31,7 +31,7 @@ public:
                  slot::iconButtonFor({Tr::tr("Dismiss the note about MCP servers"), {}, dismiss}, "close")},
                 2, {12, 0, 0, 2}));
         listen<OverviewChange>(ctx, this, [this] {
-            m_dismissed.removeIf([now = troubles()](const QString &one) { return !now.contains(one); });
+            m_dismissed.removeIf([now = troubles()](const Trouble &one) { return !now.contains(one); });
             refresh();
         });
         connect(&m_current, &CurrentSession::opened, this, &TroubleNote::refresh);
@@ -39,28 +39,42 @@ public:
 
     void refresh()
     {
-        QStringList news = troubles();
-        news.removeIf([this](const QString &one) { return m_dismissed.contains(one); });
-        m_text->setText(news.size() > 1 ? Tr::tr("MCP servers need your attention.")
-                                        : printable(news.value(0)));
-        m_text->setToolTip(plainToolTip(news.join('\n')));
+        Troubles news = troubles();
+        news.removeIf([this](const Trouble &one) { return m_dismissed.contains(one); });
+        QStringList names;
+        std::ranges::transform(news, std::back_inserter(names), &Trouble::name);
+        m_text->setText(printable(
+            news.size() == 1 ? news.front().sentence
+                             : Tr::tr("MCP servers need your attention: %1").arg(names.join(Tr::tr(", ")))));
         setHidden(news.isEmpty());
     }
 
 private:
-    QStringList troubles() const
+    struct Trouble
     {
-        QStringList troubles;
+        bool operator==(const Trouble &) const = default;
+
+        QString name;
+        QString sentence;
+    };
+    using Troubles = QList<Trouble>;
+
+    Troubles troubles() const
+    {
+        Troubles troubles;
+        const auto add = [&](const QString &name, const QString &pattern) {
+            troubles.append({name, pattern.arg(name)});
+        };
         for (const api::McpFileProblem &problem : m_overview.problems) {
             if (!problem.awaitsTrust
                 && (problem.folder.empty() || isWithin(m_current.folder(), problem.folder)))
-                troubles << Tr::tr("There is a mistake in %1.").arg(baseName(problem.file));
+                add(baseName(problem.file), Tr::tr("There is a mistake in %1."));
         }
         for (const auto &[name, server] : serversIn(m_overview, m_current.folder())) {
             if (server->state == api::McpState::Failed)
-                troubles << Tr::tr("The MCP server %1 has failed.").arg(qs(name));
+                add(qs(name), Tr::tr("The MCP server %1 has failed."));
             else if (server->state == api::McpState::NeedsSignIn)
-                troubles << Tr::tr("The MCP server %1 needs you to sign in.").arg(qs(name));
+                add(qs(name), Tr::tr("The MCP server %1 needs you to sign in."));
         }
         return troubles;
     }
@@ -68,7 +82,7 @@ private:
     const api::McpOverview &m_overview;
     CurrentSession &m_current;
     Label *m_text = new Label({}, Label::Small);
-    QStringList m_dismissed;
+    Troubles m_dismissed;
 };
 
 } // namespace

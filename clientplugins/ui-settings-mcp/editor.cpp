@@ -86,6 +86,7 @@ QWidget *makeJsonEditor(const Context &ctx, std::function<void()> close)
     text->setAccessibleName(Tr::tr("Servers as JSON"));
     text->setPlaceholderText(R"({"mcpServers": {"NAME": {"command": "…"}}})");
     text->setTabChangesFocus(true);
+    text->setMinimumHeight(jsonLines / 2 * text->fontMetrics().height());
     auto *frame = new Card;
     frame->body()->addLayout(column({text}, 0, {10, 8, 10, 8}));
     frame->setFocusProxy(text);

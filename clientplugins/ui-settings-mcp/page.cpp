@@ -21,15 +21,13 @@ public:
         auto *paste = new Button(Tr::tr("Paste JSON"));
         connect(paste, &Button::clicked, this, [this] { openEditor(makeJsonEditor(m_ctx, closer())); });
         connect(m_add, &Button::clicked, this, [this] { edit({}); });
-        m_list = holding(column(
-            {row({{sectionHeading(
-                       Tr::tr("MCP servers"),
-                       Tr::tr(
-                           "Programs and services that give the agent more tools, resources and prompts.")),
-                   1},
-                  paste,
-                  m_add}),
-             m_notes, m_cards}));
+        m_list = holding(
+            column({row({{sectionHeading(Tr::tr("MCP servers"),
+                                         Tr::tr("They give the agent more tools, resources and prompts.")),
+                          1},
+                         paste,
+                         m_add}),
+                    m_notes, m_cards}));
         setLayout(column({m_list, m_editor, stretch}));
         m_notes->addWidget(paragraph(Tr::tr("Loading…")));
 
@@ -100,7 +98,7 @@ private:
             else if (isWithin(m_ctx.get<CurrentSession>().folder(), problem.folder))
                 addNote(
                     Tr::tr(
-                        "The servers in %1 start once you trust that folder. Trust folder is under its sessions' message box.")
+                        "The servers in %1 wait for your trust. Choose Trust folder, under the message box.")
                         .arg(qs(problem.file)),
                     Ink::Warning);
         }

@@ -296,7 +296,7 @@ private Q_SLOTS:
         desktop.ready();
         desktop.click("Accept");
         QVERIFY(desktop.shows("This needs a value."));
-        enter("String", "Ada");
+        enter("String (required)", "Ada");
         enter("String with email format", "nobody");
         desktop.click("Accept");
         QVERIFY(desktop.shows("It must be an email address."));
