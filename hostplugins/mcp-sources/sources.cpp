@@ -9,6 +9,7 @@
 #include "serverfile.h"
 #include "serverset.h"
 
+#include <QRegularExpression>
 #include <QTextStream>
 
 namespace graft {
@@ -60,8 +61,10 @@ public:
     {
         if (text.size() > maxFileBytes)
             throw Error(Tr::tr("it is over the limit of %1 MiB"), maxFileBytes >> 20);
+        static const QRegularExpression codeFence(R"((?m)^```\w*)");
+        const std::string json = qs(text).remove(codeFence).toStdString();
         // A piece from the middle of a file has no braces around it.
-        return ServerFile(trimmed(text).starts_with('"') ? '{' + text + "\n}" : text).entries();
+        return ServerFile(trimmed(json).starts_with('"') ? '{' + json + "\n}" : json).entries();
     }
 
     Task<> edit(std::function<void(Json &)> change, Stop stop) override
