@@ -214,7 +214,9 @@ void McpSourcesTest::aSaveKeepsTheRestOfTheText()
     form.target = "new";
     call<api::SaveMcpServer>(desktop, {"z", form});
     call<api::RemoveMcpServer>(desktop, "gone");
-    call<api::AddMcpServersFromJson>(desktop, "```json\n" R"("b": {"command": "y", "disabled": true},)" "\n```");
+    call<api::AddMcpServersFromJson>(desktop, "```json\n"
+                                              R"("b": {"command": "y", "disabled": true},)"
+                                              "\n```");
     const std::string saved = withLines(R"({
     "theirs": 1, // kept
     "servers": {

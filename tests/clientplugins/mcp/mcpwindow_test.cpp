@@ -1,6 +1,8 @@
 #include "api/elicitation.h"
+#include "api/mcpapps.h"
 #include "clientplugins/composing.h"
 #include "clientplugins/settingspage.h"
+#include "hostplugins/mcpserver/guarded.h"
 #include "servers.h"
 #include "widgets/imageview.h"
 #include "widgets/outputview.h"
@@ -231,6 +233,28 @@ private Q_SLOTS:
         QVERIFY(desktop.hides("has failed"));
     }
 
+    void aUserSignsInThroughTheBrowserAndOutAgain()
+    {
+        Scratch user;
+        Guarded server;
+        writeServers(user, {{"vault", {{"url", server.url()}}}});
+        const Desktop desktop(user);
+        QVERIFY(desktop.shows("The MCP server vault needs you to sign in.") && m_opened.isEmpty());
+        desktop.click("Show servers");
+        desktop.click("Sign in to vault");
+        QVERIFY(desktop.shows("Go on in your browser"));
+        server.consent = formIn(QUrl(m_opened.at(0)).query(QUrl::FullyEncoded));
+        const QUrl back(qs(server.consent["redirect_uri"]));
+        QTcpSocket browser;
+        browser.connectToHost(back.host(), quint16(back.port()));
+        browser.write(
+            QByteArray::fromStdString(fill("GET %1?code=granted&state=%2 HTTP/1.1\r\nHost: %3\r\n\r\n",
+                                           back.path(), server.consent["state"], back.authority())));
+        QVERIFY(desktop.shows("HTTP · 2026-07-28") && desktop.hides("your browser"));
+        desktop.click("Sign out of vault");
+        desktop.get("Sign in to vault");
+    }
+
     void aMentionedResourceGoesWithTheMessage()
     {
         Scratch user({say("Read.")});
@@ -369,6 +393,25 @@ private Q_SLOTS:
         QVERIFY(desktop.finishes("Hello, Ada."));
         QCOMPARE(user.model.requests.at(2).results().at(0),
                  R"({"action":"accept","content":{"name":"Ada"}})");
+    }
+
+    void anAppsCallAsksBetweenTurns()
+    {
+        Scratch user;
+        Json server = probe(user, "a");
+        server["env"]["APP"] = "ui://page";
+        writeServers(user, {{"probe", server}});
+        user.write(user.profilePatch, "- {id: ui-mcp-apps, disabled: true}");
+        const Desktop desktop(user);
+        QVERIFY(connects(desktop));
+        QVERIFY(takesTurn(user, desktop, {{.calls = {{"mcp__probe__who", Json::object(), "shown"}}}}));
+        const Json call{{"name", "ask"}, {"arguments", askName().calls.front().arguments}};
+        Task<Json> result = desktop.connection().call<api::AskForApp>(
+            {{desktop.session().id(), 0, "shown"}, "tools/call", call}, {});
+        enter("name", "Ada");
+        QVERIFY(eventually(isMarkedWaiting));
+        desktop.click("Accept");
+        VERIFY_CONTAINS(dumpJson(wait(std::move(result))), "Ada");
     }
 
     void aPageOpensOnlyOnConsentAndOnlyOnTheWeb()

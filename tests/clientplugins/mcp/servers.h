@@ -27,7 +27,7 @@ const results = {
     return {protocolVersion: '2025-11-25', serverInfo: {name: 'probe', version: '1'},
             capabilities: {tools: {}, prompts: {}, resources: {}, completions: {}}}
   },
-  'tools/list': () => ({tools: [tool('who'), tool('ask')]}),
+  'tools/list': () => ({tools: [{...tool('who'), _meta: {ui: {resourceUri: process.env.APP}}}, tool('ask')]}),
   'tools/call': () => ({content: [text([words, process.env.WORD])]}),
   'prompts/list': () => ({prompts: [{name: 'echo', arguments: [{name: 'a', required: true}, {name: 'b'}]}]}),
   'prompts/get': params => ({messages: [{role: 'user', content: text(params.arguments)}]}),
