@@ -68,6 +68,9 @@
     - { id: tool-subagent, name: tool-subagent }
     - { id: worktrees, name: worktrees }
 
+    # External agents, over ACP
+    - { id: acp-instances, name: acp-instances }
+
     # Saved workflows
     - { id: command-workflow, name: command-workflow }
 

@@ -1,0 +1,63 @@
+#include "host/acpagents.h"
+#include "host/credentials.h"
+#include "host/paths.h"
+#include "kernel/jsonfile.h"
+#include "kernel/plugin.h"
+#include "loader/launch.h"
+
+// Reads the configured external agents from acp-agents.json.
+namespace graft {
+namespace {
+
+class InstanceFile final : public AcpInstances
+{
+public:
+    InstanceFile(Path home, Credentials &credentials)
+        : m_home(std::move(home))
+        , m_file(m_home / "acp-agents.json", JsonFile::Content::Secret)
+        , m_credentials(credentials)
+    {}
+
+    const Path &path() const { return m_file.path(); }
+
+    std::vector<api::AcpAgentConfig> list() override
+    {
+        std::vector<api::AcpAgentConfig> configs;
+        for (const auto &[id, entry] : valueAt(m_file.value(), {"agents"}).items()) {
+            auto &config = configs.emplace_back(fromJson<api::AcpAgentConfig>(entry));
+            config.id = id;
+            if (config.name.empty())
+                config.name = id;
+            config.profileDir =
+                expandPath(config.profileDir.empty() ? "acp-profiles/" + id : config.profileDir, m_home);
+        }
+        return configs;
+    }
+
+    Task<Environment> environmentOf(api::AcpAgentConfig config, Stop stop) override
+    {
+        const std::string provider = api::acpProviderOf(config.id);
+        Environment environment = config.env;
+        for (const std::string &name : config.secrets)
+            environment[name] = co_await m_credentials.read(provider + "/" + name, provider, stop);
+        co_return environment;
+    }
+
+private:
+    Path m_home;
+    JsonFile m_file;
+    Credentials &m_credentials;
+};
+
+void apply(Context ctx, Launch &launch, Credentials &credentials)
+{
+    auto &instances = ctx.make<InstanceFile>(launch.home, credentials);
+    if (launch.surface == "host")
+        watchFiles(ctx, {instances.path()}, [ctx] { ctx.emit<AcpInstancesChanged>(); });
+    ctx.provide<AcpInstances>(instances);
+}
+
+GRAFT_PLUGIN("acp-instances", apply)
+
+} // namespace
+} // namespace graft
