@@ -78,6 +78,18 @@ class PermissionsTest : public QObject
     Q_OBJECT
 
 private Q_SLOTS:
+    void aSubagentLacksAToolThatOnlyItsParentIsRefused()
+    {
+        Workbench w;
+        w.agent->session().append(api::ModelSelection{"deepseek", "scripted"});
+        w.tree->service<Tools>().restrict(w.agent->context(),
+                                          [](const std::string &name) { return name != "bash"; });
+        w.model.add({bash("touch made")});
+        w.call("subagent", {{"description", "Try"}, {"prompt", "Try"}});
+        VERIFY_CONTAINS(w.results().at(0), "There is no tool named \"bash\"");
+        QCOMPARE(std::ranges::count(w.model.requests.front().toolNames(), "bash"), 0);
+    }
+
     void eachPresetGovernsFileToolsAndCommandsAlike()
     {
         Workbench w("- { id: sandbox-policy, config: { mode: read-only } }");

@@ -381,6 +381,24 @@ private Q_SLOTS:
         QCOMPARE(f.timesTold("was interrupted"), 1);
     }
 
+    void aCrowdThatEditsWhileItsParentsTurnsComeAndGoIsRewoundWhole()
+    {
+        Family f({}, "echo 0 > shared");
+        const std::string before = f.picture();
+        std::vector<Call> calls;
+        for (int number = 0; number < 24; ++number) {
+            const std::string name = fill("n%1", number);
+            f.scripts[name] = {writing(name, "x"), bash(fill("echo %1 | tee -a shared > %1.out", name))};
+            calls.push_back(backgroundChild(name));
+        }
+        f.prompt("Go", {calling(calls)});
+        QVERIFY(eventually([&] { return !f.model.requests.empty() && f.timesTold(" is done") == 24; }));
+        f.finish();
+        QCOMPARE(f.report(api::wholeSession).files.count, 49);
+        QCOMPARE(f.rewind(api::ToMessage{}, api::Restoring::Both, true).left, 0);
+        QCOMPARE(f.picture(), before);
+    }
+
     void childrensEditsAreTheirParentsChangesAndARewindTakesThemBack()
     {
         Family f({}, "echo 0 > shared");
