@@ -66,6 +66,9 @@ private Q_SLOTS:
     void oldResultsAreCutWithoutAskingTheModel()
     {
         Host host(callsOf({"look"}, 8), "small");
+        // The sizes below must not depend on the shipped tools' own.
+        host.tree.service<Tools>().restrict(host.tree.root,
+                                            [](const std::string &name) { return name == "look"; });
         host.addTool("look", [count = 0]() mutable { return words(fill("R%1", ++count), 1300); });
         QCOMPARE(host.ask("Look around").kind, api::TurnEndKind::Completed);
         QCOMPARE(host.logged({"compaction/"}), "compaction/start compaction/prune compaction/end");
