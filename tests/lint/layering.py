@@ -19,10 +19,11 @@ LAYERS = {
     "core/api": (SHARED, NO_GUI),
     "core/host": (SHARED, NO_GUI),
     "core/mcp": (SHARED, NO_GUI),
+    "core/acp": (SHARED, NO_GUI),
     "core/code": (SHARED | {"core/host"}, NO_GUI),
     "core/client": (SHARED, NO_GUI),
     "core/widgets": (SHARED | {"core/client"}, None),
-    "hostplugins": (HOST | {"core/code", "core/mcp"}, NO_GUI),
+    "hostplugins": (HOST | {"core/acp", "core/code", "core/mcp"}, NO_GUI),
     "clientplugins": (CLIENT | {"core/mcp"}, None),
     "app": (HOST | CLIENT, None),
 }
