@@ -54,7 +54,7 @@ public:
         try {
             limit(depth, maxDepth, Tr::tr("a view has at most %1 levels"));
             checkNode(given);
-            load.levels += depth;
+            load.levels += depth * depth;
             limit(++load.nodes, maxNodes, Tr::tr("a view has at most %1 nodes"));
             limit(load.rows, maxRows, Tr::tr("a view has at most %1 items, rows, points and lines of code"));
             limit(load.proseBytes, maxProseBytes, Tr::tr("a view has at most %1 bytes of text and Markdown"));

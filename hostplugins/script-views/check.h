@@ -9,7 +9,7 @@ namespace graft {
 struct Load
 {
     size_t nodes = 0;
-    /// The sum of their depths, since a change is laid out again at each level above it.
+    /// The sum of their squared depths, since each level lays out again all that is below it.
     size_t levels = 0;
     size_t bytes = 0;
     /// Items, rows, points, and lines of code.

@@ -19,7 +19,7 @@ constexpr Milliseconds pauseForEntry(10);
 // Several times what a window needs to read and lay out as much.
 Milliseconds pauseAfter(const Load &load)
 {
-    return Milliseconds(2 + load.nodes / 4 + load.levels / 12 + load.rows / 100 + load.bytes / 4096
+    return Milliseconds(2 + load.nodes / 4 + load.levels / 32 + load.rows / 100 + load.bytes / 4096
                         + load.proseBytes / 256);
 }
 

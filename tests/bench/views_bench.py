@@ -6,7 +6,7 @@ from pathlib import Path
 
 from window import Window, until
 
-SECONDS = 3
+SECONDS = 5
 # It refreshes as fast as it can, and tells the benchmark how many frames it has rendered.
 FLOOD = """import { writeFileSync } from 'node:fs'
 export const inject = ['slots']
