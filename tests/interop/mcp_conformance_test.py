@@ -1,32 +1,17 @@
 """Graft passes what MCP's official conformance suite requires of a client and of a server, in both eras."""
 
 import json
-import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 
-from support import CACHE, GRAFT, HERE, ScratchTest, conda_program
+from support import CACHE, GRAFT, HERE, ISOLATED, ScratchTest, install_npm_packages
 
 SUITE = CACHE / "mcp-conformance"
 PACKAGE = SUITE / "node_modules/@modelcontextprotocol/conformance"
 FIXTURES = GRAFT.parent.parent / "tests/modules/mcp-fixtures.so"
 REVISIONS = ("2025-11-25", "2026-07-28")
-# The suite's servers listen on every interface, so they get a network that has only loopback.
-ISOLATED = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else []), "sh", "-c",
-            'PATH=$PATH:/usr/sbin ip link set lo up && exec "$@"', "sh"]
-
-
-def install_suite(node):
-    lock = "package-lock.json"
-    if not PACKAGE.exists() or (SUITE / lock).read_bytes() != (HERE / "mcp" / lock).read_bytes():
-        SUITE.mkdir(parents=True, exist_ok=True)
-        for name in ("package.json", lock):
-            shutil.copy(HERE / "mcp" / name, SUITE)
-        subprocess.run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--silent"], cwd=SUITE, check=True,
-                       env=os.environ | {"PATH": f"{node.parent}:{os.environ['PATH']}"})
 
 
 def required(revision, side):
@@ -37,12 +22,11 @@ def required(revision, side):
 class McpConformanceTest(ScratchTest):
     @classmethod
     def setUpClass(cls):
-        node = conda_program("node", "nodejs=24")
-        install_suite(node)
+        node = install_npm_packages(HERE / "mcp", SUITE)
         cls.suite = [node, PACKAGE / "dist/index.js"]
 
     def passes(self, revision, scenario, *command):
-        """A warning counts as a failure."""
+        """A warning counts as a failure. The suite's servers listen on every interface."""
         with self.subTest(revision=revision, scenario=scenario):
             results = self.root / revision / scenario
             run = subprocess.run([*ISOLATED, *command, "--scenario", scenario, "--spec-version", revision, "--force",

@@ -14,6 +14,9 @@ from pathlib import Path
 HERE = Path(__file__).parent
 GRAFT = Path(os.environ.get("GRAFT", HERE / "../../build/release/bin/graft")).resolve()
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "graft/interop"
+# Put before a command, it gives that a network with only loopback.
+ISOLATED = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else []), "sh", "-c",
+            'PATH=$PATH:/usr/sbin ip link set lo up && exec "$@"', "sh"]
 
 
 def conda_program(name, package):
@@ -24,6 +27,18 @@ def conda_program(name, package):
             raise RuntimeError(f"put micromamba on PATH, to install {name} from conda-forge")
         subprocess.run(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", package], check=True)
     return prefix / "bin" / name
+
+
+def install_npm_packages(source, target):
+    """Installs what a folder's lock file names, once, and returns the Node that those packages need."""
+    node, lock = conda_program("node", "nodejs=24"), "package-lock.json"
+    if not (target / "node_modules" / f".{lock}").exists() or (target / lock).read_bytes() != (source / lock).read_bytes():
+        target.mkdir(parents=True, exist_ok=True)
+        for name in ("package.json", lock):
+            shutil.copy(source / name, target)
+        subprocess.run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--silent"], cwd=target, check=True,
+                       env=os.environ | {"PATH": f"{node.parent}:{os.environ['PATH']}"})
+    return node
 
 
 class EchoesTheKey(BaseHTTPRequestHandler):
