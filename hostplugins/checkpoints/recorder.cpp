@@ -41,6 +41,20 @@ void lookAgain(Ledger &ledger, const Coverage &coverage, Record &record, std::ve
     }
 }
 
+// One look ends the first record and begins the second, so that nothing falls between them.
+Record handOver(Ledger &ledger, const Coverage &coverage, Record record, Record successor,
+                std::vector<Suspect::Span> calls)
+{
+    if (record.id) {
+        const Moment start = fileClock();
+        lookAgain(ledger, coverage, record, std::move(calls), {});
+        ledger.close(record);
+        if (record.watchedSince && record.gap == Gap::None)
+            successor.watchedSince = start;
+    }
+    return successor;
+}
+
 } // namespace
 
 Recorder::Recorder(Context ctx, Config config, Store &store)
@@ -63,14 +77,21 @@ std::optional<std::string> Recorder::problemOf(const std::string &sessionId) con
 Recorder::RecordingPtr Recorder::recordingFor(const AgentPtr &agent)
 {
     const AgentPtr owner = ownerOfChanges(agent);
-    if (!m_recordings.contains(owner->id())) {
+    if (const auto open = m_recordings.find(owner->id());
+        open == m_recordings.end() || open->second->isEnded) {
         const api::SessionEvent *turnStart = owner->session().latestEvent(api::TurnStart::type);
         if (!turnStart || !agent->isRunning())
             return nullptr;
         m_problems.erase(owner->id());
-        m_recordings.emplace(owner->id(),
-                             std::make_shared<Recording>(owner->id(), owner->cwd(), coverageOf(owner),
-                                                         recordFor(owner->session(), *turnStart)));
+        Record record = recordFor(owner->session(), *turnStart);
+        if (open == m_recordings.end()) {
+            m_recordings.emplace(
+                owner->id(),
+                std::make_shared<Recording>(owner->id(), owner->cwd(), coverageOf(owner), std::move(record)));
+        } else {
+            open->second->successor = std::move(record);
+            open->second->isEnded = open->second->hasLooked = false;
+        }
     }
     const RecordingPtr recording = m_recordings.at(owner->id());
     ++recording->users;
@@ -82,7 +103,7 @@ Recorder::RecordingPtr Recorder::recordingFor(const AgentPtr &agent)
 
 void Recorder::closeIfDone(const RecordingPtr &recording)
 {
-    if (recording->isEnded && recording->users == 0)
+    if (recording->isEnded && recording->users == 0 && m_recordings.erase(recording->sessionId))
         m_ctx.spawn("checkpoint", [this, recording](Stop) { return close(recording); });
 }
 
@@ -109,8 +130,13 @@ Task<bool> Recorder::attempt(const std::optional<Store::Hold> *hold, RecordingPt
 {
     if (!*hold)
         co_return false;
+    const std::optional<Record> successor = std::exchange(recording->successor, std::nullopt);
+    const auto calls = successor ? recording->calls : std::vector<Suspect::Span>();
     try {
         co_await (*hold)->run([&](Ledger &ledger) {
+            if (successor)
+                recording->record =
+                    handOver(ledger, recording->coverage, recording->record, *successor, calls);
             if (!recording->record.id) {
                 closeAbandoned(**hold, ledger, recording->coverage, stop);
                 ledger.save(recording->record);
@@ -263,9 +289,9 @@ Task<> Recorder::catchUp(std::string sessionId, Stop stop)
 
 void Recorder::end(const std::string &sessionId)
 {
-    if (const auto entry = m_recordings.extract(sessionId)) {
-        entry.mapped()->isEnded = true;
-        closeIfDone(entry.mapped());
+    if (const auto found = m_recordings.find(sessionId); found != m_recordings.end()) {
+        found->second->isEnded = true;
+        closeIfDone(auto(found->second));
     }
 }
 

@@ -47,6 +47,9 @@ private:
         Coverage coverage;
         Record record;
         Descriptor lock;
+        /// A sub-agent's call can outlast a turn. This then takes the place of `record` at the next job,
+        /// since two open records would each doubt what the other's calls change.
+        std::optional<Record> successor;
         std::vector<Suspect::Span> calls;
         /// The span of each running call, by callIdAtRoot.
         std::map<std::string, size_t> running;
