@@ -1,5 +1,6 @@
 #include "api/goals.h"
 #include "client/currentsession.h"
+#include "client/sessionlist.h"
 #include "client/wording.h"
 #include "widgets/callcard.h"
 #include "widgets/composerslots.h"
@@ -33,7 +34,8 @@ public:
     std::optional<api::Goal> goal() const
     {
         auto goal = current.setting<api::GoalChange>().value_or(api::GoalChange()).goal;
-        if (goal && goal->phase == Active && !current.conversation().isRunning() && !m_isBetweenRounds)
+        if (goal && goal->phase == Active && !current.conversation().isRunning() && !m_isBetweenRounds
+            && !m_ctx.get<SessionList>().hasBusySubagent(current.id()))
             goal->phase = Paused;
         return goal;
     }
@@ -134,6 +136,7 @@ public:
         connect(m_resume, &Button::clicked, this, [&controls] { controls.resume(); });
         connect(clear, &Button::clicked, this, [&controls] { controls.clear(); });
         connect(&controls.current, &CurrentSession::changed, this, &GoalStrip::refresh);
+        connect(&ctx.get<SessionList>(), &SessionList::changed, this, &GoalStrip::refresh);
         hide();
         refresh();
     }
@@ -185,7 +188,7 @@ public:
     }
 };
 
-void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &)
+void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &, SessionList &)
 {
     auto &controls = ctx.make<GoalControls>(ctx, current);
     slots.fill<slot::ComposerDock>(

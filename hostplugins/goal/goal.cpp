@@ -1,7 +1,7 @@
-#include "api/subagents.h"
 #include "budget.h"
 #include "host/phrases.h"
 #include "host/steps.h"
+#include "host/subagents.h"
 #include "kernel/plugin.h"
 #include "pursuit.h"
 
@@ -69,6 +69,18 @@ public:
         pursuit.carryOn();
         if (!pursuit.isActive())
             m_pursuits.erase(agent->id());
+    }
+
+    // One that was stopped, or that only the user has spoken to, ends without waking its parent.
+    void noteSubagent(const api::SubagentInfo &info)
+    {
+        const auto found = m_pursuits.find(info.parent);
+        if (!info.isOver() || found == m_pursuits.end())
+            return;
+        if (info.state == api::SubagentState::Interrupted)
+            pause(found->second.agent());
+        else
+            noteStatus(found->second.agent());
     }
 
     void pause(const AgentPtr &agent)
@@ -167,7 +179,9 @@ void apply(Context ctx, Agents &agents, Tools &)
     ctx.on<AgentPreStep>(std::bind_front(&GoalService::beforeStep, &goals), {.prepend = true});
     // First, so that nobody else takes the moment between two rounds for the end of the work.
     ctx.on<AgentStatus>(std::bind_front(&GoalService::noteStatus, &goals), {.prepend = true});
-    ctx.on<AgentCancelled>(std::bind_front(&GoalService::pause, &goals));
+    ctx.on<SubagentProgress>(std::bind_front(&GoalService::noteSubagent, &goals));
+    // Before its sub-agents stop, or their end would start a round.
+    ctx.on<AgentCancelled>(std::bind_front(&GoalService::pause, &goals), {.prepend = true});
     ctx.on<AgentDisposed>(std::bind_front(&GoalService::drop, &goals));
 }
 

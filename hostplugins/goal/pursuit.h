@@ -18,6 +18,7 @@ public:
     Q_DISABLE_COPY_MOVE(Pursuit)
 
     const api::Goal &goal() const { return m_goal; }
+    AgentPtr agent() const { return m_agent; }
     bool isActive() const { return m_goal.phase == api::GoalPhase::Active; }
 
     /// Counts a round, and returns what the model is told at its start.

@@ -184,11 +184,13 @@ void Runs::end(Run &run)
         killJobs(m_ctx, *run.child);
     }
     m_runs.erase(info.id);
-    record(run);
+    run.parent->session().append(api::SubagentChanged{info, countUnder(*run.parent)});
     if (info.isBackground && (info.state == Finished || info.state == Failed))
         run.parent->send(noticeOf(info, run.text));
     else if (info.isBackground)
         run.parent->inject(noticeOf(info, run.text));
+    // Last, so that a listener can tell whether the parent has woken.
+    run.parent->context().emit<SubagentProgress>(info);
     run.ended.notifyAll();
     m_oneEnded.notifyAll();
 }

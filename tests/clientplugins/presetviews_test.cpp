@@ -1,5 +1,6 @@
 #include "lists.h"
 #include "settingspage.h"
+#include "support/childscripts.h"
 
 using namespace graft;
 using namespace graft::test;
@@ -114,6 +115,24 @@ private Q_SLOTS:
         QVERIFY(desktop.finishes("The goal is cleared."));
         QVERIFY(!Desktop::find("Goal"));
         QCOMPARE(user.model.requests.size(), 4);
+    }
+
+    void aGoalThatWaitsForASubagentIsNotShownAsPausedWhenItsSessionIsOpenedAgain()
+    {
+        Scratch user({calling({backgroundChild("a")}), say("Waiting")});
+        ChildScripts scripts(user.model);
+        scripts["a"] = {gate("a")};
+        const Desktop desktop(user);
+        Desktop::send("/goal Count the quinces");
+        QVERIFY(desktop.finishes("Waiting"));
+        const std::string id = desktop.session().id();
+        Desktop::press(Qt::Key_N, Qt::ControlModifier);
+        QVERIFY(Desktop::hides("Waiting"));
+        desktop.session().open(id, user.work);
+        QVERIFY(Desktop::shows("Waiting") && Desktop::shows("Sub-agents at work"));
+        Desktop::click("Pause the goal");
+        QVERIFY(Desktop::shows("Goal paused") && Desktop::hides("Sub-agents at work"));
+        QCOMPARE(scripts.requestsOf({}).size(), 2);
     }
 
     void theDialogSchedulesListsAndRemovesPrompts()

@@ -195,6 +195,37 @@ private Q_SLOTS:
         QCOMPARE(spent.tokens, 4 * (each.inputTokens + each.cacheReadTokens + each.outputTokens));
     }
 
+    void aGoalDoesNotWaitForEverForASubagentThatIsStopped_data()
+    {
+        QTest::addColumn<QString>("stopped");
+        for (const char *stopped : {"the sub-agent", "the tree", "the service"})
+            QTest::newRow(stopped) << stopped;
+    }
+    void aGoalDoesNotWaitForEverForASubagentThatIsStopped()
+    {
+        QFETCH(QString, stopped);
+        Host host({held(), bash("sleep 600"), complete()});
+        host.send("/goal Ship");
+        QVERIFY(eventually([&] { return host.model.isHolding(); }));
+        auto &subagents = host.tree.service<Subagents>();
+        const api::SubagentInfo child = wait(subagents.start(host.agent, {"Count", "Count the quinces"}, {}));
+        QVERIFY(eventually([&] { return host.model.requests.size() == 2; }));
+        host.model.release();
+        wait(host.agent->whenIdle({}));
+        if (stopped == "the sub-agent")
+            wait(subagents.interrupt(host.agent, child.id, {}));
+        else if (stopped == "the tree")
+            host.agent->cancel();
+        else
+            host.tree.loader.fiberOf("subagents")->restart();
+        const bool goesOn = stopped == "the sub-agent";
+        QVERIFY(eventually([&] { return phaseIn(host) == (goesOn ? Complete : Paused); }));
+        wait(host.tree.kernel.settled());
+        wait(whenTreeSettled(host.tree.root, host.agent, {}));
+        QCOMPARE(host.model.requests.size(), goesOn ? 4 : 2);
+        QCOMPARE(host.model.requests.back().text().contains("was stopped"), goesOn);
+    }
+
     void aGoalIsPausedAfterItsHostDied()
     {
         const User user({say("Some"), held()});
