@@ -84,6 +84,8 @@ public:
 
     Task<ToolResult> review(ToolCallPtr call, Stop stop)
     {
+        if (call->agent->parent() && !isActive(*call->agent))
+            throw Error("A sub-agent cannot end plan mode. Give the whole plan as your final answer.");
         if (!isActive(*call->agent))
             throw Error("Plan mode is off, so there is nothing to approve. Go on with the task.");
         const api::Question question = reviewOf(call->as<ExitArguments>().plan);

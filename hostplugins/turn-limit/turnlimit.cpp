@@ -1,3 +1,4 @@
+#include "api/commands.h"
 #include "api/context.h"
 #include "api/subagents.h"
 #include "host/settings.h"
@@ -51,6 +52,8 @@ void tally(Spent &spent, const api::SessionEvent &event)
 {
     if (event.type == api::TurnStart::type) {
         spent = {.earlierSteps = spent.steps, .earlierCost = spent.cost};
+    } else if (event.type == api::CommandRun::type) {
+        spent = {};
     } else if (event.type == api::UserMessage::type) {
         const auto source = fromJson<api::MessageSource>(event.data.value("source", Json()));
         if (source.kind == "user")

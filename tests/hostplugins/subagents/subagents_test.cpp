@@ -1,4 +1,5 @@
 #include "api/attention.h"
+#include "api/commands.h"
 #include "api/host.h"
 #include "api/plan.h"
 #include "api/presets.h"
@@ -397,6 +398,43 @@ private Q_SLOTS:
         QCOMPARE(f.report(api::wholeSession).files.count, 49);
         QCOMPARE(f.rewind(api::ToMessage{}, api::Restoring::Both, true).left, 0);
         QCOMPARE(f.picture(), before);
+    }
+
+    void aCommandThatOutlastsItsParentsTurnCastsNoDoubtOnAnyChange()
+    {
+        Family f({}, "echo 0 > shared");
+        f.write(f.profilePatch, "- { id: checkpoints, config: { sureSeconds: 600 } }");
+        f.startHost();
+        const std::string before = f.picture();
+        f.scripts["a"] = {
+            bash("echo a >> shared; touch a.ready; until [ -e a.go ]; do sleep 0.02; done; touch late")};
+        f.turn("Go", {calling({backgroundChild("a")}), bash("until [ -e a.ready ]; do sleep 0.02; done")});
+        f.turn("More", {bash("echo root >> shared"), writing("a.go", "")});
+        QVERIFY(eventually([&] { return f.timesTold("a is done") == 1; }));
+        f.finish();
+        QCOMPARE(f.changes(api::wholeSession), "+a.go +0 -0; +a.ready +0 -0; +late +0 -0; ~shared +2 -0");
+        f.rewind(api::ToMessage{});
+        QCOMPARE(f.asUser("cat shared"), "0\na\n");
+        QCOMPARE(f.rewind(api::ToMessage{}).left, 0);
+        QCOMPARE(f.picture(), before);
+    }
+
+    void aChildOfAPlanningParentIsNotToldToGoAhead()
+    {
+        Family f;
+        f.scripts["a"] = {callTool("exit_plan_mode", {{"plan", "# Plan"}})};
+        f.turn("/plan Go", {calling({child("a")})});
+        VERIFY_CONTAINS(f.scripts.resultsOf("a").at(0), "cannot end plan mode");
+    }
+
+    void aSavedWorkflowDoesNotInheritTheCountsOfTheTurnBefore()
+    {
+        Family f(
+            "- { id: turn-limit, config: { maxSteps: 1 } }\n- { id: agent, config: { releaseAfterMs: 600000 } }");
+        f.write(f.graftHome / "workflows/ask.js", "return agent('a')");
+        f.turn("Go");
+        f.prompt("/ask");
+        QCOMPARE(f.awaited<api::CommandDone>().text, "a is done");
     }
 
     void childrensEditsAreTheirParentsChangesAndARewindTakesThemBack()
