@@ -46,6 +46,7 @@ const std::map<std::string, std::string> connecting{
     {"/socket", "new WebSocket('ws://%1/socket')"},
     {"/events", "new EventSource('http://%1/events')"},
     {"/worker", "new Worker(URL.createObjectURL(new Blob([`fetch('http://%1/worker')`])))"},
+    {"/parent", "parent.fetch('http://%1/parent').catch(() => {})"},
     {"/blank", "add('iframe').contentWindow.fetch('http://%1/blank').catch(() => {})"},
 };
 const std::map<std::string, std::string> loading{
@@ -293,9 +294,10 @@ private Q_SLOTS:
             {{"csp", {{"connectDomains", urls}, {"resourceDomains", urls}, {"frameDomains", urls}}}});
         const Desktop desktop(user);
         user.show(desktop);
-        for (const char *code : {"open('%1/left')", "top.location = '%1/left'", "location = '%1/left'",
-                                 "add('a', {href: '%1/left', target: '_blank'}).click()",
-                                 "add('a', {href: '%1/left', download: 'a'}).click()"}) {
+        for (const char *code :
+             {"open('%1/left')", "parent.open('%1/left')", "top.location = '%1/left'", "location = '%1/left'",
+              "add('a', {href: '%1/left', target: '_blank'}).click()",
+              "add('a', {href: '%1/left', download: 'a'}).click()"}) {
             clickApp();
             user.run(fill(code, site.url()));
         }
@@ -351,7 +353,8 @@ private Q_SLOTS:
         QVERIFY(user.run("return localStorage.mark", "two").is_null());
         QVERIFY(user.run("return location.href", "two") != first);
         QVERIFY(user.run(fill("return fetch('%1', {mode: 'no-cors'})", first), "two") == "threw TypeError");
-        QVERIFY(user.run("return parent.document.title") == "threw SecurityError");
+        QVERIFY(user.run("return typeof parent.qt") == "undefined");
+        QVERIFY(user.run("return top.document.title") == "threw SecurityError");
         QVERIFY(user.run("return typeof qt + typeof QWebChannel + typeof showApp")
                 == "undefinedundefinedundefined");
 

@@ -38,7 +38,7 @@ EXAMPLES = {
     "budget-allocator": Example("get-budget-data", [(450, 250)]),
     "cohort-heatmap": Example("get-cohort-data", [(484, 24), (484, 70)], "get-cohort-data"),
     "customer-segmentation": Example("get-customer-data", [(500, 71), (500, 116)]),
-    "debug": Example("debug-tool", [*[(5, 300, WHEEL_DOWN)] * 30, *[(-10, 0, WHEEL_DOWN)] * 6, (90, 460)], "debug-tool"),
+    "debug": Example("debug-tool", [(5, 300), *[(5, 300, WHEEL_DOWN)] * 26, *[(-10, 0, WHEEL_DOWN)] * 6, (90, 442)], "debug-tool"),
     "scenario-modeler": Example("get-scenario-data", [(400, 77)]),
     "sheet-music": Example("play-sheet-music", [], arguments={"abcNotation": "X:1\nT:Scale\nK:C\nCDEF GABc|cBAG FEDC|]"}),
     "system-monitor": Example("get-system-info", [(604, 30), (604, 30)], "poll-system-stats"),

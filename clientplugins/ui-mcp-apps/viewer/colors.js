@@ -131,7 +131,8 @@ addEventListener('message', ({ source, data }) => {
   const context = data?.method === 'ui/notifications/host-context-changed' ? data.params : data?.result?.hostContext
   const next = context?.theme
   if (source === parent && next && next !== theme) {
-    theme = next
+    // A page whose scheme differs from its frame's gets an opaque background.
+    theme = frameElement.style.colorScheme = next
     answer()
     themeChanges.dispatchEvent(new Event('change'))
   }

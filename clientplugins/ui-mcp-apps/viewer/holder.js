@@ -1,4 +1,4 @@
-// Runs in the page around the app's frame, in a world of its own, and carries messages both ways.
+// Runs in the outermost page, in a world of its own, and carries messages both ways.
 
 /* global QWebChannel, qt */
 
@@ -6,8 +6,7 @@ let frame
 
 /** Called again whenever the theme changes. */
 globalThis.showApp = (url, theme, background) => {
-  // A frame whose scheme differs from this one gets an opaque background of its own.
-  Object.assign(document.documentElement.style, { colorScheme: theme, background })
+  document.documentElement.style.background = background
   if (frame || document.readyState !== 'complete')
     return
   frame = document.createElement('iframe')

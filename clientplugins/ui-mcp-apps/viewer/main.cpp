@@ -12,7 +12,7 @@
 namespace graft::viewer {
 namespace {
 
-constexpr std::string_view holderHtml =
+constexpr std::string_view framingHtml =
     "<!doctype html><style>body { margin: 0; overflow: hidden } "
     "iframe { position: fixed; width: 100%; height: 100%; border: 0 }</style>";
 
@@ -90,15 +90,15 @@ private:
     Task<> serve(LoopbackRequest request, LoopbackReplyPtr reply, Stop)
     {
         const QUrl url(qs("http://" + request.header("host") + request.path));
-        const bool isApp = m_policy && url == m_policy->appUrl();
-        if (!isApp && !(m_policy && url == m_policy->holderUrl()))
+        const auto header = m_policy ? m_policy->headerOf(url) : std::nullopt;
+        if (!header)
             co_return reply->send(404);
         reply->send(200,
                     {{"Content-Type", "text/html; charset=utf-8"},
-                     {"Content-Security-Policy", isApp ? m_policy->appHeader() : m_policy->holderHeader()},
+                     {"Content-Security-Policy", *header},
                      {"Referrer-Policy", "no-referrer"},
                      {"X-DNS-Prefetch-Control", "off"}},
-                    isApp ? m_html : holderHtml);
+                    url == m_policy->appUrl() ? m_html : framingHtml);
     }
 
     Descriptor m_pixels;

@@ -64,8 +64,9 @@ Page::Page(QWebEngineProfile &profile, Policy &policy, const Tell &tell)
     auto *channel = new QWebChannel(this);
     channel->registerObject("mailbox", &m_mailbox);
     setWebChannel(channel, QWebEngineScript::ApplicationWorld);
-    addScript({":/qtwebchannel/qwebchannel.js", ":/holder.js"}, QWebEngineScript::ApplicationWorld, false);
-    addScript({":/polyfills.js", ":/colors.js", ":/guest.js"}, QWebEngineScript::MainWorld, true);
+    addScript(policy.holderUrl(), {":/qtwebchannel/qwebchannel.js", ":/holder.js"});
+    addScript(policy.relayUrl(), {":/relay.js"});
+    addScript(policy.appUrl(), {":/polyfills.js", ":/colors.js", ":/guest.js"});
 
     connect(this, &Page::renderProcessTerminated, this, [this] { m_tell(Failure{Failure::Kind::Crashed}); });
     connect(this, &Page::loadFinished, this, [this](bool isLoaded) {
@@ -77,17 +78,17 @@ Page::Page(QWebEngineProfile &profile, Policy &policy, const Tell &tell)
     load(policy.holderUrl());
 }
 
-void Page::addScript(std::initializer_list<Path> files, quint32 world, bool isForApp)
+void Page::addScript(const QUrl &page, std::initializer_list<Path> files)
 {
-    const QUrl &url = isForApp ? m_policy.appUrl() : m_policy.holderUrl();
+    const bool isHolder = page == m_policy.holderUrl();
     std::string code;
     for (const Path &file : files)
         code += readTextFile(file, 1 << 20).value_or("");
     QWebEngineScript script;
-    script.setSourceCode(qs(fill("if (location.href === '%1') (() => {\n%2\n})();", url.toString(), code)));
+    script.setSourceCode(qs(fill("if (location.href === '%1') (() => {\n%2\n})();", page.toString(), code)));
     script.setInjectionPoint(QWebEngineScript::DocumentCreation);
-    script.setWorldId(world);
-    script.setRunsOnSubFrames(isForApp);
+    script.setWorldId(isHolder ? QWebEngineScript::ApplicationWorld : QWebEngineScript::MainWorld);
+    script.setRunsOnSubFrames(!isHolder);
     scripts().insert(script);
 }
 
@@ -107,7 +108,7 @@ void Page::showLook()
 {
     setZoomFactor(m_look.scale);
     setBackgroundColor(QColor::fromRgb(m_look.background));
-    runJavaScript(qs(fill("globalThis.showApp?.('%1', '%2', '%3')", m_policy.appUrl().toString(),
+    runJavaScript(qs(fill("globalThis.showApp?.('%1', '%2', '%3')", m_policy.relayUrl().toString(),
                           m_look.isDark ? "dark" : "light", backgroundColor().name())),
                   QWebEngineScript::ApplicationWorld);
 }

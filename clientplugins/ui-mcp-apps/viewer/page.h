@@ -53,7 +53,7 @@ protected:
     {}
 
 private:
-    void addScript(std::initializer_list<Path> files, quint32 world, bool isForApp);
+    void addScript(const QUrl &page, std::initializer_list<Path> files);
     void showLook();
     void checkPulse();
 

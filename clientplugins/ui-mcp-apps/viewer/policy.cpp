@@ -84,21 +84,20 @@ Policy::Policy(const api::AppPage &page, uint16_t port)
                 grant(page.csp.frameDomains, page.isLocal), grant(page.csp.baseUriDomains, page.isLocal)}
 {}
 
-std::string Policy::appHeader() const
+std::optional<std::string> Policy::headerOf(const QUrl &page) const
 {
+    if (page == m_holder)
+        return fill("default-src 'none'; style-src 'unsafe-inline'; frame-src %1; frame-ancestors 'none'",
+                    relayUrl().toString());
+    if (page != m_app && page != relayUrl())
+        return std::nullopt;
     return fill("default-src 'none'; script-src 'unsafe-inline' blob: %1; style-src 'unsafe-inline' %1; "
                 "img-src data: blob: %1; font-src data: %1; media-src data: blob: %1; "
                 "connect-src data: blob: %2; frame-src %3; base-uri %4; form-action 'none'; "
-                "frame-ancestors %5; sandbox allow-scripts allow-same-origin allow-forms",
+                "frame-ancestors 'self' %5; sandbox allow-scripts allow-same-origin allow-forms",
                 join(m_granted.resourceDomains, " "), join(m_granted.connectDomains, " "),
-                listOr(m_granted.frameDomains, "'none'"), listOr(m_granted.baseUriDomains, "'self'"),
-                m_holder.toString());
-}
-
-std::string Policy::holderHeader() const
-{
-    return fill("default-src 'none'; style-src 'unsafe-inline'; frame-src %1; frame-ancestors 'none'",
-                m_app.toString());
+                page == m_app ? listOr(m_granted.frameDomains, "'none'") : "'self'",
+                listOr(m_granted.baseUriDomains, "'self'"), m_holder.toString());
 }
 
 std::string Policy::resolverRules() const
@@ -132,7 +131,8 @@ bool Policy::allows(const QWebEngineUrlRequestInfo &request) const
     if (request.resourceType() == ResourceTypeMainFrame)
         return url == m_holder;
     if (request.resourceType() == ResourceTypeSubFrame)
-        return url == m_app || (scheme.startsWith("http") && isAmong(url, m_granted.frameDomains));
+        return url == m_app || url == relayUrl()
+               || (scheme.startsWith("http") && isAmong(url, m_granted.frameDomains));
     if (!scheme.startsWith("http") && !scheme.startsWith("ws"))
         return scheme == "data" || scheme == "blob";
     if (isAmong(request.initiator(), m_granted.frameDomains) && isAmong(url, m_granted.frameDomains))

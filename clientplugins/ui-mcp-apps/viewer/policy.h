@@ -15,13 +15,15 @@ public:
     /// Declared domains that are not plain origins are left out.
     Policy(const api::AppPage &page, uint16_t port);
 
-    /// Two origins whose names are secret: the app's, and that of the page which holds its frame.
-    const QUrl &appUrl() const { return m_app; }
+    /// The holder has the bridge, and frames the relay, which frames the app. The holder's origin and that
+    /// of the other two have secret names.
     const QUrl &holderUrl() const { return m_holder; }
+    QUrl relayUrl() const { return m_app.resolved(QUrl("relay")); }
+    const QUrl &appUrl() const { return m_app; }
 
     const api::AppCsp &granted() const { return m_granted; }
-    std::string appHeader() const;
-    std::string holderHeader() const;
+    /// Nothing if the page is none of those three.
+    std::optional<std::string> headerOf(const QUrl &page) const;
     std::string resolverRules() const;
 
     void interceptRequest(QWebEngineUrlRequestInfo &request) override;
