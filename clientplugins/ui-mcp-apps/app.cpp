@@ -26,6 +26,7 @@ App::App(Context ctx, Path viewerProgram, api::AppRef ref, QString name, Memory 
 void App::setWanted(bool isWanted)
 {
     m_isWanted = isWanted;
+    takesFocus &= isWanted;
     if (m_run && !isWanted)
         m_run->tearDown();
     else if (!m_run && isWanted && m_problem.isEmpty())

@@ -70,6 +70,8 @@ public:
     Memory &memory;
     Scene scene;
     int surfaces = 0;
+    /// For the surface that shows it next.
+    bool takesFocus = false;
 
 Q_SIGNALS:
     /// Anything but the picture.

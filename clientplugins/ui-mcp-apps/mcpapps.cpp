@@ -61,7 +61,6 @@ public:
         back->setIcon(themeIcon("close"));
         m_ctx.connect(back, &Button::clicked, [this] { leaveFullScreen(); });
         auto *surface = new AppSurface(m_fullScreen, true);
-        QTimer::singleShot(0, surface, [surface] { surface->setFocus(); });
         QWidget *bar = holding(row({new Label(Tr::tr("App"), Label::Strong),
                                     {new Label(m_fullScreen->name, Label::MutedMono), 1},
                                     back},
@@ -83,6 +82,9 @@ private:
             return;
         if (app.isFullScreen())
             leaveFullScreen();
+        // The keyboard goes along, unless the user is typing elsewhere.
+        const QWidget *focus = QApplication::focusWidget();
+        app.takesFocus = !focus || dynamic_cast<const AppSurface *>(focus) || !focus->testAttribute(Qt::WA_InputMethodEnabled);
         m_fullScreen = app.isFullScreen() ? app.shared_from_this() : nullptr;
         m_slots.refresh<slot::SessionPage>();
     }

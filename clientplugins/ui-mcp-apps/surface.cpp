@@ -76,8 +76,11 @@ void AppSurface::refresh()
                                                            .detail = problem,
                                                            .action = Tr::tr("Reload"),
                                                            .isFailure = true});
-    if (isInCharge() && isVisible())
+    if (isInCharge() && isVisible()) {
         m_app->setRoom({width(), m_isFullScreen ? height() : inlineHeight()}, devicePixelRatioF());
+        if (std::exchange(m_app->takesFocus, false))
+            setFocus();
+    }
     showPicture();
     if (!m_isFullScreen)
         setMinimumHeight(std::max(sizeHint().height(), problem.isEmpty() ? 0 : m_state->sizeHint().height()));

@@ -190,10 +190,13 @@ private Q_SLOTS:
         QVERIFY(eventually([] { return appSurface()->hasFocus(); }));
         Desktop::press(Qt::Key_Escape);
         QVERIFY(user.holds("innerHeight === 200 && window.mark"));
+        QVERIFY(appSurface()->hasFocus());
         QVERIFY(user.run("return heard.findLast(one => one.params.displayMode).params.displayMode")
                 == "inline");
-        Desktop::click("Full screen");
-        QVERIFY(user.holds("innerHeight > 500"));
+        clickApp();
+        Desktop::get("Message")->setFocus();
+        QVERIFY(user.run(enlarge) == "fullscreen" && user.holds("innerHeight > 500"));
+        QVERIFY(Desktop::get("Message")->hasFocus());
         desktop.session().openNew(user.work);
         QVERIFY(eventually([] { return viewerCount() == 0 && !Desktop::find("Back to the chat"); }));
     }
