@@ -84,7 +84,8 @@ private:
             leaveFullScreen();
         // The keyboard goes along, unless the user is typing elsewhere.
         const QWidget *focus = QApplication::focusWidget();
-        app.takesFocus = !focus || dynamic_cast<const AppSurface *>(focus) || !focus->testAttribute(Qt::WA_InputMethodEnabled);
+        app.takesFocus = !focus || dynamic_cast<const AppSurface *>(focus)
+                         || !focus->testAttribute(Qt::WA_InputMethodEnabled);
         m_fullScreen = app.isFullScreen() ? app.shared_from_this() : nullptr;
         m_slots.refresh<slot::SessionPage>();
     }

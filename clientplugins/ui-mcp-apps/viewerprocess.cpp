@@ -42,7 +42,7 @@ QString describe(viewer::Failure::Kind kind)
 /// From what the program printed before it ended.
 QString describe(const QByteArray &errors)
 {
-    if (errors.contains("libQt6WebEngine") && errors.contains("error while loading"))
+    if (errors.contains("error while loading shared libraries"))
         return Tr::tr("Qt WebEngine is not installed.");
     if (errors.contains("No usable sandbox"))
         return Tr::tr("This system does not let Chromium start its sandbox.");

@@ -106,6 +106,41 @@ private Q_SLOTS:
         QVERIFY(!Desktop::find("App mine/show"));
     }
 
+    void aViewerWithoutItsLibrariesSaysSoOverTheText()
+    {
+        AppUser user;
+        const Path viewer =
+            user.write(user.root / "viewer", "#!/bin/sh\necho error while loading shared libraries >&2");
+        permissions(viewer, std::filesystem::perms::owner_all);
+        user.patch("- {id: ui-mcp-apps, config: {viewer: " + viewer.string() + "}}");
+        user.model.add({{.calls = {AppUser::showing("one")}}});
+        const Desktop desktop(user);
+        Desktop::send("Show it");
+        QVERIFY(Desktop::shows("Qt WebEngine is not installed.") && Desktop::get("Output"));
+    }
+
+    void aLongListOpensWhereItsControlIsAndWaitsForAChoice()
+    {
+        AppUser user;
+        const Desktop desktop(user);
+        user.show(desktop);
+        Desktop::window()->resize(1900, 900);
+        Desktop::click("Full screen");
+        user.run(
+            "window.list = add('select', {style: 'position: fixed; left: 900px; bottom: 0; width: 90px'});"
+            "for (let n = 0; n < 15; ++n) list.add(new Option(n))");
+        QVERIFY(user.holds("innerWidth > 1000"));
+        const QPoint control(940, appSurface()->height() - 8);
+        QTest::mousePress(appSurface(), Qt::LeftButton, {}, control);
+        QVERIFY(eventually([&] {
+            return appSurface()->grab().toImage().pixelColor(control - QPoint(0, 100)) != QColor(1, 2, 3);
+        }));
+        QTest::mouseRelease(appSurface(), Qt::LeftButton, {}, control);
+        QVERIFY(user.run("await sleep(200); return list.value") == "0");
+        clickApp(control - QPoint(0, 100));
+        QVERIFY(user.holds("list.value > 0"));
+    }
+
     void theMouseKeysAndClipboardReachTheApp()
     {
         AppUser user;

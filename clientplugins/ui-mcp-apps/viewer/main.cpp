@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QWebEngineProfile>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace graft::viewer {
@@ -114,6 +115,16 @@ private:
     bool m_hasFailed = false;
 };
 
+/// Chromium keeps drop-down lists on the screen, so that must be as large as any page.
+Descriptor describeScreen()
+{
+    Descriptor file(::memfd_create("screen", MFD_CLOEXEC));
+    const std::string text = fill(R"({"screens": [{"name": "app", "width": %1, "height": %1}]})", maxSide);
+    if (::write(file.number(), text.data(), text.size()) < 0)
+        throw systemError("describing the screen");
+    return file;
+}
+
 Descriptor inherited(const QString &number)
 {
     if (::fcntl(number.toInt(), F_SETFD, FD_CLOEXEC) != 0)
@@ -127,10 +138,11 @@ Descriptor inherited(const QString &number)
 int main(int argc, char **argv)
 {
     using namespace graft;
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    qputenv("QT_QUICK_BACKEND", "software");
-    const QApplication application(argc, argv);
     try {
+        const Descriptor screen = viewer::describeScreen();
+        qputenv("QT_QPA_PLATFORM", fill("offscreen:configfile=/proc/self/fd/%1", screen.number()).c_str());
+        qputenv("QT_QUICK_BACKEND", "software");
+        const QApplication application(argc, argv);
         const QStringList arguments = QApplication::arguments();
         if (arguments.size() != 3)
             throw Error("graft-app-viewer is for Graft's window to start");

@@ -132,7 +132,10 @@ void Screen::take(const Mouse &mouse)
     const QRect popup = popupRect();
     QPointF place(mouse.x, mouse.y);
     QWidget *target = receiver();
-    if (popup.contains(place.toPoint())) {
+    // The click that opens a list must not also choose from it, when that has come up under the pointer.
+    const bool isForPopup = popup.contains(place.toPoint()) && !m_isPressed;
+    m_isPressed = mouse.buttons != 0 && !isForPopup;
+    if (isForPopup) {
         target = m_popup;
         place -= popup.topLeft();
     }

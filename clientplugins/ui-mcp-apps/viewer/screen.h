@@ -41,6 +41,8 @@ private:
     Hints m_hints;
     Condition m_changed;
     bool m_hasChanged = false;
+    /// A button went down on the page, and is not up yet.
+    bool m_isPressed = false;
     bool m_isDrawing = false;
 };
 
