@@ -25,6 +25,7 @@ public:
     {
         const Conversation *conversation = &current.conversation();
         m_ctx.connect(conversation, &Conversation::began, [this] { m_isBetweenRounds = false; });
+        m_ctx.on<ConnectionChange>([this] { m_isBetweenRounds = false; });
         m_ctx.connect(conversation, &Conversation::turnEnded, [this] {
             const auto end = this->current.setting<api::TurnEnd>();
             m_isBetweenRounds = end && end->reason.kind == api::TurnEndKind::Completed;
@@ -137,6 +138,7 @@ public:
         connect(clear, &Button::clicked, this, [&controls] { controls.clear(); });
         connect(&controls.current, &CurrentSession::changed, this, &GoalStrip::refresh);
         connect(&ctx.get<SessionList>(), &SessionList::changed, this, &GoalStrip::refresh);
+        listen<ConnectionChange>(ctx, this, [this] { refresh(); });
         hide();
         refresh();
     }

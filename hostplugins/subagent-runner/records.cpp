@@ -28,6 +28,14 @@ Task<SubagentResult> whatBecameOf(Sessions *sessions, api::SubagentInfo info, St
     co_return result;
 }
 
+// A fork's log has the sub-agents of its original, whose reports it would otherwise wait for.
+void leaveBehind(api::SubagentInfo info, const Runs &runs, Agent &fork)
+{
+    conclude(info, {api::TurnEndKind::Interrupted});
+    fork.session().append(api::SubagentChanged{info, runs.countUnder(fork)});
+    fork.inject(forkNoticeOf(info));
+}
+
 } // namespace
 
 Task<std::vector<api::SubagentInfo>> recordsOf(Sessions *sessions, std::string id, Stop stop)
@@ -51,7 +59,9 @@ Task<> recover(Sessions *sessions, const Runs *runs, AgentPtr parent, Stop stop)
         co_return;
     std::vector<SubagentResult> ends;
     for (const api::SubagentInfo &info : co_await recordsOf(sessions, parent->id(), stop)) {
-        if (!info.isOver() && info.parent == parent->id() && !runs->find(info.id))
+        if (!info.isOver() && info.parent != parent->id())
+            leaveBehind(info, *runs, *parent);
+        else if (!info.isOver() && !runs->find(info.id))
             ends.push_back(co_await whatBecameOf(sessions, info, stop));
     }
     for (const SubagentResult &end : ends) {

@@ -54,6 +54,15 @@ api::Message noticeOf(const api::SubagentInfo &info, std::string_view text)
     return api::pluginMessage(std::string(api::fromSubagent), std::move(report));
 }
 
+api::Message forkNoticeOf(const api::SubagentInfo &info)
+{
+    return api::pluginMessage(
+        std::string(api::fromSubagent),
+        fill(
+            "Sub-agent %1 (%2) stays with the session that this one was forked from, and may still be at work. Its answer will not come here.",
+            info.shortId(), info.description));
+}
+
 std::string lastWordsOf(const Session &child)
 {
     const api::SessionEvent *turn = child.latestEvent(api::TurnStart::type);

@@ -13,6 +13,8 @@ std::string reportOf(const api::SubagentInfo &info, std::string_view text);
 
 /// The report as a message to the parent, with only the start of a very long text.
 api::Message noticeOf(const api::SubagentInfo &info, std::string_view text);
+/// For a fork of its parent that was made while it worked.
+api::Message forkNoticeOf(const api::SubagentInfo &info);
 
 /// What the child said last in its latest turn.
 std::string lastWordsOf(const Session &child);

@@ -25,10 +25,14 @@ struct SubagentWatcher
         });
         const auto leave = qScopeGuard([&] { listening.dispose(); });
 
-        // Another process says nothing of its sub-agents, so their records are read again now and then.
+        // Another process says nothing of its sub-agents, so their records are read again now and then. The
+        // lock may also be taken only while they are read, as it is to end a dead host's turn.
         for (bool isElsewhere = true; isElsewhere;) {
-            isElsewhere = isOpenElsewhere(session.sessionId);
-            co_await send(co_await subagents.list(session.sessionId, stop));
+            const bool isHere = std::ranges::count(agents.list(), session.sessionId, &Agent::id) > 0;
+            const bool wasLocked = store.isLocked(session.sessionId);
+            Infos all = co_await subagents.list(session.sessionId, stop);
+            isElsewhere = !isHere && (wasLocked || !std::ranges::all_of(all, &api::SubagentInfo::isOver));
+            co_await send(std::move(all));
             if (isElsewhere)
                 co_await sleep(elsewhereInterval, stop);
         }
@@ -43,11 +47,6 @@ struct SubagentWatcher
     Task<> stopOne(api::SubagentRef ref, Stop stop) const
     {
         co_await subagents.interrupt(co_await agents.open(ref.sessionId, {}, stop), ref.subagentId, stop);
-    }
-
-    bool isOpenElsewhere(const std::string &id) const
-    {
-        return std::ranges::count(agents.list(), id, &Agent::id) == 0 && store.isLocked(id);
     }
 
     Context ctx;

@@ -37,7 +37,7 @@ public:
     Task<> prepare(AgentPtr agent, Stop stop) override
     {
         const auto last = agent->session().latest<api::SubagentChanged>();
-        if (agent->parent() || (last && last->unfinished > 0 && last->subagent.parent == agent->id()))
+        if (agent->parent() || (last && last->unfinished > 0))
             co_await m_runner.call(&SubagentRunner::prepare, stop, agent);
     }
 

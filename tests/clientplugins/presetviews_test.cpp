@@ -2,6 +2,8 @@
 #include "settingspage.h"
 #include "support/childscripts.h"
 
+#include <csignal>
+
 using namespace graft;
 using namespace graft::test;
 
@@ -133,6 +135,26 @@ private Q_SLOTS:
         Desktop::click("Pause the goal");
         QVERIFY(Desktop::shows("Goal paused") && Desktop::hides("Sub-agents at work"));
         QCOMPARE(scripts.requestsOf({}).size(), 2);
+    }
+
+    void aKilledHostLeavesNoGoalOrSubagentShownAtWork_data()
+    {
+        QTest::addColumn<bool>("isInTurn");
+        QTest::newRow("in a turn") << true;
+        QTest::newRow("while the goal waits") << false;
+    }
+    void aKilledHostLeavesNoGoalOrSubagentShownAtWork()
+    {
+        QFETCH(bool, isInTurn);
+        Scratch user({calling({backgroundChild("a")}), isInTurn ? heldReply("Waiting") : say("Waiting")});
+        ChildScripts scripts(user.model);
+        scripts["a"] = {gate("a")};
+        const Desktop desktop(user);
+        Desktop::send("/goal Count the quinces");
+        QVERIFY(isInTurn ? Desktop::shows("Waiting") : desktop.finishes("Waiting"));
+        QVERIFY(eventually([&] { return user.exists("a.ready"); }));
+        ::kill(pid_t(desktop.connection().hostProcessId()), SIGKILL);
+        QVERIFY(Desktop::shows("Goal paused") && Desktop::hides("Sub-agents at work"));
     }
 
     void theDialogSchedulesListsAndRemovesPrompts()

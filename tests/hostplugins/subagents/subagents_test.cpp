@@ -419,6 +419,21 @@ private Q_SLOTS:
         QCOMPARE(f.picture(), before);
     }
 
+    void aForkIsToldOnceThatAChildAtWorkStaysWithTheOriginal()
+    {
+        Family f;
+        f.scripts["a"] = {gate("a")};
+        f.turn("Go", {calling({backgroundChild("a")})});
+        const std::string original = std::exchange(f.id, f.call<api::ForkSession>({f.id}).id);
+        f.turn("Here");
+        f.turn("And here");
+        QCOMPARE(f.timesTold("was forked from"), 1);
+        f.id = original;
+        f.open("a");
+        f.awaited<api::TurnEnd>(2);
+        QCOMPARE(f.timesTold("a is done"), 1);
+    }
+
     void aChildOfAPlanningParentIsNotToldToGoAhead()
     {
         Family f;

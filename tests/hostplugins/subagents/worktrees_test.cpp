@@ -1,3 +1,4 @@
+#include "api/commands.h"
 #include "api/trust.h"
 #include "api/worktrees.h"
 #include "family.h"
@@ -33,6 +34,23 @@ private Q_SLOTS:
                                    f.named("b").branch.value()))});
         VERIFY_CONTAINS(f.results().at(2), "made");
         QCOMPARE(f.read("a") + f.read("b"), "mademade");
+    }
+
+    void aWorkflowsIsolatedChildrenWorkApartAndItNamesTheirBranches()
+    {
+        Family f({}, repository);
+        f.write(f.graftHome / "workflows/apart.js",
+                "return pipeline(['a', 'b'], name => agent(name, { isolation: 'worktree' }))");
+        for (const char *name : {"a", "b"})
+            f.scripts[name] = {writing("made", name), bash("git add .; git commit -qm Made")};
+        f.prompt("/apart");
+        const std::string output = f.awaited<api::CommandDone>().text;
+        for (const std::string name : {"a", "b"}) {
+            const std::string branch = f.named(name).branch.value_or("none");
+            VERIFY_CONTAINS(output, branch);
+            QCOMPARE(f.asUser(fill("git show %1:made", branch)), name);
+        }
+        QVERIFY(!f.exists("made"));
     }
 
     void nothingOfTheRepositoryRunsOnMakingListingOrRemovingOne()
