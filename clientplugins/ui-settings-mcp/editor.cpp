@@ -1,9 +1,7 @@
 #include "editor.h"
 
-#include "client/lifetime.h"
-#include "client/wording.h"
-#include "widgets/button.h"
 #include "widgets/card.h"
+#include "widgets/editorframe.h"
 #include "widgets/growingedit.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
@@ -15,25 +13,6 @@ namespace graft {
 namespace {
 
 constexpr int jsonLines = 16;
-
-template<class Save>
-QWidget *editorAround(const Context &ctx, QLayout *heading, QWidget *fields,
-                      std::function<std::optional<typename Save::Params>()> read, std::function<void()> close)
-{
-    Label *failure = paragraph({}, Label::Failure);
-    auto *cancel = new Button(Tr::tr("Cancel"));
-    auto *save = new Button(Tr::tr("Save"), Button::Primary);
-    QObject::connect(cancel, &Button::clicked, cancel, close);
-    QObject::connect(save, &Button::clicked, save, [=] {
-        if (const auto params = read())
-            callFor<Save>(
-                ctx, save, *params, [close](Nothing) { close(); },
-                [failure](const std::string &message) { showText(failure, sentenceOf(message)); });
-    });
-    QWidget *editor = holding(column({heading, fields, failure, row({stretch, cancel, save})}));
-    editor->setFocusProxy(fields);
-    return editor;
-}
 
 Json schemaOf(const api::McpServerForm &form)
 {

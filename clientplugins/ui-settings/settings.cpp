@@ -2,6 +2,7 @@
 #include "client/navigation.h"
 #include "client/preferences.h"
 #include "loader/launch.h"
+#include "sectionlist.h"
 #include "widgets/card.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
@@ -22,7 +23,7 @@ struct Place
 
 QWidget *makeSettings(Slots &slots, Place &place, const std::function<void()> &close)
 {
-    auto *strip = new TabStrip;
+    auto *strip = new SectionList;
     strip->setAccessibleName(Tr::tr("Settings sections"));
     auto *done = new Button({}, Button::Flat);
     done->setIcon(themeIcon("close"));
@@ -40,9 +41,12 @@ QWidget *makeSettings(Slots &slots, Place &place, const std::function<void()> &c
     QTimer::singleShot(0, strip, [strip] { strip->setFocus(); });
     auto *title = new Label(Tr::tr("Settings"), Label::Title);
     title->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    QWidget *header = holding(row({title, strip, stretch, done}, 16, {20, 0, 12, 0}),
-                              new Panel(Ink::Background, Qt::BottomEdge));
-    return holding(column({header, {pages, 1}}, 0));
+    QWidget *header =
+        holding(row({title, stretch, done}, 16, {20, 0, 12, 0}), new Panel(Ink::Background, Qt::BottomEdge));
+    header->setMinimumHeight(TabStrip::headerHeight);
+    QWidget *side =
+        holding(column({strip, stretch}, 0, {8, 8, 8, 8}), new Panel(Ink::Background, Qt::RightEdge));
+    return holding(column({header, {row({side, {pages, 1}}, 0), 1}}, 0));
 }
 
 void addFormPage(const Context &ctx, const std::string &key, const QString &title, int order,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/mcp.h"
+#include "api/secretmask.h"
 #include "remote/declare.h"
 
 // What a client shows of the MCP servers, and changes.
@@ -48,9 +49,6 @@ using WatchMcpServers = Stream<"mcp/watch", Nothing, McpOverview>;
 
 /// Starts the servers that a session in this folder would have.
 using PrepareMcpFolder = Method<"mcp/prepare", std::string>;
-
-/// Stands for a saved secret. Sent back under the same name, it keeps that.
-inline constexpr std::string_view mcpSecretMask = "••••••••";
 
 struct McpServerForm
 {

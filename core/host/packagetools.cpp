@@ -73,9 +73,8 @@ Task<> finishProgram(ProcessPtr process, QString failure, Stop stop)
         throw Error("%1\n%2", failure, *complaint);
 }
 
-Task<> unpackPackage(Subprocess *subprocess, Path archive, PackageFetch fetch, Stop stop)
+Task<> unpackArchive(Subprocess *subprocess, Path archive, Path unpacked, Stop stop)
 {
-    const Path unpacked = fetch.scratch / "unpacked";
     create_directory(unpacked);
     const ProcessPtr process =
         co_await subprocess->spawn({{"prlimit", fill("--as=%1", unpackerMemoryBytes), "--core=0", "--",
@@ -85,6 +84,12 @@ Task<> unpackPackage(Subprocess *subprocess, Path archive, PackageFetch fetch, S
                                    stop);
     if (const auto complaint = co_await complaintOf(process, stop))
         throw unpackerRefusal(*complaint);
+}
+
+Task<> unpackPackage(Subprocess *subprocess, Path archive, PackageFetch fetch, Stop stop)
+{
+    const Path unpacked = fetch.scratch / "unpacked";
+    co_await unpackArchive(subprocess, std::move(archive), unpacked, std::move(stop));
     co_await offThread([&] {
         std::vector<Path> entries = entriesIn(unpacked);
         // What macOS puts beside the folder that it packs.

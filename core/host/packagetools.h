@@ -17,8 +17,10 @@ Error packageTooLarge();
 /// under `failure`.
 Task<> finishProgram(ProcessPtr process, QString failure, Stop stop);
 
-/// Unpacks a tar, tar.gz or zip archive as the fetched package, without a lone top folder. Nothing is written
-/// outside the fetch's folders or past the limits.
+/// Unpacks a tar, tar.gz, tar.bz2 or zip archive into a new folder. Nothing is written outside that or past
+/// the limits.
+Task<> unpackArchive(Subprocess *subprocess, Path archive, Path unpacked, Stop stop);
+/// The same for the fetched package, which loses a lone top folder.
 Task<> unpackPackage(Subprocess *subprocess, Path archive, PackageFetch fetch, Stop stop);
 
 /// Runs the user's npm in `folder`, with their registries and logins. It can start no other program, so it

@@ -1,75 +1,14 @@
-#include "api/elicitation.h"
+#include "host/elicitation.h"
 
-#include "api/schema.h"
 #include "host/mcp.h"
 #include "host/waiting.h"
-#include "mcp/protocol.h"
 #include "remote/remote.h"
-
-#include <QUrl>
 
 // Holds the servers' questions until a window answers, so one may attach, or attach again, at any time.
 namespace graft {
 namespace {
 
 constexpr size_t maxOpenPerServer = 10;
-constexpr size_t maxRequestBytes = 128 << 10;
-constexpr size_t maxFields = 100;
-constexpr size_t maxChoices = 500;
-
-Json fieldOf(const Json &given)
-{
-    Json field = Json::object();
-    for (const char *keyword :
-         {"type", "title", "description", "default", "format", "pattern", "minLength", "maxLength", "minimum",
-          "maximum", "enum", "enumNames", "oneOf", "items", "minItems", "maxItems"}) {
-        if (given.contains(keyword))
-            field[keyword] = given[keyword];
-    }
-    const bool isList = schema::typeOf(field) == "array";
-    if (schema::optionsOf(isList ? valueAt(field, {"items"}) : field).size() > maxChoices)
-        throw Error("a field has more than %1 choices", maxChoices);
-    if (isList)
-        field["uniqueItems"] = true;
-    return field;
-}
-
-// JSON keeps no order of properties, so the required ones come first.
-Json formOf(const Json &requested)
-{
-    Json form{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
-    const std::vector<schema::Property> properties = schema::propertiesOf(requested);
-    if (properties.size() > maxFields)
-        throw Error("the form has more than %1 fields", maxFields);
-    for (const schema::Property &property : properties)
-        form["properties"][property.key] = fieldOf(property.schema);
-    for (const Json &key : valueAt(requested, {"required"})) {
-        if (key.is_string() && form["properties"].contains(key.get<std::string>()))
-            form["required"].push_back(key);
-    }
-    form["propertyOrder"] = Json(valueAt(form, {"required"}));
-    return form;
-}
-
-// These errors are for the server.
-api::Elicitation requestOf(const McpServer &server, const Json &params)
-{
-    if (dumpJson(params).size() > maxRequestBytes)
-        throw Error("the request is over %1 bytes", maxRequestBytes);
-    api::Elicitation request{api::newId(), server.name(), {}, mcp::textAt(params, {"message"})};
-    const std::string mode = mcp::textAt(params, {"mode"});
-    if (mode == "url") {
-        const QUrl url(qs(mcp::textAt(params, {"url"})));
-        if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))
-            throw Error("only http and https addresses are opened");
-        request.url = url.toEncoded().toStdString();
-    } else if (mode.empty() || mode == "form") {
-        request.schema = formOf(mcp::at(params, {"requestedSchema"}));
-    } else {
-        throw Error("the mode is not known");
-    }
-    return request;
-}
 
 class Elicitations
 {
@@ -82,7 +21,7 @@ public:
     {
         Open asked;
         try {
-            asked.request = requestOf(*server, params);
+            asked.request = elicitation::requestOf(server->name(), params);
             if (std::ranges::count(list(), server->name(), &api::Elicitation::server)
                 >= int(maxOpenPerServer))
                 throw Error("%1 requests are open already", maxOpenPerServer);
@@ -111,15 +50,7 @@ public:
             std::ranges::find_if(m_open, [&](const Open &one) { return one.request.id == answer.id; });
         if (open == m_open.end() || open->result.isSettled())
             throw Error(Tr::tr("The server no longer waits for this answer."));
-        Json result{{"action", toJson(answer.action)}};
-        if (answer.action == api::ElicitationAction::Accept && !open->request.url) {
-            result["content"] = schema::withDefaults(open->request.schema, {});
-            result["content"].update(answer.content.is_null() ? Json::object() : answer.content);
-            if (const std::string fault = schema::faultOf(open->request.schema, result["content"]);
-                !fault.empty())
-                throw Error("%1", fault);
-        }
-        open->result.resolve(std::move(result));
+        open->result.resolve(elicitation::resultOf(open->request, answer));
     }
 
     void cancelFor(const AgentPtr &agent) const

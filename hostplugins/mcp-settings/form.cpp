@@ -59,7 +59,7 @@ Values masked(const Json &saved)
     Values values;
     for (const auto &[key, value] : saved.is_object() ? saved.get<Json::object_t>() : Json::object_t())
         values[key] =
-            reference.match(qs(textOf(value))).hasMatch() ? textOf(value) : std::string(api::mcpSecretMask);
+            reference.match(qs(textOf(value))).hasMatch() ? textOf(value) : std::string(api::secretMask);
     return values;
 }
 
@@ -70,10 +70,7 @@ void setValues(Json &entry, const std::string &key, const Values &values)
     Json wanted;
     for (const auto &[name, value] : values) {
         const Json &saved = valueAt(entry, {key, name});
-        const bool isKept = value == api::mcpSecretMask && !saved.is_null();
-        if (!isKept && value.contains("•"))
-            throw Error(Tr::tr("Type the whole value of %1 again."), name);
-        wanted[name] = isKept ? saved : Json(value);
+        wanted[name] = api::keepsSecret(name, value, !saved.is_null()) ? saved : Json(value);
     }
     setValueAt(entry, {key}, wanted);
 }

@@ -22,7 +22,7 @@ std::string withoutOwnSecrets(std::string text, const api::McpServerConfig &conf
             // The token alone, where a scheme comes before it.
             const std::string secret = value.substr(value.rfind(' ') + 1);
             if (secret.size() >= shortestSecret && !secret.starts_with('/'))
-                maskSecret(text, secret, api::mcpSecretMask);
+                maskSecret(text, secret, api::secretMask);
         }
     }
     return text;

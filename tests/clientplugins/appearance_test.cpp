@@ -228,7 +228,7 @@ private Q_SLOTS:
         QVERIFY(comesToOffer("Settings"));
     }
 
-    void tabsThatDoNotFitScrollAndKeepTheirTitles()
+    void everySectionOfSettingsIsReachedWithItsWholeTitle()
     {
         const Scratch user;
         user.write(user.graftHome / "preferences.json", R"({"zoom": {"textSize": 24}})");
@@ -236,9 +236,10 @@ private Q_SLOTS:
         desktop.window()->resize(900, 600);
         openSettings(desktop, "general");
         auto *tabs = desktop.get<QTabBar>("Settings sections");
-        QTRY_VERIFY(tabs->width() < tabs->sizeHint().width());
-        for (int tab = 0; tab < tabs->count(); ++tab) {
-            tabs->setCurrentIndex(tab);
+        QTRY_VERIFY(tabs->height() > tabs->tabRect(0).height());
+        for (int tab = 1; tab < tabs->count(); ++tab) {
+            QTest::keyClick(tabs, Qt::Key_Down);
+            QCOMPARE(tabs->currentIndex(), tab);
             QVERIFY(tabs->rect().contains(tabs->tabRect(tab).center()));
             QVERIFY(tabs->tabRect(tab).width() > tabs->fontMetrics().horizontalAdvance(tabs->tabText(tab)));
         }

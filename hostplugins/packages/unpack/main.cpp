@@ -75,6 +75,7 @@ int main(int argc, char **argv)
     int64_t filesLeft = std::atoll(argv[3]);
     archive *from = archive_read_new();
     archive_read_support_filter_gzip(from);
+    archive_read_support_filter_bzip2(from);
     archive_read_support_format_tar(from);
     archive_read_support_format_zip(from);
     check(from, archive_read_open_filename(from, argv[1], blockBytes));

@@ -210,7 +210,7 @@ void McpSourcesTest::aSaveKeepsTheRestOfTheText()
 })"));
     const Desktop desktop(user);
     api::McpServerForm form = call<api::DescribeMcpServer>(desktop, "z");
-    QCOMPARE(form.env.at("KEY"), api::mcpSecretMask);
+    QCOMPARE(form.env.at("KEY"), api::secretMask);
     form.target = "new";
     call<api::SaveMcpServer>(desktop, {"z", form});
     call<api::RemoveMcpServer>(desktop, "gone");
@@ -236,7 +236,7 @@ void McpSourcesTest::aSaveKeepsTheRestOfTheText()
     VERIFY_CONTAINS(refusalOf(R"({"b": {"command": "y"}})"), "named b already");
     VERIFY_CONTAINS(refusalOf(R"({"c": {"command": "y"}, "d": {"type": "sse"}})"), "\"d\": Graft does not");
     VERIFY_CONTAINS(refusalOf(R"({"command": "y", "env": {}})"), "Give each a name");
-    form.env = {{"RENAMED", std::string(api::mcpSecretMask)}};
+    form.env = {{"RENAMED", std::string(api::secretMask)}};
     VERIFY_CONTAINS(errorOf([&] { call<api::SaveMcpServer>(desktop, {"z", form}); }), "RENAMED again");
     QCOMPARE(user.read(file), saved);
     user.write(file, saved + "}");
