@@ -1,5 +1,6 @@
 #include "records.h"
 
+#include "api/rewind.h"
 #include "wording.h"
 
 namespace graft::subagents {
@@ -69,6 +70,43 @@ Task<> recover(Sessions *sessions, const Runs *runs, AgentPtr parent, Stop stop)
         if (end.info.isBackground)
             parent->inject(noticeOf(end.info, end.text));
         parent->context().emit<SubagentProgress>(end.info);
+    }
+}
+
+Task<> retell(Sessions *sessions, AgentPtr parent, Stop stop)
+{
+    const Session &session = parent->session();
+    const api::SessionEvent *rewind = session.latestEvent(api::SessionRewound::type);
+    const api::SessionEvent *turn = session.latestEvent(api::TurnStart::type);
+    if (!rewind || (turn && turn->seq > rewind->seq))
+        co_return;
+    const auto rewound = rewind->as<api::SessionRewound>().value_or(api::SessionRewound());
+    const api::EventQuery query{
+        .sessionId = parent->id(),
+        .types = {std::string(api::SubagentChanged::type), std::string(api::UserMessage::type)},
+        .withHidden = true};
+    std::map<std::string, int64_t> launches;
+    std::set<std::string> known;
+    std::vector<api::Message> lost;
+    for (const api::SessionEvent &event : co_await sessions->read(query, stop)) {
+        if (const auto change = event.as<api::SubagentChanged>()) {
+            if (change->subagent.state == api::SubagentState::Queued)
+                launches[change->subagent.shortId()] = event.seq;
+        } else if (const auto told = event.as<api::UserMessage>();
+                   told && told->source.plugin == api::fromSubagent) {
+            const api::Message notice{told->id, told->role, told->content, told->source};
+            if (!rewound.hides(event.seq, event.type))
+                known.insert(notice.id);
+            else if (!rewound.hides(launches[shortIdIn(notice)], api::ToolCall::type))
+                lost.push_back(notice);
+        }
+    }
+    const auto inbox = session.latest<api::AgentInbox>().value_or(api::AgentInbox());
+    for (const api::QueuedMessage &queued : inbox.messages)
+        known.insert(queued.message.id);
+    for (api::Message &notice : lost) {
+        if (known.insert(notice.id).second)
+            parent->inject(std::move(notice));
     }
 }
 

@@ -12,4 +12,8 @@ Task<std::vector<api::SubagentInfo>> recordsOf(Sessions *sessions, std::string i
 /// run again, and the parent is not woken. Calls for one parent must not overlap.
 Task<> recover(Sessions *sessions, const Runs *runs, AgentPtr parent, Stop stop);
 
+/// For the first turn after a rewind. Queues again each notice that it hid without the call that asked for
+/// it.
+Task<> retell(Sessions *sessions, AgentPtr parent, Stop stop);
+
 } // namespace graft::subagents

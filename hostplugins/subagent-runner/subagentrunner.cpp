@@ -92,6 +92,8 @@ public:
     Task<> prepare(AgentPtr agent, Stop stop) override
     {
         co_await recoverUnder(agent, stop);
+        if (agent->isRunning())
+            co_await retell(&m_sessions, agent, stop);
         const AgentPtr parent = agent->parent();
         if (!parent || !agent->isRunning())
             co_return;

@@ -63,6 +63,11 @@ api::Message forkNoticeOf(const api::SubagentInfo &info)
             info.shortId(), info.description));
 }
 
+std::string shortIdIn(const api::Message &notice)
+{
+    return qs(firstBytes(api::textOf(notice.content), 80)).section(' ', 1, 1).toStdString();
+}
+
 std::string lastWordsOf(const Session &child)
 {
     const api::SessionEvent *turn = child.latestEvent(api::TurnStart::type);

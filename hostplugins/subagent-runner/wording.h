@@ -15,6 +15,8 @@ std::string reportOf(const api::SubagentInfo &info, std::string_view text);
 api::Message noticeOf(const api::SubagentInfo &info, std::string_view text);
 /// For a fork of its parent that was made while it worked.
 api::Message forkNoticeOf(const api::SubagentInfo &info);
+/// Of the sub-agent that either of those is about.
+std::string shortIdIn(const api::Message &notice);
 
 /// What the child said last in its latest turn.
 std::string lastWordsOf(const Session &child);

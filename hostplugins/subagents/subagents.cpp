@@ -1,5 +1,6 @@
 #include "host/subagents.h"
 
+#include "api/rewind.h"
 #include "loader/ondemand.h"
 
 namespace graft {
@@ -37,7 +38,8 @@ public:
     Task<> prepare(AgentPtr agent, Stop stop) override
     {
         const auto last = agent->session().latest<api::SubagentChanged>();
-        if (agent->parent() || (last && last->unfinished > 0))
+        const bool isRewound = agent->session().latestEvent(api::SessionRewound::type) != nullptr;
+        if (agent->parent() || (last && (last->unfinished > 0 || isRewound)))
             co_await m_runner.call(&SubagentRunner::prepare, stop, agent);
     }
 

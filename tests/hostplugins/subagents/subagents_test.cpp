@@ -434,6 +434,23 @@ private Q_SLOTS:
         QCOMPARE(f.timesTold("a is done"), 1);
     }
 
+    void aRewindKeepsAReportForAsLongAsItKeepsTheCall()
+    {
+        Family f;
+        f.scripts["a"] = {gate("a")};
+        const int64_t first = f.turn("Go", {calling({backgroundChild("a")})});
+        f.turn("Meanwhile");
+        f.open("a");
+        f.awaited<api::TurnEnd>(3);
+        for (int time = 0; time < 2; ++time) {
+            f.rewind(api::ToMessage{}, api::Restoring::Chat);
+            QCOMPARE(qs(f.nextRequest()).count("a is done"), 1);
+            QCOMPARE(qs(f.nextRequest()).count("a is done"), 1);
+        }
+        f.rewind(api::ToTurn{first}, api::Restoring::Chat);
+        QVERIFY(!f.nextRequest().contains("a is done"));
+    }
+
     void aChildOfAPlanningParentIsNotToldToGoAhead()
     {
         Family f;
