@@ -150,7 +150,8 @@ private:
                           [](const api::SubagentInfo *info) { return std::pair(rankOf(info->state), info); });
         shown.resize(shown.size() - left);
         std::ranges::sort(shown);
-        m_more->setText(Tr::tr("Show %n more", nullptr, int(std::min(left, 10 * shownAtFirst))));
+        const int next = int(std::min(left, 10 * shownAtFirst));
+        m_more->setText(Tr::tr("Show %n more", nullptr, next));
         m_more->setVisible(left > 0);
 
         // A row stays with its sub-agent, so that Stop cannot come to mean another under the keyboard.
