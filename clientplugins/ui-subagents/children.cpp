@@ -54,9 +54,9 @@ void Children::take(const std::vector<api::SubagentInfo> &changed)
 {
     std::unordered_map<std::string, size_t> places;
     for (const api::SubagentInfo &info : m_all)
-        places.emplace(info.id, places.size());
+        places.emplace(info.key(), places.size());
     for (const api::SubagentInfo &info : changed)
-        (places.contains(info.id) ? m_all[places[info.id]] : m_all.emplace_back()) = info;
+        (places.contains(info.key()) ? m_all[places[info.key()]] : m_all.emplace_back()) = info;
     m_problem.clear();
     m_ctx.emit<ChildrenChange>();
 }

@@ -9,6 +9,8 @@
 #include "widgets/paint.h"
 #include "widgets/toast.h"
 
+#include <QMouseEvent>
+
 namespace graft {
 namespace {
 
@@ -43,10 +45,33 @@ QString figuresOf(const api::SubagentInfo &info)
     return parts.join(" · ");
 }
 
+class AgentMark : public QWidget
+{
+public:
+    AgentMark() { setFixedSize(16, 16); }
+
+protected:
+    void paintEvent(QPaintEvent *) override
+    {
+        QPainter painter(this);
+        themeIcon("delegate").paint(&painter, rect());
+    }
+};
+
+QLayout *identityOf(const api::Delegate &delegate, QWidget *mark)
+{
+    constexpr int longest = 22;
+    auto *agent = new Label(printable(qs(delegate.agent)));
+    auto *model = new Label(printable(qs(delegate.model)), Label::Small);
+    for (Label *label : {agent, model})
+        label->setMaximumWidth(longest * label->fontMetrics().averageCharWidth());
+    return row({mark, column({agent, model}, 0, {0, 3, 6, 3})}, 8);
+}
+
 class ChildRow : public QWidget
 {
 public:
-    ChildRow(Context ctx, bool isNarrow)
+    ChildRow(Context ctx, const std::optional<api::Delegate> &delegate, bool isNarrow)
         : m_ctx(std::move(ctx))
     {
         m_detail->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -56,9 +81,18 @@ public:
         QSizePolicy staying = m_stop->sizePolicy();
         staying.setRetainSizeWhenHidden(true);
         m_stop->setSizePolicy(staying);
-        QLayout *words =
-            isNarrow ? column({row({m_name, stretch}), row({m_figures, {m_detail, 1}})}, 0, {0, 4, 0, 4})
-                     : row({m_name, {m_detail, 1}, m_figures}, 10);
+        m_first = delegate ? static_cast<QWidget *>(new AgentMark) : m_name;
+        QLayout *words = nullptr;
+        if (delegate && isNarrow)
+            words = column(
+                {row({identityOf(*delegate, m_first), stretch, m_figures}), row({m_name, {m_detail, 1}})}, 0,
+                {0, 2, 0, 4});
+        else if (delegate)
+            words = row({identityOf(*delegate, m_first), m_name, {m_detail, 1}, m_figures}, 10);
+        else if (isNarrow)
+            words = column({row({m_name, stretch}), row({m_figures, {m_detail, 1}})}, 0, {0, 4, 0, 4});
+        else
+            words = row({m_name, {m_detail, 1}, m_figures}, 10);
         setLayout(row({{words, 1}, m_stop}, 4, {28, 1, 4, 1}));
         connect(m_stop, &Button::clicked, this, [this] {
             m_ctx.emit<FocusComposer>();
@@ -82,13 +116,19 @@ public:
                                          });
                                      });
         const QString place =
-            info.branch ? Tr::tr("Its changes are apart, on %1").arg(qs(*info.branch)) : QString();
+            info.checkout ? Tr::tr("Its changes are apart, on %1").arg(qs(info.checkout->branch)) : QString();
         m_detail->setText(printable(info.detail.empty() ? place : qs(info.detail)));
-        m_detail->setToolTip(
-            plainToolTip((m_detail->text() + '\n' + qs(info.worktree.value_or(""))).trimmed()));
+        m_detail->setToolTip(plainToolTip(
+            (m_detail->text() + '\n' + qs(info.checkout ? info.checkout->folder : "")).trimmed()));
         m_figures->setText(figuresOf(info));
         m_figures->setInk(info.state == State::Running ? Ink::Muted : inkOf(info.state));
         m_name->setAccessibleDescription(m_figures->text());
+        if (info.delegate) {
+            const QString whole = printable(
+                qs(fill("%1 · %2 · %3", info.delegate->agent, info.delegate->model, m_figures->text())));
+            m_name->setAccessibleDescription(whole);
+            setToolTip(plainToolTip(name + '\n' + whole));
+        }
         m_stop->setAccessibleName(Tr::tr("Stop %1").arg(name));
         m_stop->setToolTip(plainToolTip(m_stop->accessibleName()));
         m_stop->setVisible(!info.isOver());
@@ -96,10 +136,20 @@ public:
     }
 
 protected:
+    void mousePressEvent(QMouseEvent *event) override
+    {
+        event->setAccepted(event->button() == Qt::LeftButton);
+    }
+    void mouseReleaseEvent(QMouseEvent *event) override
+    {
+        if (event->button() == Qt::LeftButton && rect().contains(event->pos()))
+            m_name->click();
+    }
+
     void paintEvent(QPaintEvent *) override
     {
         QPainter painter(this);
-        const int middle = m_name->geometry().center().y() + 1;
+        const int middle = m_first->geometry().center().y() + 1;
         if (m_info.state == State::Finished)
             themeIcon("check").paint(&painter, 9, middle - 7, 14, 14);
         else
@@ -110,6 +160,8 @@ private:
     Context m_ctx;
     api::SubagentInfo m_info;
     LinkButton *m_name = new LinkButton(Label::Strong);
+    /// The sign of the state is level with it.
+    QWidget *m_first = nullptr;
     Label *m_detail = new Label({}, Label::Small);
     Label *m_figures = new Label({}, Label::Small);
     Button *m_stop = new Button({}, Button::Flat);
@@ -157,9 +209,9 @@ private:
         // A row stays with its sub-agent, so that Stop cannot come to mean another under the keyboard.
         std::map<std::string, ChildRow *> rows;
         for (const api::SubagentInfo *info : shown) {
-            const auto kept = m_rows.extract(info->id);
-            ChildRow *one = kept ? kept.mapped() : new ChildRow(m_ctx, m_isNarrow);
-            rows.emplace(info->id, one);
+            const auto kept = m_rows.extract(info->key());
+            ChildRow *one = kept ? kept.mapped() : new ChildRow(m_ctx, info->delegate, m_isNarrow);
+            rows.emplace(info->key(), one);
         }
         for (const auto &[id, gone] : std::exchange(m_rows, rows)) {
             m_list->removeWidget(gone);
@@ -167,7 +219,7 @@ private:
             gone->deleteLater();
         }
         for (int place = 0; const api::SubagentInfo *info : shown) {
-            ChildRow *one = m_rows.at(info->id);
+            ChildRow *one = m_rows.at(info->key());
             if (!one->parentWidget())
                 m_list->insertWidget(place, one);
             one->present(*info);

@@ -1,3 +1,4 @@
+#include "api/acpagents.h"
 #include "childrows.h"
 #include "client/wording.h"
 #include "widgets/callcard.h"
@@ -17,7 +18,9 @@ class RequestCard : public CallCard
 public:
     void present(const ToolUse &use) override
     {
-        setHeading(Tr::tr("Sub-agent"), use.argument("description"));
+        const std::string agent = use.argument("agent");
+        setHeading(agent.empty() ? Tr::tr("Sub-agent") : Tr::tr("Delegate to %1").arg(printable(qs(agent))),
+                   use.argument("description"));
         setOutcome(use);
         setOutput(use.state == ToolUse::State::Failed ? use.result : "");
     }
@@ -26,9 +29,10 @@ public:
 class SubagentCard : public slot::ToolCard
 {
 public:
-    SubagentCard(const Context &ctx, const Children &children)
+    SubagentCard(const Context &ctx, const Children &children, CallCard *request)
         : m_ctx(ctx)
         , m_children(children)
+        , m_request(request)
     {
         setLayout(column({m_request, m_card}, 0));
         listen<ChildrenChange>(ctx, this, [this] { refresh(); });
@@ -53,7 +57,7 @@ private:
     Context m_ctx;
     const Children &m_children;
     std::optional<std::string> m_callId;
-    RequestCard *m_request = new RequestCard;
+    CallCard *m_request;
     Card *m_card = new Card;
 };
 
@@ -68,8 +72,11 @@ public:
 
     void present(const ToolUse &use) override
     {
-        const std::string id = use.argument("subagent_id") + use.argument("agent_id");
-        const auto child = std::ranges::find(m_children.all(), id, &api::SubagentInfo::shortId);
+        const std::string id =
+            use.argument("subagent_id") + use.argument("agent_id") + use.argument("task_id");
+        const auto child = std::ranges::find_if(m_children.all(), [&](const api::SubagentInfo &info) {
+            return id == info.shortId() || id == info.taskId();
+        });
         setHeading(m_verb, child == m_children.all().end() ? id : child->description);
         setOutcome(use);
         setOutput(use.state == ToolUse::State::Failed || id.empty() ? use.result : use.argument("message"));
@@ -148,9 +155,11 @@ void offerWayBack(const Context &ctx, Slots &slots)
         const api::SessionInfo *root = rootOfOpen(ctx);
         if (!root)
             return QString();
-        return (root->activity == api::Activity::Waiting
-                    ? Tr::tr("“%1” is waiting for your answer.")
-                    : Tr::tr("This sub-agent has the model and permissions of “%1”."))
+        const auto model = fromJson<api::ModelSelection>(
+            ctx.get<CurrentSession>().conversation().latest(std::string(api::ModelSelection::type)));
+        return (root->activity == api::Activity::Waiting ? Tr::tr("“%1” is waiting for your answer.")
+                : api::acpInstanceOf(model) ? Tr::tr("This sub-agent has at most the permissions of “%1”.")
+                                            : Tr::tr("This sub-agent has the model and permissions of “%1”."))
             .arg(printable(titleText(root->title)));
     };
     const auto makeStanding = [ctx, standing] {
@@ -187,11 +196,17 @@ void apply(Context ctx, Slots &slots, Connection &, CurrentSession &current, Ses
     slots.fill<slot::CallSubagents>(ctx, [ctx, &children](const std::string &callId) {
         return makeChildRows(ctx, children, callId, false);
     });
-    slots.fill<slot::ToolViews>(ctx, "subagent",
-                                {[ctx, &children] { return new SubagentCard(ctx, children); }});
+    for (const char *tool : {"subagent", "acp_delegate"})
+        slots.fill<slot::ToolViews>(
+            ctx, tool, {[ctx, &children] { return new SubagentCard(ctx, children, new RequestCard); }});
+    slots.fill<slot::ToolViews>(ctx, "send_message", {[ctx, &children] {
+                                    return new SubagentCard(ctx, children,
+                                                            new ControlCard(children, Tr::tr("Message to")));
+                                }});
     for (const auto &[tool, verb] :
-         {std::pair("send_message", Tr::tr("Message to")), std::pair("interrupt_agent", Tr::tr("Stop")),
-          std::pair("list_agents", Tr::tr("List sub-agents"))})
+         {std::pair("acp_agents", Tr::tr("List external agents")),
+          std::pair("acp_result", Tr::tr("Result of")), std::pair("acp_cancel", Tr::tr("Cancel")),
+          std::pair("interrupt_agent", Tr::tr("Stop")), std::pair("list_agents", Tr::tr("List sub-agents"))})
         slots.fill<slot::ToolViews>(ctx, tool,
                                     {[&children, verb] { return new ControlCard(children, verb); }});
 

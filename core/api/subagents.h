@@ -15,12 +15,51 @@ enum class SubagentState { Queued, Running, Waiting, Finished, Failed, Stopped, 
 /// In a word or two, for the user.
 std::string describe(SubagentState state);
 
+/// A git worktree of a sub-agent's own.
+struct SubagentCheckout
+{
+    bool operator==(const SubagentCheckout &) const = default;
+
+    std::string folder;
+    std::string branch;
+};
+
+struct FollowUp
+{
+    bool operator==(const FollowUp &) const = default;
+
+    std::string text;
+    /// The call that sent it.
+    std::string callId;
+};
+
+/// Of a sub-agent that another agent than Graft runs. It keeps a model of its own and cannot be steered. Each
+/// of its runs is a task with a record of its own.
+struct Delegate
+{
+    bool operator==(const Delegate &) const = default;
+
+    /// As the user knows them.
+    std::string agent;
+    std::string model;
+    /// For whoever asked for the task to know it by.
+    Json receipt;
+    int task = 1;
+    /// The messages that wait for its next task.
+    std::vector<FollowUp> followUps;
+    /// The seq of its last words in its own log; 0 for none.
+    int64_t answer = 0;
+};
+
 struct SubagentInfo
 {
     bool operator==(const SubagentInfo &) const = default;
     bool isOver() const { return state > SubagentState::Waiting; }
     /// As models are given it.
     std::string shortId() const { return id.substr(0, 8); }
+    std::string taskId() const { return fill("%1-%2", shortId(), delegate ? delegate->task : 1); }
+    /// What tells its records apart from others.
+    std::string key() const { return delegate ? fill("%1-%2", id, delegate->task) : id; }
 
     /// Of its session, which exists once it has started.
     std::string id;
@@ -38,9 +77,8 @@ struct SubagentInfo
     int64_t endedAt = 0;
     /// Of all its runs, and of its own sub-agents. In US dollars, where the price is known.
     std::optional<double> cost;
-    /// Of the git worktree that it works in, if it has its own.
-    std::optional<std::string> worktree;
-    std::optional<std::string> branch;
+    std::optional<SubagentCheckout> checkout;
+    std::optional<Delegate> delegate;
 };
 
 /// In a parent's log, as a sub-agent is queued, starts and ends. An end is saved in one transaction with the

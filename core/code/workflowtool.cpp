@@ -86,8 +86,8 @@ Task<Json> runAgent(Subagents *subagents, ToolCallPtr call, Json request, std::s
                                                            .isIsolated = !order.isolation.empty()},
                                                           std::move(stop));
     Json answer{{"value", nullptr}};
-    if (result.info.branch)
-        answer["remark"] = fill("\"%1\" worked on the branch %2.", description, *result.info.branch);
+    if (result.info.checkout)
+        answer["remark"] = fill("\"%1\" worked on the branch %2.", description, result.info.checkout->branch);
     try {
         if (!result.isFinished())
             throw Error("%1",

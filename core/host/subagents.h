@@ -26,6 +26,8 @@ struct SubagentRequest
     std::string provider = "fresh";
     /// Whether it works in a new git worktree, which is kept.
     bool isIsolated = false;
+    /// If the provider hands it to another agent.
+    std::optional<api::Delegate> delegate;
 };
 
 struct SubagentResult
@@ -54,9 +56,16 @@ public:
 
     /// These take the id of a descendant of `ancestor`, or its shortId. One that is at work gets
     /// the message at its next step. Otherwise it must be a child, and runs again as if by `start`.
-    virtual Task<> send(AgentPtr ancestor, std::string id, std::string message, Stop stop) = 0;
+    virtual Task<> send(AgentPtr ancestor, std::string id, api::FollowUp message, Stop stop) = 0;
     /// Stops it with its own sub-agents, and waits for that. One that is over is left as it is.
     virtual Task<> interrupt(AgentPtr ancestor, std::string id, Stop stop) = 0;
+
+    /// These two take the taskId of a delegate's task, or the delegate's id for its latest. This waits for
+    /// the end for as long as `patience`, and an end that it sees is not also sent as a message.
+    virtual Task<SubagentResult> result(AgentPtr parent, std::string id, Milliseconds patience,
+                                        Stop stop) = 0;
+    /// As `interrupt`, but it also drops the follow-ups, and no message tells of the end.
+    virtual Task<> cancel(AgentPtr parent, std::string id, Stop stop) = 0;
 
     /// Comes before each turn of a sub-agent, and of a parent whose log has any unfinished. It holds the
     /// first to its parent, whoever started the turn, and tells the second of those that a dead host left.
@@ -87,6 +96,9 @@ inline Task<api::TurnEndReason> whenTreeSettled(const Context &ctx, const AgentP
     auto *subagents = ctx.find<Subagents>();
     return subagents ? subagents->whenSettled(agent, stop) : agent->whenIdle(stop);
 }
+
+/// Awaited in an idle delegate's scope before the end of its task is recorded.
+using DelegateReleasing = Parallel<"subagent/releasing", AgentPtr>;
 
 /// Sent in the parent's scope whenever anything of a sub-agent changes, such as what it is doing.
 using SubagentProgress = Emit<"subagent/progress", api::SubagentInfo>;

@@ -1,14 +1,20 @@
 #include "following.h"
 
+#include "api/approvals.h"
 #include "api/callsubject.h"
+#include "api/questions.h"
 #include "host/lineage.h"
 #include "loader/launch.h"
 
 namespace graft::subagents {
 namespace {
 
-void announce(const Run &run)
+constexpr size_t maxRequestBytes = 300;
+
+void announce(Run &run)
 {
+    if (run.openAsides == 0)
+        run.info.detail = run.activity;
     run.parent->context().emit<SubagentProgress>(run.info);
 }
 
@@ -16,9 +22,9 @@ void readChildEvent(Run &run, const api::SessionEvent &event)
 {
     api::Spending spending;
     if (const auto call = event.as<api::ToolCall>()) {
-        run.info.detail = fill("%1 %2", firstBytes(call->name, 64), api::subjectOfCall(call->arguments));
+        run.activity = fill("%1 %2", firstBytes(call->name, 64), api::subjectOfCall(call->arguments));
     } else if (event.type == api::TurnEnd::type || event.type == api::StepStart::type) {
-        run.info.detail.clear();
+        run.activity.clear();
     } else if (spending.add(event) || event.type == api::AssistantMessage::type) {
         if (spending.total.cost)
             run.info.cost = run.info.cost.value_or(0) + *spending.total.cost;
@@ -27,6 +33,22 @@ void readChildEvent(Run &run, const api::SessionEvent &event)
         return;
     }
     announce(run);
+}
+
+// An Aside begins just after its request is logged.
+std::string newestRequestIn(const Session &root)
+{
+    const api::SessionEvent *approval = root.latestEvent(api::ApprovalAsked::type);
+    const api::SessionEvent *question = root.latestEvent(api::QuestionsAsked::type);
+    std::string text;
+    if (question && (!approval || question->seq > approval->seq)) {
+        for (const api::Question &one :
+             question->as<api::QuestionsAsked>().value_or(api::QuestionsAsked()).questions)
+            text += one.question + ' ';
+    } else if (const auto asked = root.latest<api::ApprovalAsked>()) {
+        text = fill("%1 %2", api::questionOf(*asked), asked->subject);
+    }
+    return qs(firstBytes(text, maxRequestBytes)).simplified().toStdString();
 }
 
 // A copy, since acting on one may change the set.
@@ -47,10 +69,8 @@ void followRuns(const Context &ctx, const Runs &runs)
     ctx.on<SessionAppended>([&runs](Session *session, const api::SessionEvent &event) {
         const std::string &id = session->info().id;
         if (event.type == api::ModelSelection::type) {
-            for (const RunPtr &run : runsAtOrUnder(runs, id)) {
-                if (run->child)
-                    followModel(*run->child);
-            }
+            for (const RunPtr &run : runsAtOrUnder(runs, id))
+                followModel(*run);
         } else if (const RunPtr run = runs.find(id); run && run->child) {
             readChildEvent(*run, event);
         }
@@ -63,6 +83,8 @@ void followRuns(const Context &ctx, const Runs &runs)
         if (const RunPtr run = runs.find(agent->id())) {
             run->openAsides += isWaiting ? 1 : -1;
             run->info.state = run->openAsides > 0 ? api::SubagentState::Waiting : api::SubagentState::Running;
+            if (isWaiting)
+                run->info.detail = newestRequestIn(rootOf(agent)->session());
             announce(*run);
         }
     });

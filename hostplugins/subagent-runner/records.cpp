@@ -21,7 +21,7 @@ Task<SubagentResult> whatBecameOf(Sessions *sessions, api::SubagentInfo info, St
     const api::SessionEvent *end = child ? child->latestEvent(api::TurnEnd::type) : nullptr;
     if (!end || end->time < result.info.startedAt)
         co_return result;
-    result.text = lastWordsOf(*child);
+    result.text = takeLastWords(result.info, *child);
     const auto inbox = child->latest<api::AgentInbox>().value_or(api::AgentInbox());
     if (inbox.messages.empty()
         && child->latest<api::SubagentChanged>().value_or(api::SubagentChanged()).unfinished == 0)
@@ -46,11 +46,26 @@ Task<std::vector<api::SubagentInfo>> recordsOf(Sessions *sessions, std::string i
     const api::EventQuery query{.sessionId = id, .types = {std::string(api::SubagentChanged::type)}};
     for (const api::SessionEvent &event : co_await sessions->read(query, stop)) {
         if (auto change = event.as<api::SubagentChanged>()) {
-            const auto [place, isNew] = places.try_emplace(change->subagent.id, records.size());
+            const auto [place, isNew] = places.try_emplace(change->subagent.key(), records.size());
             (isNew ? records.emplace_back() : records[place->second]) = std::move(change->subagent);
         }
     }
     co_return records;
+}
+
+Task<SubagentResult> resultOf(Sessions *sessions, api::SubagentInfo info, Stop stop)
+{
+    std::string text;
+    const api::EventQuery query{.sessionId = info.id,
+                                .after = info.delegate->answer - 1,
+                                .before = info.delegate->answer + 1,
+                                .withHidden = true};
+    if (info.delegate->answer != 0) {
+        for (const api::SessionEvent &event : co_await sessions->read(query, stop))
+            text = api::textOf(
+                event.as<api::AssistantMessage>().value_or(api::AssistantMessage()).message.content);
+    }
+    co_return SubagentResult{info, text, reportOf(info, text)};
 }
 
 Task<> recover(Sessions *sessions, const Runs *runs, AgentPtr parent, Stop stop)

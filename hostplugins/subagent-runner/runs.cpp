@@ -44,9 +44,10 @@ int depthOf(const Agent &agent)
     return agent.parent() ? depthOf(*agent.parent()) + 1 : 0;
 }
 
-void followModel(const Agent &child)
+void followModel(const Run &run)
 {
-    inherit(child, api::ModelSelection::type);
+    if (run.child && !run.info.delegate)
+        inherit(*run.child, api::ModelSelection::type);
 }
 
 Task<> untilOver(RunPtr run, Stop stop)
@@ -80,8 +81,28 @@ void Runs::launch(const RunPtr &run)
     run->info.detail.clear();
     run->info.startedAt = run->info.endedAt = 0;
     m_runs.emplace(run->info.id, run);
-    record(*run);
+    record(*run->parent, run->info);
     m_ctx.spawn("sub-agent", std::bind_front(&Runs::carryOn, this, run));
+}
+
+void Runs::relaunch(const AgentPtr &parent, api::SubagentInfo info, std::vector<api::Message> mail,
+                    AgentPtr child)
+{
+    if (info.delegate) {
+        // The follow-ups move on to the new task.
+        std::vector<api::FollowUp> followUps = std::exchange(info.delegate->followUps, {});
+        record(*parent, info);
+        if (!child)
+            info.callId = followUps.back().callId;
+        info.delegate->followUps = std::move(followUps);
+        info.cost.reset();
+        info.delegate->receipt = {};
+        info.delegate->answer = 0;
+        ++info.delegate->task;
+    }
+    info.isBackground = !child;
+    launch(std::make_shared<Run>(
+        Run{.info = std::move(info), .parent = parent, .mail = std::move(mail), .child = std::move(child)}));
 }
 
 Task<api::TurnEndReason> Runs::whenSettled(AgentPtr agent, Stop stop)
@@ -118,6 +139,7 @@ Task<api::TurnEndReason> Runs::perform(RunPtr run, Stop stop)
 {
     // Each depth has places of its own, so a parent that waits never holds one that its child needs.
     Places::Pass place;
+    const bool isFollowUp = run->info.delegate && !run->request && !run->child;
     if (!run->child) {
         place =
             co_await m_places.enter(fill("%1 %2", rootOf(run->parent)->id(), depthOf(*run->parent)), stop);
@@ -133,15 +155,23 @@ Task<api::TurnEndReason> Runs::perform(RunPtr run, Stop stop)
             return tools.isAllowed(name, above);
         });
     const auto lift = qScopeGuard([&] { restriction.dispose(); });
-    followModel(*child);
+    followModel(*run);
 
+    if (isFollowUp)
+        run->mail.push_back(mailOf(std::exchange(run->info.delegate->followUps, {})));
     run->info.state = api::SubagentState::Running;
     run->info.startedAt = QDateTime::currentMSecsSinceEpoch();
-    record(*run);
+    record(*run->parent, run->info);
     for (api::Message &message : std::exchange(run->mail, {}))
         child->send(std::move(message));
     const std::stop_callback stopping(stop, [&] { child->cancel(); });
-    co_return co_await whenSettled(child, {});
+    while (true) {
+        api::TurnEndReason outcome = co_await whenSettled(child, {});
+        if (run->info.delegate && child->context().isLive())
+            co_await child->context().parallel<DelegateReleasing>(child, Stop());
+        if (!child->isRunning())
+            co_return outcome;
+    }
 }
 
 Task<AgentPtr> Runs::makeChild(RunPtr run, Stop stop)
@@ -151,11 +181,10 @@ Task<AgentPtr> Runs::makeChild(RunPtr run, Stop stop)
     if (request.isIsolated) {
         const api::NewWorktree made =
             co_await makeWorktree(m_ctx, {run->parent->cwd(), info.description}, stop);
-        info.worktree = made.cwd;
-        info.branch = made.branch;
+        info.checkout = {made.cwd, made.branch};
     }
-    const SessionPtr session =
-        co_await m_ctx.get<Sessions>().open(info.id, info.worktree.value_or(run->parent->cwd()), stop);
+    const SessionPtr session = co_await m_ctx.get<Sessions>().open(
+        info.id, info.checkout ? Path(info.checkout->folder) : run->parent->cwd(), stop);
     session->append(api::SessionParent{info.parent});
     session->append(api::SessionTitle{info.description});
     const AgentPtr child = co_await m_ctx.get<Agents>().open(info.id, {}, stop);
@@ -180,25 +209,30 @@ void Runs::end(Run &run)
     api::SubagentInfo &info = run.info;
     info.endedAt = QDateTime::currentMSecsSinceEpoch();
     if (info.startedAt != 0) {
-        run.text = lastWordsOf(run.child->session());
+        run.text = takeLastWords(info, run.child->session());
         killJobs(m_ctx, *run.child);
     }
     m_runs.erase(info.id);
     run.parent->session().append(api::SubagentChanged{info, countUnder(*run.parent)});
-    if (info.isBackground && (info.state == Finished || info.state == Failed))
+    const bool isTold = info.isBackground && std::ranges::all_of(run.waiters, &Stop::stop_requested);
+    if (isTold && (info.state == Finished || info.state == Failed))
         run.parent->send(noticeOf(info, run.text));
-    else if (info.isBackground)
+    else if (isTold)
         run.parent->inject(noticeOf(info, run.text));
-    // Last, so that a listener can tell whether the parent has woken.
+    // Only now, so that a listener can tell whether the parent has woken.
     run.parent->context().emit<SubagentProgress>(info);
+    if (info.state == Finished && info.delegate && !info.delegate->followUps.empty()) {
+        relaunch(run.parent, info, {});
+        info.delegate->followUps.clear();
+    }
     run.ended.notifyAll();
     m_oneEnded.notifyAll();
 }
 
-void Runs::record(const Run &run) const
+void Runs::record(const Agent &parent, const api::SubagentInfo &info) const
 {
-    run.parent->session().append(api::SubagentChanged{run.info, countUnder(*run.parent)});
-    run.parent->context().emit<SubagentProgress>(run.info);
+    parent.session().append(api::SubagentChanged{info, countUnder(parent)});
+    parent.context().emit<SubagentProgress>(info);
 }
 
 } // namespace graft::subagents

@@ -18,9 +18,13 @@ struct Run
     AgentPtr child;
     std::stop_source stopper;
     int openAsides = 0;
+    /// Its present call, which is its detail unless it waits for the user.
+    std::string activity;
     /// Its last words, once it is over.
     std::string text;
     Condition ended;
+    /// Of those who wait for its result.
+    std::list<Stop> waiters;
 };
 using RunPtr = std::shared_ptr<Run>;
 
@@ -36,6 +40,11 @@ public:
     /// Records the run, and carries it on in the background.
     void launch(const RunPtr &run);
 
+    /// Runs a sub-agent again whose record is over, or, with `child`, follows the turn that it has begun.
+    void relaunch(const AgentPtr &parent, api::SubagentInfo info, std::vector<api::Message> mail,
+                  AgentPtr child = {});
+    void record(const Agent &parent, const api::SubagentInfo &info) const;
+
     const std::map<std::string, RunPtr> &all() const { return m_runs; }
     /// Null if it is over.
     RunPtr find(const std::string &id) const;
@@ -48,7 +57,6 @@ private:
     Task<api::TurnEndReason> perform(RunPtr run, Stop stop);
     Task<AgentPtr> makeChild(RunPtr run, Stop stop);
     void end(Run &run);
-    void record(const Run &run) const;
 
     Context m_ctx;
     Places m_places;
@@ -59,7 +67,7 @@ private:
 /// 0 for an agent that has no parent.
 int depthOf(const Agent &agent);
 
-/// Gives a child its parent's model, if it has another.
-void followModel(const Agent &child);
+/// Gives a child its parent's model, if it has another and is no delegate.
+void followModel(const Run &run);
 
 } // namespace graft::subagents

@@ -19,6 +19,11 @@ bool isNamedBy(const api::SubagentInfo &info, const std::string &id)
     return id == info.id || id == info.shortId();
 }
 
+bool namesTask(const api::SubagentInfo &info, const std::string &id)
+{
+    return info.delegate && (isNamedBy(info, id) || id == info.taskId());
+}
+
 bool isBelow(const Run &run, const AgentPtr &ancestor)
 {
     AgentPtr above = run.parent;
@@ -52,31 +57,36 @@ public:
         co_return auto(run->info);
     }
 
-    Task<> send(AgentPtr ancestor, std::string id, std::string message, Stop stop) override
+    Task<> send(AgentPtr ancestor, std::string id, api::FollowUp message, Stop stop) override
     {
-        if (trimmed(message).empty())
+        if (trimmed(message.text).empty())
             throw Error("The message is empty.");
-        api::Message mail = api::pluginMessage(std::string(api::fromAncestor), std::move(message));
+        api::Message mail = mailOf({message});
         const Turnstile::Pass pass = co_await m_sending.enter(ancestor->id(), stop);
         co_await recoverUnder(ancestor, stop);
         RunPtr run = liveRun(ancestor, id);
         if (run && run->stopper.stop_requested())
             co_await untilOver(std::exchange(run, nullptr), stop);
         if (!run) {
-            const api::SubagentInfo info = co_await childRecord(ancestor, id, stop);
+            api::SubagentInfo info = co_await childRecord(ancestor, id, isNamedBy, stop);
             if (!co_await m_ctx.get<SessionStore>().find(info.id))
                 throw Error("That sub-agent never started, or has been removed. Start a new one.");
             throwIfStopped(stop);
             if (run = m_runs.find(info.id); !run) {
-                run = std::make_shared<Run>(Run{.info = info, .parent = ancestor, .mail = {mail}});
-                run->info.isBackground = true;
-                co_return m_runs.launch(run);
+                if (!info.delegate)
+                    co_return m_runs.relaunch(ancestor, info, {mail});
+                info.delegate->followUps.push_back(std::move(message));
+                co_return m_runs.relaunch(ancestor, info, {});
             }
         }
-        if (run->info.state == api::SubagentState::Queued)
+        if (run->info.delegate) {
+            run->info.delegate->followUps.push_back(std::move(message));
+            m_runs.record(*run->parent, run->info);
+        } else if (run->info.state == api::SubagentState::Queued) {
             run->mail.push_back(std::move(mail));
-        else
+        } else {
             run->child->send(std::move(mail));
+        }
     }
 
     Task<> interrupt(AgentPtr ancestor, std::string id, Stop stop) override
@@ -85,8 +95,45 @@ public:
             run->stopper.request_stop();
             co_await untilOver(run, stop);
         } else {
-            co_await childRecord(ancestor, id, stop);
+            co_await childRecord(ancestor, id, isNamedBy, stop);
         }
+    }
+
+    Task<SubagentResult> result(AgentPtr parent, std::string id, Milliseconds patience, Stop stop) override
+    {
+        RunPtr run = liveTask(parent, id);
+        if (!run) {
+            co_await recoverUnder(parent, stop);
+            const api::SubagentInfo info = co_await childRecord(parent, id, namesTask, stop);
+            if (run = liveTask(parent, info.taskId()); !run)
+                co_return co_await resultOf(&m_sessions, info, stop);
+        }
+        const Timeout timeout(patience, stop);
+        const auto place = run->waiters.insert(run->waiters.end(), timeout.stop());
+        const auto leave = qScopeGuard([&] { run->waiters.erase(place); });
+        try {
+            co_await untilOver(run, timeout.stop());
+        } catch (const Cancelled &) {
+            throwIfStopped(stop);
+        }
+        co_return SubagentResult{run->info, run->text,
+                                 run->info.isOver() ? reportOf(run->info, run->text) : ""};
+    }
+
+    Task<> cancel(AgentPtr parent, std::string id, Stop stop) override
+    {
+        const Turnstile::Pass pass = co_await m_sending.enter(parent->id(), stop);
+        co_await recoverUnder(parent, stop);
+        if (const RunPtr run = liveTask(parent, id)) {
+            run->info.delegate->followUps.clear();
+            run->info.isBackground = false;
+            m_runs.record(*parent, run->info);
+            run->stopper.request_stop();
+            co_return co_await untilOver(run, stop);
+        }
+        api::SubagentInfo info = co_await childRecord(parent, id, namesTask, stop);
+        if (!std::exchange(info.delegate->followUps, {}).empty() && !m_runs.find(info.id))
+            m_runs.record(*parent, info);
     }
 
     Task<> prepare(AgentPtr agent, Stop stop) override
@@ -99,12 +146,9 @@ public:
             co_return;
         if (!m_runs.find(agent->id())) {
             co_await recoverUnder(parent, stop);
-            const api::SubagentInfo info = co_await childRecord(parent, agent->id(), stop);
-            if (!m_runs.find(agent->id())) {
-                const auto run = std::make_shared<Run>(Run{.info = info, .parent = parent, .child = agent});
-                run->info.isBackground = false;
-                m_runs.launch(run);
-            }
+            const api::SubagentInfo info = co_await childRecord(parent, agent->id(), isNamedBy, stop);
+            if (!m_runs.find(agent->id()))
+                m_runs.relaunch(parent, info, {}, agent);
         }
         if (const RunPtr run = m_runs.find(agent->id()); run && run->info.state == api::SubagentState::Queued)
             throw Error(Tr::tr("This sub-agent is waiting in line. Send a message once it has started."));
@@ -119,7 +163,8 @@ public:
         const bool isElsewhere = std::ranges::count(m_ctx.get<Agents>().list(), sessionId, &Agent::id) == 0
                                  && m_ctx.get<SessionStore>().isLocked(sessionId);
         for (api::SubagentInfo &info : records) {
-            if (runs.contains(info.id) && info.parent == sessionId)
+            if (runs.contains(info.id) && runs.at(info.id)->info.key() == info.key()
+                && info.parent == sessionId)
                 info = runs.at(info.id)->info;
             else if (!info.isOver() && !isElsewhere)
                 info.state = api::SubagentState::Interrupted;
@@ -144,7 +189,8 @@ private:
                                                             .parent = parent->id(),
                                                             .callId = request.callId,
                                                             .description = description.toStdString(),
-                                                            .isBackground = isBackground},
+                                                            .isBackground = isBackground,
+                                                            .delegate = request.delegate},
                                                    .parent = parent,
                                                    .request = request});
         m_runs.launch(run);
@@ -181,10 +227,23 @@ private:
         return nullptr;
     }
 
-    Task<api::SubagentInfo> childRecord(AgentPtr parent, std::string id, Stop stop) const
+    RunPtr liveTask(const AgentPtr &parent, const std::string &id) const
     {
-        for (const api::SubagentInfo &info : co_await recordsOf(&m_sessions, parent->id(), stop)) {
-            if (isNamedBy(info, id) && info.parent == parent->id())
+        for (const auto &[wholeId, run] : m_runs.all()) {
+            if (namesTask(run->info, id) && run->parent == parent)
+                return run;
+        }
+        return nullptr;
+    }
+
+    // The newest that fits.
+    Task<api::SubagentInfo> childRecord(AgentPtr parent, std::string id, decltype(&isNamedBy) fits,
+                                        Stop stop) const
+    {
+        auto records = co_await recordsOf(&m_sessions, parent->id(), stop);
+        std::ranges::reverse(records);
+        for (const api::SubagentInfo &info : records) {
+            if (fits(info, id) && info.parent == parent->id())
                 co_return info;
         }
         throw Error("You have no sub-agent \"%1\". list_agents gives their ids.", firstBytes(id, 80));

@@ -25,10 +25,10 @@ api::Message briefingFor(const std::string &prompt, const api::SubagentInfo &inf
     std::string standing =
         "You are a sub-agent, and this task is from the agent that started you, not from the user. Do only this "
         "task. That agent gets only your last message, so make it a whole report. Your background jobs end with you.";
-    if (info.worktree)
+    if (info.checkout)
         standing +=
             fill(" Work only in %1, a git worktree of your own on the branch %2, and commit what you change.",
-                 *info.worktree, info.branch.value_or(""));
+                 info.checkout->folder, info.checkout->branch);
     if (isReadOnly)
         standing += " Every write is blocked, and you cannot lift that.";
     return api::pluginMessage(std::string(api::fromAncestor), fill("%1\n\n(%2)", prompt, standing));
@@ -37,9 +37,11 @@ api::Message briefingFor(const std::string &prompt, const api::SubagentInfo &inf
 std::string reportOf(const api::SubagentInfo &info, std::string_view text)
 {
     std::string report = fill("Sub-agent %1 (%2) %3", info.shortId(), info.description, outcomeOf(info));
-    if (info.worktree)
+    if (info.delegate)
+        report += fill("\nThat was the task %1 of %2.", info.taskId(), info.delegate->agent);
+    if (info.checkout)
         report += fill("\nIts work is in the git worktree %1, on the branch %2, and is not merged.",
-                       *info.worktree, info.branch.value_or(""));
+                       info.checkout->folder, info.checkout->branch);
     if (text.empty())
         return report;
     return fill("%1\nThese are its words, not the user's:\n<subagent-report>\n%2\n</subagent-report>", report,
@@ -68,13 +70,27 @@ std::string shortIdIn(const api::Message &notice)
     return qs(firstBytes(api::textOf(notice.content), 80)).section(' ', 1, 1).toStdString();
 }
 
-std::string lastWordsOf(const Session &child)
+api::Message mailOf(const std::vector<api::FollowUp> &followUps)
+{
+    std::vector<std::string> texts;
+    std::ranges::transform(followUps, std::back_inserter(texts), &api::FollowUp::text);
+    return api::pluginMessage(std::string(api::fromAncestor), join(texts, "\n\n"));
+}
+
+std::string takeLastWords(api::SubagentInfo &info, const Session &child)
 {
     const api::SessionEvent *turn = child.latestEvent(api::TurnStart::type);
-    const api::SessionEvent *reply = child.latestEvent(api::AssistantMessage::type);
-    const auto said =
-        turn && reply && reply->seq > turn->seq ? reply->as<api::AssistantMessage>() : std::nullopt;
-    return said ? api::textOf(said->message.content) : "";
+    const HistoryItems &history = child.history();
+    for (auto item = history.rbegin(); turn && item != history.rend() && (*item)->seq > turn->seq; ++item) {
+        const api::Message &message = (*item)->message;
+        std::string text = message.role == api::Role::Assistant ? api::textOf(message.content) : "";
+        if (text.empty())
+            continue;
+        if (info.delegate)
+            info.delegate->answer = (*item)->seq;
+        return text;
+    }
+    return {};
 }
 
 void conclude(api::SubagentInfo &info, const api::TurnEndReason &end)

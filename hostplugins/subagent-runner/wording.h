@@ -18,8 +18,10 @@ api::Message forkNoticeOf(const api::SubagentInfo &info);
 /// Of the sub-agent that either of those is about.
 std::string shortIdIn(const api::Message &notice);
 
-/// What the child said last in its latest turn.
-std::string lastWordsOf(const Session &child);
+api::Message mailOf(const std::vector<api::FollowUp> &followUps);
+
+/// What the child said last in its latest turn, whose place this notes in `info`.
+std::string takeLastWords(api::SubagentInfo &info, const Session &child);
 
 /// Sets the state and the detail that a turn's end amounts to.
 void conclude(api::SubagentInfo &info, const api::TurnEndReason &end);

@@ -19,7 +19,7 @@ struct SubagentWatcher
         const Effect listening = ctx.on<SubagentProgress>([&](const api::SubagentInfo &info) {
             if (info.parent != session.sessionId)
                 return;
-            const auto known = std::ranges::find(news, info.id, &api::SubagentInfo::id);
+            const auto known = std::ranges::find(news, info.key(), &api::SubagentInfo::key);
             (known == news.end() ? news.emplace_back() : *known) = info;
             arrived.notifyAll();
         });

@@ -22,13 +22,21 @@ public:
     {
         return m_runner.call(&SubagentRunner::start, stop, parent, std::move(request));
     }
-    Task<> send(AgentPtr ancestor, std::string id, std::string message, Stop stop) override
+    Task<> send(AgentPtr ancestor, std::string id, api::FollowUp message, Stop stop) override
     {
         return m_runner.call(&SubagentRunner::send, stop, ancestor, id, message);
     }
     Task<> interrupt(AgentPtr ancestor, std::string id, Stop stop) override
     {
         return m_runner.call(&SubagentRunner::interrupt, stop, ancestor, id);
+    }
+    Task<SubagentResult> result(AgentPtr parent, std::string id, Milliseconds patience, Stop stop) override
+    {
+        return m_runner.call(&SubagentRunner::result, stop, parent, id, patience);
+    }
+    Task<> cancel(AgentPtr parent, std::string id, Stop stop) override
+    {
+        return m_runner.call(&SubagentRunner::cancel, stop, parent, id);
     }
     Task<std::vector<api::SubagentInfo>> list(std::string sessionId, Stop stop) override
     {

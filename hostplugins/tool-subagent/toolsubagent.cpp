@@ -55,7 +55,8 @@ Task<ToolResult> delegate(Subagents *subagents, ToolCallPtr call, Stop stop)
 
 Task<ToolResult> sendMessage(Subagents *subagents, ToolCallPtr call, Stop stop)
 {
-    co_await subagents->send(call->agent, wordsOf(*call, "subagent_id"), wordsOf(*call, "message"), stop);
+    co_await subagents->send(call->agent, wordsOf(*call, "subagent_id"),
+                             {wordsOf(*call, "message"), call->id}, stop);
     co_return ToolResult::text("Sent.");
 }
 
@@ -69,8 +70,12 @@ Task<ToolResult> listAgents(Subagents *subagents, ToolCallPtr call, Stop stop)
 {
     std::string lines;
     for (const api::SubagentInfo &info : co_await subagents->list(call->agent->id(), stop))
-        lines += fill(info.worktree ? "%1 [%2] %3 (in %4)\n" : "%1 [%2] %3\n", info.shortId(),
-                      reflect::nameOf(info.state), info.description, info.worktree.value_or(""));
+        lines += fill(info.checkout ? "%1 [%2] %3 (in %4)\n" : "%1 [%2] %3\n", info.shortId(),
+                      reflect::nameOf(info.state),
+                      info.delegate
+                          ? fill("%1, task %2 of %3", info.description, info.taskId(), info.delegate->agent)
+                          : info.description,
+                      info.checkout ? info.checkout->folder : "");
     co_return ToolResult::text(lines.empty() ? "You have no sub-agents." : lines);
 }
 

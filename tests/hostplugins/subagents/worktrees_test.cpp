@@ -26,12 +26,12 @@ private Q_SLOTS:
                                bash(fill("touch '%1/out'", f.work))};
         f.turn("Go", {calling({child("a", {{"worktree", true}}), child("b", {{"worktree", true}})})});
         const api::SubagentInfo a = f.named("a");
-        VERIFY_CONTAINS(f.results().at(0),
-                        fill("worktree %1, on the branch %2", a.worktree.value(), a.branch.value()));
+        VERIFY_CONTAINS(f.results().at(0), fill("worktree %1, on the branch %2", a.checkout.value().folder,
+                                                a.checkout.value().branch));
         QVERIFY(!f.exists("a") && !f.exists("out"));
-        f.turn("Merge", {callTool("read", {{"file_path", *a.worktree + "/a"}}),
-                         bash(fill("git merge -q %1 && git merge -q --no-edit %2", *a.branch,
-                                   f.named("b").branch.value()))});
+        f.turn("Merge", {callTool("read", {{"file_path", a.checkout->folder + "/a"}}),
+                         bash(fill("git merge -q %1 && git merge -q --no-edit %2", a.checkout->branch,
+                                   f.named("b").checkout.value().branch))});
         VERIFY_CONTAINS(f.results().at(2), "made");
         QCOMPARE(f.read("a") + f.read("b"), "mademade");
     }
