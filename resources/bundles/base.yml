@@ -70,6 +70,7 @@
 
     # External agents, over ACP
     - { id: acp-instances, name: acp-instances }
+    - { id: tool-acp, name: tool-acp }
 
     # Saved workflows
     - { id: command-workflow, name: command-workflow }
