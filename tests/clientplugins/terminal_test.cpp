@@ -103,6 +103,21 @@ private Q_SLOTS:
         QVERIFY(!shell.user.exists("pasted"));
     }
 
+    void anInterruptDropsAPasteThatNothingReads()
+    {
+        const Shell shell;
+        Desktop::send("sh -c 'echo sleep\"\"ing; exec sleep 600'");
+        QVERIFY(prints("sleeping"));
+        QGuiApplication::clipboard()->setText(QString("touch pasted\n").repeated(20'000));
+        Desktop::press(Qt::Key_V, both);
+        QVERIFY(prints("touch pasted\ntouch pasted"));
+        Desktop::press(Qt::Key_C, Qt::ControlModifier);
+        QVERIFY(eventually([] { return view()->text().trimmed().endsWith("ready$"); }));
+        Desktop::send("echo is $((6*7))");
+        QVERIFY(prints("is 42"));
+        QVERIFY(!shell.user.exists("pasted"));
+    }
+
     void anyBytesLeaveItWorkingAndItEndsWithTheHost()
     {
         const Shell shell;

@@ -70,8 +70,22 @@ private:
         co_return Json{{"number", m_changes}, {"frame", toJson(frame)}};
     }
 
+    // The kernel drops what was typed ahead of an interrupt, but only once it has room to read that key.
+    void makeWayForInterrupt(const std::string &typed)
+    {
+        termios modes{};
+        ::tcgetattr(m_master.number(), &modes);
+        if ((modes.c_lflag & (ISIG | NOFLSH)) != ISIG || typed != std::string{char(modes.c_cc[VINTR])})
+            return;
+        m_unread.clear();
+        const Descriptor slave(::ioctl(m_master.number(), TIOCGPTPEER, O_RDWR | O_NOCTTY));
+        ::tcflush(slave.number(), TCIFLUSH);
+    }
+
     void take(api::TerminalInput input)
     {
+        if (input.kind == api::TerminalInput::Kind::Text && input.modifiers == 0)
+            makeWayForInterrupt(input.text);
         if (input.kind != api::TerminalInput::Kind::Resize)
             return m_screen.take(input);
         input.row = std::clamp(input.row, 2, 500);
