@@ -1,10 +1,12 @@
 #include "client/markdown/parser.h"
 #include "kinds.h"
 #include "widgets/label.h"
+#include "widgets/paint.h"
 #include "widgets/transcript/rowlayout.h"
 
 #include <QClipboard>
 #include <QDesktopServices>
+#include <QMenu>
 #include <QPainter>
 
 namespace graft {
@@ -17,7 +19,6 @@ public:
     MarkdownNode()
     {
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        setFocusPolicy(Qt::ClickFocus);
         setMouseTracking(true);
     }
 
@@ -28,6 +29,7 @@ public:
         m_rows.resize(
             std::min(m_rows.size(), size_t(std::ranges::mismatch(before, m_blocks).in1 - before.begin())));
         setAccessibleName(textBetween({}, {m_blocks.size(), 0}));
+        setFocusPolicy(links().isEmpty() ? Qt::ClickFocus : Qt::StrongFocus);
         layOut();
     }
 
@@ -56,6 +58,9 @@ protected:
             painter.setTransform(QTransform::fromTranslate(0, top));
             row->paint(painter, tints, false);
         }
+        painter.resetTransform();
+        if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange))
+            paintBox(painter, rect(), controlRadius, {}, Ink::Accent);
     }
 
     void mousePressEvent(QMouseEvent *event) override
@@ -72,7 +77,7 @@ protected:
         }
         const QString link = outsideLinkAt(event->pos());
         setCursor(link.isEmpty() ? Qt::IBeamCursor : Qt::PointingHandCursor);
-        setToolTip(link.isEmpty() ? QString() : plainToolTip(link));
+        setToolTip(link.isEmpty() ? QString() : plainToolTip(QUrl(link).toEncoded()));
     }
 
     void mouseReleaseEvent(QMouseEvent *event) override
@@ -99,10 +104,14 @@ protected:
             m_anchor = {};
             m_caret = {m_blocks.size(), 0};
             update();
+        } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+            offerLinks(mapToGlobal(visibleRegion().boundingRect().topLeft()));
         } else {
             QWidget::keyPressEvent(event);
         }
     }
+
+    void contextMenuEvent(QContextMenuEvent *event) override { offerLinks(event->globalPos()); }
 
 private:
     /// A block, and an offset in it.
@@ -112,6 +121,38 @@ private:
         int top;
         std::unique_ptr<transcript::RowLayout> layout;
     };
+
+    QStringList links() const
+    {
+        QStringList found;
+        for (const markdown::Block &block : m_blocks) {
+            for (const markdown::Span &span : block.spans) {
+                if (!span.link.empty() && transcript::isOutsideLink(qs(span.link)))
+                    found << qs(span.link);
+            }
+        }
+        found.removeDuplicates();
+        return found;
+    }
+
+    // By address, since a link's text can claim anything.
+    void offerLinks(QPoint place)
+    {
+        constexpr int mostLinks = 40;
+        constexpr int widestEntry = 600;
+        const QStringList offered = links().mid(0, mostLinks);
+        if (offered.isEmpty())
+            return;
+        auto *menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        for (const QUrl url : offered) {
+            QString text =
+                fontMetrics().elidedText(Tr::tr("Open %1").arg(url.toEncoded()), Qt::ElideRight, widestEntry);
+            menu->addAction(text.replace('&', "&&"), this, [url] { QDesktopServices::openUrl(url); });
+        }
+        menu->popup(place);
+        menu->setActiveAction(menu->actions().first());
+    }
 
     void layOutAfresh()
     {

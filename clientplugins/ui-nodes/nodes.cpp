@@ -13,7 +13,7 @@ NodeWidget makeBox(bool isRow, const NodePlace &outer)
     NodePlace place = outer;
     place.isInRow = isRow;
     auto *box = new NodeBox(place);
-    box->setSizePolicy(isRow ? QSizePolicy::Preferred : QSizePolicy::Expanding, QSizePolicy::Maximum);
+    box->setSizePolicy(isRow ? QSizePolicy::Preferred : QSizePolicy::Expanding, QSizePolicy::Preferred);
     return {box, [box](const Json &given) {
                 const auto children = given.find("children");
                 box->setNodes(children == given.end() ? std::span<const Json>()

@@ -31,7 +31,54 @@ public:
         setText(printable(qs(shown.text)));
         if (length > 0 && start + length <= text().size())
             setSelection(start, length);
+        forgetSizes();
     }
+
+    QSize sizeHint() const override
+    {
+        constexpr int comfortableLine = 80;
+        if (!wordWrap())
+            return Label::sizeHint();
+        const int width = std::min(unwrappedWidth(), comfortableLine * fontMetrics().averageCharWidth());
+        return {width, heightForWidth(width)};
+    }
+
+    // Each box above it asks again, several times, and a QLabel would lay out its text for every answer.
+    int heightForWidth(int width) const override
+    {
+        constexpr size_t mostWidths = 16;
+        if (m_heights.size() > mostWidths)
+            m_heights.clear();
+        const auto [known, isNew] = m_heights.try_emplace(std::min(width, unwrappedWidth()));
+        if (isNew)
+            known->second = Label::heightForWidth(known->first);
+        return known->second;
+    }
+
+protected:
+    void changeEvent(QEvent *event) override
+    {
+        if (event->type() == QEvent::FontChange)
+            forgetSizes();
+        Label::changeEvent(event);
+    }
+
+private:
+    int unwrappedWidth() const
+    {
+        if (!m_unwrappedWidth)
+            m_unwrappedWidth = qCeil(QFontMetricsF(font()).size(Qt::TextExpandTabs, text()).width()) + 2;
+        return *m_unwrappedWidth;
+    }
+
+    void forgetSizes()
+    {
+        m_unwrappedWidth.reset();
+        m_heights.clear();
+    }
+
+    mutable std::optional<int> m_unwrappedWidth;
+    mutable std::map<int, int> m_heights;
 };
 
 class ButtonNode : public Button

@@ -74,7 +74,11 @@ void NodeBox::setNodes(std::span<const Json> nodes)
             const bool grows =
                 m_place.isInRow && child.widget->sizePolicy().expandingDirections() & Qt::Horizontal;
             m_box->removeWidget(child.widget);
-            m_box->insertWidget(index, child.widget, int(grows));
+            // This keeps a box from growing. A size policy would also cut off the text that wraps in it.
+            const Qt::Alignment alignment = !qobject_cast<NodeBox *>(child.widget) ? Qt::Alignment()
+                                            : m_place.isInRow                      ? Qt::AlignVCenter
+                                                                                   : Qt::AlignTop;
+            m_box->insertWidget(index, child.widget, int(grows), alignment);
             child.widget->show();
             isRearranged = true;
         }

@@ -3,8 +3,11 @@
 #include "widgets/imageview.h"
 #include "widgets/meter.h"
 #include "widgets/sourceview.h"
+#include "widgets/subagentslots.h"
+#include "widgets/windowslots.h"
 
 #include <QClipboard>
+#include <QMenu>
 #include <QScrollBar>
 
 using namespace graft;
@@ -95,6 +98,72 @@ private Q_SLOTS:
             Desktop::click("Again");
             QVERIFY2(Desktop::shows("clicked null"), row);
         }
+    }
+
+    void aFormReportsEditsAndLinksOpenFromTheKeyboard()
+    {
+        const Scratch user;
+        addClientScript(user, R"(
+            let draft
+            ctx.slots.fill('details', { title: 'Edit', render: () => [
+              { type: 'form', onChange: values => draft = values,
+                schema: { properties: { note: { type: 'string', title: 'Note' } } } },
+              { type: 'markdown', label: 'Plain', text: 'No link' },
+              { type: 'markdown', label: 'Links', text: '[One](https://example.org/?a&b), [a file](file:///etc/passwd)' },
+              draft && `Draft ${draft.note}`,
+            ] })
+        )");
+        const Desktop desktop(user);
+        showTabOf(desktop);
+        Desktop::get<QLineEdit>("Note")->setFocus();
+        Desktop::type("abc");
+        Desktop::press(Qt::Key_Tab);
+        QVERIFY(Desktop::shows("Draft abc"));
+
+        QVERIFY(Desktop::get("Links")->hasFocus());
+        Desktop::press(Qt::Key_Return);
+        const QList<QAction *> offered = theOnly<QMenu>()->actions();
+        QCOMPARE(offered.size(), 1);
+        QCOMPARE(offered.first()->text(), "Open https://example.org/?a&&b");
+    }
+
+    void aTextIsAsTallAsItsLinesAfterAnyChange()
+    {
+        const Scratch user;
+        addClientScript(user, R"(
+            let words = 1
+            ctx.commands.register({ title: 'More', shortcut: 'Ctrl+Alt+S', run: () => words += 60 })
+            ctx.slots.fill('details', { title: 'Text', render: () => ({ type: 'card', children: `Words ${words}${' word'.repeat(words)}` }) })
+        )");
+        const Desktop desktop(user);
+        showTabOf(desktop, "view", 1);
+        const auto fits = [](const QString &start) {
+            return Desktop::shows(start) && eventually([label = labelWith(start)] {
+                       return label->height() == label->QLabel::heightForWidth(label->width());
+                   });
+        };
+        QVERIFY(fits("Words 1 "));
+        Desktop::press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier);
+        QVERIFY(fits("Words 61 "));
+        const QFont before = labelWith("Words")->font();
+        Desktop::press(Qt::Key_Equal, Qt::ControlModifier);
+        QVERIFY(eventually([&] { return labelWith("Words")->font() != before; }));
+        QVERIFY(fits("Words 61 "));
+    }
+
+    void aScriptCanDrawTheSubagentsOfACall()
+    {
+        const Scratch user;
+        addClientScript(
+            user,
+            "ctx.slots.fill('tool.call.subagents', { render: ({ callId }) => `Children of ${callId}` })",
+            "- { id: ui-subagents, disabled: true }");
+        const Desktop desktop(user);
+        QCOMPARE(problemOf(desktop), "");
+        Slots &slots = desktop.tree.service<Slots>();
+        slots.fill<slot::Banner>(desktop.tree.loader.fiberOf("view")->context(), "call",
+                                 [&slots] { return slot::subagentsOfCall(slots, "call-7"); });
+        QVERIFY(Desktop::shows("Children of call-7"));
     }
 
     void updatesKeepFocusTypingSelectionAndScroll()
