@@ -10,6 +10,7 @@ constexpr int leastCenterWidth = 420;
 constexpr int leastSidebarWidth = 200;
 constexpr int greatestSidebarWidth = 480;
 constexpr int leastDetailsWidth = 280;
+constexpr int widestForTabs = 480;
 constexpr int widthStep = 40;
 
 // Qt would pass the focus to whatever comes next, which may be a button that Space then presses.
@@ -26,15 +27,16 @@ Panes::Panes(Slots &slots, SavedLayout saved, bool remembersDetails)
     : m_slots(slots)
     , m_saved(std::move(saved))
     , m_remembersDetails(remembersDetails)
+    , m_isDetailsSized(m_saved.detailsWidth != SavedLayout().detailsWidth)
     , m_sidebar(Outlet::of<slot::Sidebar>(slots))
 {
     auto *strip = new TabStrip;
     strip->setAccessibleName(Tr::tr("Side panel"));
     m_tabs = TabOutlet::of<slot::Details>(slots, strip);
     m_tabs->choose(m_saved.detailsTab);
-    auto *header =
+    m_detailsHeader =
         holding(row({strip, stretch}, 0, {11, 0, 11, 0}), new graft::Panel(Ink::Side, Qt::BottomEdge));
-    m_details = holding(column({header, {m_tabs, 1}, Outlet::of<slot::DetailsFooter>(slots)}, 0),
+    m_details = holding(column({m_detailsHeader, {m_tabs, 1}, Outlet::of<slot::DetailsFooter>(slots)}, 0),
                         new graft::Panel(Ink::Side));
     m_details->setMinimumWidth(leastDetailsWidth);
     m_sidebar->setMinimumWidth(leastSidebarWidth);
@@ -53,8 +55,10 @@ Panes::Panes(Slots &slots, SavedLayout saved, bool remembersDetails)
     setChildrenCollapsible(false);
 
     connect(this, &QSplitter::splitterMoved, this, [this] { m_saved.sidebarWidth = sizes().at(0); });
-    connect(m_work, &QSplitter::splitterMoved, this,
-            [this] { m_saved.detailsWidth = m_work->sizes().at(1); });
+    connect(m_work, &QSplitter::splitterMoved, this, [this] {
+        m_saved.detailsWidth = m_work->sizes().at(1);
+        m_isDetailsSized = true;
+    });
     connect(m_tabs, &TabOutlet::tabsChanged, this, &Panes::fit);
     connect(&slots, &Slots::chosen, this, [this](const std::string &slot) {
         if (slot == slot::Details::name)
@@ -90,6 +94,7 @@ void Panes::widenDetails(int steps)
 {
     openDetails(true);
     m_saved.detailsWidth = std::max(m_work->sizes().at(1) + steps * widthStep, leastDetailsWidth);
+    m_isDetailsSized = true;
     fit();
 }
 
@@ -112,6 +117,21 @@ void Panes::resizeEvent(QResizeEvent *event)
     fit();
 }
 
+// The tabs get their new font after this.
+void Panes::changeEvent(QEvent *event)
+{
+    QSplitter::changeEvent(event);
+    if (event->type() == QEvent::StyleChange)
+        QMetaObject::invokeMethod(this, &Panes::fit, Qt::QueuedConnection);
+}
+
+int Panes::wantedDetailsWidth() const
+{
+    return m_isDetailsSized
+               ? m_saved.detailsWidth
+               : std::clamp(m_detailsHeader->sizeHint().width(), m_saved.detailsWidth, widestForTabs);
+}
+
 void Panes::fit()
 {
     m_isDetailsOpenForNow &= !followsSavedDetails();
@@ -124,7 +144,7 @@ void Panes::fit()
     const auto share = [](int wanted, int room) { return std::max(0, std::min(wanted, room)); };
     const int sidebar = showsSidebar ? share(m_saved.sidebarWidth, width() / (isWide() ? 3 : 4)) : 0;
     const int rest = width() - sidebar - (showsSidebar ? handleWidth() : 0);
-    const int details = share(m_saved.detailsWidth, rest - leastCenterWidth);
+    const int details = share(wantedDetailsWidth(), rest - leastCenterWidth);
     setSizes({sidebar, rest});
     m_work->setSizes({rest - details - handleWidth(), details});
 }

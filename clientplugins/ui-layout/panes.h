@@ -39,22 +39,27 @@ public:
 
 protected:
     void resizeEvent(QResizeEvent *event) override;
+    void changeEvent(QEvent *event) override;
 
 private:
     bool isWide() const;
     bool followsSavedDetails() const { return m_remembersDetails && isWide(); }
     void openSidebar(bool isOpen);
     void openDetails(bool isOpen);
+    int wantedDetailsWidth() const;
     void fit();
 
     Slots &m_slots;
     SavedLayout m_saved;
     bool m_remembersDetails;
+    /// The user has chosen the side panel's width.
+    bool m_isDetailsSized;
     bool m_isDetailsOpenForNow = false;
     Banner *m_banner = new Banner;
     QSplitter *m_work = new QSplitter;
     QWidget *m_sidebar;
     QWidget *m_details;
+    QWidget *m_detailsHeader;
     TabOutlet *m_tabs;
 };
 
