@@ -89,7 +89,8 @@ Theme Theme::with(std::string_view json) const
     for (const auto &[name, value] : colors.items()) {
         const auto found = std::ranges::find(inkNames, name);
         if (found == inkNames.end())
-            throw Error(Tr::tr("A theme has no colour called \"%1\"."), name);
+            throw Error(Tr::tr("A theme has no colour called \"%1\". Its colours are: %2."), name,
+                        join(std::vector<std::string>(inkNames.begin(), inkNames.end()), ", "));
         const QColor color = value.is_string() ? QColor::fromString(qs(value.get<std::string>())) : QColor();
         if (!color.isValid())
             throw Error(Tr::tr("The theme's \"%1\" is not a colour. Write it as \"#rrggbb\"."), name);

@@ -37,7 +37,7 @@ void apply(Context ctx, ScriptBridges &bridges, SystemPrompt &prompt)
             return {{prompt.section(object.ctx, {name, order, std::bind_front(textOf, object, name)})},
                     {{api::Contribution::Kind::Prompt, name}}};
         });
-    bridges.offer(ctx, "systemprompt");
+    bridges.offer(ctx, "systemPrompt");
 }
 
 } // namespace

@@ -105,7 +105,8 @@ Task<std::string> answer(Context ctx, ToolCallPtr call, Stop stop)
     switch (question.what) {
     case Services:
         co_return fill(
-            "A host half can inject these, and timer and logger:\n%1\n\nOnly native plugins can use the others:\n%2",
+            "A host half can inject these, and client, timer and logger:\n%1\n\nA client half can inject slots, "
+            "commands, themes, overlays, host, timer and logger.\n\nOnly native plugins can use the others:\n%2",
             listEffects(ctx, "script service "), listEffects(ctx, "service "));
     case Events:
         co_return "The events that rows listen to. A script gets only those that the skill lists.\n"

@@ -40,7 +40,8 @@ const api::ToolSchema runSchema{
 const std::string onlyPluginId =
     R"({"type":"object","properties":{"pluginId":{"type":"string"}},"required":["pluginId"]})";
 const api::ToolSchema stopSchema{
-    "cordis_stop", "Stop a dynamic plugin, which takes back all that it added. Its versions stay.",
+    "cordis_stop",
+    "Stop a dynamic plugin, which takes back all that it added and deletes its HOME. Its versions stay.",
     onlyPluginId};
 const api::ToolSchema undefineSchema{"cordis_undefine",
                                      "Stop a dynamic plugin and delete all of its versions.", onlyPluginId};
@@ -163,10 +164,15 @@ Task<ToolResult> undefine(Context ctx, ToolCallPtr call, Stop stop)
 
 Task<SkillCatalog> listSkill(const Path &, const Stop &)
 {
+    const auto read = [](const char *file) {
+        return readTextFile(fill(":/creator/%1", file), 1 << 20).value_or("");
+    };
     std::vector<std::string> pages;
     for (const char *page :
          {"hostplugins/tool-cordis/skill.md", "docs/script-plugins.md", "docs/client-plugins.md"})
-        pages.push_back(readTextFile(fill(":/creator/%1", page), 1 << 20).value_or(""));
+        pages.push_back(read(page));
+    for (const char *example : {"examples/greet/index.js", "examples/guard/index.js"})
+        pages.push_back(graft::fill("## %1\n\n```js\n%2```\n", example, read(example)));
     const api::SkillInfo info{
         .name = "graft-plugins",
         .description =

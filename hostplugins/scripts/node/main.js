@@ -40,7 +40,7 @@ root.on('internal/listener', function (name, listener) {
 let offered
 methods.load = async (params) => {
   offered ??= Promise.all(params.services.map(
-    async (/** @type {string} */ name) => root.plugin((await import(`./services/${name}.js`)).default)))
+    async (/** @type {string} */ name) => root.plugin((await import(`./services/${name.toLowerCase()}.js`)).default)))
   await offered
   return loadRows(root, params)
 }
