@@ -2,6 +2,8 @@
 #include "client/clientscripts.h"
 #include "loader/mount.h"
 #include "remote/connection.h"
+#include "widgets/frameslots.h"
+#include "widgets/windowslots.h"
 
 // Mounts the client halves of the host's dynamic plugins, and tells the host how that went.
 namespace graft {
@@ -9,8 +11,28 @@ namespace {
 
 std::string lineOf(const api::SlotInfo &slot)
 {
-    return fill("%1: %2 %3. Needs: %4. May have: %5. Filled by: %6", slot.name, slot.kind, slot.shape,
-                join(slot.needs, ", "), join(slot.allows, ", "), join(slot.filled, ", "));
+    std::string line = fill("%1: %2 %3. Needs: %4%5.", slot.name, slot.kind, slot.shape,
+                            slot.kind == "keyed" ? "key, " : "", join(slot.needs, ", "));
+    if (!slot.allows.empty())
+        line += fill(" May have: %1.", join(slot.allows, ", "));
+    if (!slot.filled.empty() && slot.kind == "single")
+        line += " Taken, so you cannot fill it.";
+    else if (!slot.filled.empty())
+        line += fill(slot.kind == "keyed" ? " Keys that are taken: %1." : " Filled by: %1.",
+                     join(slot.filled, ", "));
+    return line;
+}
+
+void showSideTab(Slots &slots, const ClientScriptStatus &status)
+{
+    const auto tab = std::ranges::find_if(
+        status.entries, [](const auto &entry) { return entry.first == slot::Details::name; });
+    // Choosing a tab would close Settings, or whatever other page the user is at.
+    const bool isAtPage = std::ranges::any_of(slots.list<slot::Page>(), [](const Contribution &page) {
+        return valueOf<slot::Page>(page).claims();
+    });
+    if (tab != status.entries.end() && status.problem.empty() && !isAtPage)
+        slots.choose<slot::Details>(tab->second);
 }
 
 class ClientRunner
@@ -29,10 +51,12 @@ public:
                 mounted.second->dispose();
             return hasGone;
         });
+        // What ran before this window loaded is no news to the user.
+        const bool isNews = std::exchange(m_hasObeyed, true);
         for (const api::DynamicHalf &half : orders.halves) {
             if (!m_halves.contains(half.ticket))
-                m_halves[half.ticket] = m_ctx.mount(
-                    makePlugin(half.package, [half](const Context &ctx) { mountHalf(ctx, half); }));
+                m_halves[half.ticket] = m_ctx.mount(makePlugin(
+                    half.package, [half, isNews](const Context &ctx) { mountHalf(ctx, half, isNews); }));
         }
         if (orders.slotsTicket) {
             std::vector<std::string> lines;
@@ -44,7 +68,7 @@ public:
     }
 
 private:
-    static void mountHalf(const Context &ctx, const api::DynamicHalf &half)
+    static void mountHalf(const Context &ctx, const api::DynamicHalf &half, bool isNews)
     {
         const Module module{half.package, half.root, half.entry};
         // The host may be another machine, which must not name a library of this one.
@@ -54,8 +78,10 @@ private:
         const std::string id = fill("%1-%2", half.rowId, firstBytes(half.ticket, 4));
         updateMounts(ctx, ctx.make<Mounts>(),
                      {{.id = id, .name = half.entry, .module = module, .origins = {half.package}}});
-        ctx.spawn("reporting", [ctx, id, ticket = half.ticket](Stop stop) -> Task<> {
+        ctx.spawn("reporting", [ctx, id, isNews, ticket = half.ticket](Stop stop) -> Task<> {
             const ClientScriptStatus status = co_await ctx.get<ClientScripts>().settled(id, stop);
+            if (isNews)
+                showSideTab(ctx.get<Slots>(), status);
             co_await answer(ctx, {ticket, status.problem}, stop);
         });
     }
@@ -67,9 +93,10 @@ private:
 
     Context m_ctx;
     std::map<std::string, FiberPtr> m_halves;
+    bool m_hasObeyed = false;
 };
 
-void apply(Context ctx, Connection &connection, ClientScripts &)
+void apply(Context ctx, Connection &connection, ClientScripts &, Slots &)
 {
     connection.watch<api::ServeDynamic>(ctx,
                                         std::bind_front(&ClientRunner::obey, &ctx.make<ClientRunner>(ctx)));

@@ -3,6 +3,8 @@
 #include "api/grants.h"
 #include "remote/declare.h"
 
+#include <QRegularExpression>
+
 // Dynamic plugins: script plugins that an agent writes while Graft runs.
 namespace graft::api {
 
@@ -88,10 +90,20 @@ struct DynamicAnswer
 /// The first window's counts.
 using AnswerDynamic = Method<"dynamic/answer", DynamicAnswer>;
 
-/// Each version has its own grants, log and home, under this name, which no installed package can have.
+/// In a profile, it has a folder for each plugin, and that one for each version.
+constexpr std::string_view dynamicFolder = "dynamic";
+
+/// Each version has its own grants and log, under this name, which no installed package can have.
 inline std::string packageOf(const DynamicRef &ref)
 {
     return fill("%1 %2", ref.pluginId, ref.packageId);
+}
+
+/// The same for all versions of a dynamic plugin, and for any other package its name.
+inline std::string withoutVersion(const std::string &package)
+{
+    static const QRegularExpression version(R"(^([^/! ]+) v\d+$)");
+    return qs(package).replace(version, "dynamic \\1").toStdString();
 }
 
 /// Both halves under headings, for the user to read before it runs.

@@ -16,7 +16,7 @@ public:
     explicit Runner(const Context &ctx)
         : m_ctx(ctx)
         , m_scripts(ctx.get<Scripts>())
-        , m_shelf(ctx.get<Launch>().profileFolder() / "dynamic")
+        , m_shelf(ctx.get<Launch>().profileFolder() / api::dynamicFolder)
         , m_windows(ctx, ctx.get<Remote>())
     {}
 
@@ -70,17 +70,19 @@ public:
     {
         const Work work(m_ctx, "starting a plugin", stop);
         const Turnstile::Pass pass = co_await m_turnstile.enter(ref.pluginId, work.stop());
-        co_await read(ref);
+        const api::DynamicDefinition definition = co_await read(ref);
         const auto before =
             m_runs.contains(ref.pluginId) ? std::optional(m_runs[ref.pluginId].ref) : std::nullopt;
+        // The user may have taken some away since it started.
+        const api::Grants grantsBefore = before ? m_scripts.grants(packageOf(*before)) : api::Grants();
         std::exception_ptr failure;
         try {
-            co_return co_await replaceWith(ref, work.stop());
+            co_return co_await replaceWith(ref, definition.version.grants, work.stop());
         } catch (...) {
             failure = std::current_exception();
         }
         if (before)
-            co_await restore(*before);
+            co_await restore(*before, grantsBefore);
         if (!work.stop().stop_requested())
             m_failures[ref.pluginId] = fill("%1: %2", ref.packageId, messageOf(failure));
         announce();
@@ -91,20 +93,14 @@ public:
     {
         const Work work(m_ctx, "stopping a plugin", stop);
         const Turnstile::Pass pass = co_await m_turnstile.enter(pluginId, work.stop());
-        co_await takeDown(pluginId);
+        co_await clearAway(pluginId);
     }
 
     Task<> remove(std::string pluginId, Stop stop) override
     {
         const Work work(m_ctx, "removing a plugin", stop);
         const Turnstile::Pass pass = co_await m_turnstile.enter(pluginId, work.stop());
-        co_await takeDown(pluginId);
-        // A host that died left those of the version that it ran.
-        for (const api::DynamicPlugin &plugin : co_await list()) {
-            for (const api::DynamicVersion &version :
-                 plugin.pluginId == pluginId ? plugin.versions : decltype(plugin.versions)())
-                co_await m_scripts.forget(api::packageOf({pluginId, version.packageId}), work.stop());
-        }
+        co_await clearAway(pluginId);
         co_await offThread([&] { m_shelf.remove(pluginId); });
         announce();
     }
@@ -133,8 +129,8 @@ public:
 
     void noteScripts()
     {
-        if (!m_runs.empty())
-            announce();
+        m_changes += int(!m_runs.empty());
+        m_changed.notifyAll();
     }
 
 private:
@@ -144,21 +140,21 @@ private:
         Mounts mounts;
     };
 
-    Task<> restore(api::DynamicRef ref)
+    Task<> restore(api::DynamicRef ref, api::Grants grants)
     {
         try {
-            co_await replaceWith(ref, m_ctx.stop());
+            co_await replaceWith(ref, std::move(grants), m_ctx.stop());
         } catch (const Error &error) {
             logWarning(fill("%1: %2", packageOf(ref), error.what()));
         }
     }
 
-    Task<bool> replaceWith(api::DynamicRef ref, Stop stop)
+    Task<bool> replaceWith(api::DynamicRef ref, api::Grants grants, Stop stop)
     {
         co_await takeDown(ref.pluginId);
         std::exception_ptr failure;
         try {
-            co_return co_await bringUp(ref, std::move(stop));
+            co_return co_await bringUp(ref, std::move(grants), std::move(stop));
         } catch (...) {
             failure = std::current_exception();
         }
@@ -166,13 +162,13 @@ private:
         std::rethrow_exception(failure);
     }
 
-    Task<bool> bringUp(api::DynamicRef ref, Stop stop)
+    Task<bool> bringUp(api::DynamicRef ref, api::Grants grants, Stop stop)
     {
         const api::DynamicDefinition definition = co_await read(ref);
         const Path root = co_await offThread([&] { return m_shelf.folderOf(ref); });
         const std::string package = packageOf(ref);
         Run &run = m_runs[ref.pluginId] = {ref};
-        co_await m_scripts.setGrants(package, definition.version.grants, stop);
+        co_await m_scripts.setGrants(package, std::move(grants), stop);
         if (!definition.code.host.empty()) {
             const Path entry = root / Shelf::hostFile;
             updateMounts(m_ctx, run.mounts,
@@ -196,7 +192,7 @@ private:
             {{}, ref.pluginId + "-client", package, root, root / Shelf::clientFile}, stop);
     }
 
-    // It cannot be cancelled, or grants would stay behind.
+    // It cannot be cancelled, or grants would stay behind. The home stays, for the next version.
     Task<> takeDown(std::string pluginId)
     {
         m_failures.erase(pluginId);
@@ -207,9 +203,33 @@ private:
             retireMounts(run.mapped().mounts, {});
             if (fiber)
                 co_await fiber->settled({});
-            co_await m_scripts.forget(package, {});
+            co_await untilWindowsDrop(package);
+            co_await m_scripts.setGrants(package, {}, {});
         }
         announce();
+    }
+
+    // While a window has its client half, a change of grants would start it again, and that makes a home.
+    Task<> untilWindowsDrop(std::string package)
+    {
+        const Timeout patience(Milliseconds(3000), m_ctx.stop());
+        try {
+            while (std::ranges::count(m_scripts.list(), package, &api::ScriptStatus::package) > 0)
+                co_await m_changed.wait(patience.stop());
+        } catch (const Cancelled &) {
+            // A window that hangs must not keep the grants alive.
+        }
+    }
+
+    // Any version may have left something, also in a host that died.
+    Task<> clearAway(std::string pluginId)
+    {
+        co_await takeDown(pluginId);
+        for (const api::DynamicPlugin &plugin : co_await list()) {
+            for (const api::DynamicVersion &version :
+                 plugin.pluginId == pluginId ? plugin.versions : decltype(plugin.versions)())
+                co_await m_scripts.forget(api::packageOf({pluginId, version.packageId}), {});
+        }
     }
 
     std::string problemOf(const api::DynamicRef &ref) const

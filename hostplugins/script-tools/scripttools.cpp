@@ -1,3 +1,4 @@
+#include "api/dynamic.h"
 #include "exchange.h"
 #include "host/scripts.h"
 #include "kernel/jsonfile.h"
@@ -31,7 +32,7 @@ void checkParameters(const api::ToolSchema &schema)
 void checkNameIsFree(const std::string &name, const Script &script, const Tools &tools, Scripts &scripts)
 {
     for (const api::ScriptStatus &status : scripts.list()) {
-        if (status.package == script.package()
+        if (api::withoutVersion(status.package) == api::withoutVersion(script.package())
             && std::ranges::count(status.contributions, name, &api::Contribution::name) > 0)
             return;
     }

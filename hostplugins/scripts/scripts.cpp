@@ -1,5 +1,6 @@
 #include "host/scripts.h"
 
+#include "api/dynamic.h"
 #include "guardlist.h"
 #include "host/paths.h"
 #include "host/systemprompt.h"
@@ -155,7 +156,7 @@ public:
     Task<api::TrialReport> tryPackage(Path folder, Stop stop) override
     {
         const Work work(m_ctx, "trying a package", stop);
-        co_return co_await tryScripts(&runtime, std::move(folder), m_profile / "node_modules", work.stop());
+        co_return co_await tryScripts(&runtime, std::move(folder), m_profile, work.stop());
     }
 
     Task<api::NodeInfo> node(Stop stop) override
@@ -220,10 +221,12 @@ private:
         return m_packages.try_emplace(name, runtime, host).first->second;
     }
 
+    // A dynamic plugin's data outlasts its versions.
     Path homeOf(const std::string &package) const
     {
+        const std::string owner = api::withoutVersion(package);
         return m_profile / "plugin-homes"
-               / fill("%1-%2", firstBytes(Path(package).filename().native(), 100), digestName(package, 12));
+               / fill("%1-%2", firstBytes(Path(owner).filename().native(), 100), digestName(owner, 12));
     }
 
     // Once the tree is up, every bridge has made its offer. A command that runs no turn starts no script.

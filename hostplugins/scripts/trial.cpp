@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include "api/dynamic.h"
 #include "host/paths.h"
 #include "loader/catalog.h"
 #include "loader/clientgroup.h"
@@ -28,25 +29,32 @@ void collectScriptRows(const std::vector<Row> &rows, const Module &bundle, bool 
     }
 }
 
-TrialRows scriptRowsOf(const Path &folder, const Path &packages)
+// The one under which it would run.
+std::string packageNameAt(const Path &root, const Path &profile)
 {
     struct Named
     {
         std::string name;
     };
+    if (root.parent_path().parent_path() == resolvePath(profile / api::dynamicFolder))
+        return api::packageOf({root.parent_path().filename(), root.filename()});
+    return fromJson<Named>(parseJson(readTextFile(root / Manifest::fileName, maxYamlBytes).value_or("")))
+        .name;
+}
+
+TrialRows scriptRowsOf(const Path &folder, const Path &profile)
+{
     const Path root = resolvePath(folder);
     const auto patch = Manifest::read(root).dsh.bundle.patch;
     const Path layer = (root / patch.value_or("")).lexically_normal();
     const auto text = patch ? readTextFile(layer, maxYamlBytes) : std::nullopt;
     if (!text)
         throw Error(Tr::tr("%1 has no patch that dsh.bundle.patch names"), folder);
-    const Module bundle{
-        fromJson<Named>(parseJson(readTextFile(root / Manifest::fileName, maxYamlBytes).value_or(""))).name,
-        root};
+    const Module bundle{packageNameAt(root, profile), root};
     if (bundle.package.empty())
         throw Error(Tr::tr("%1 has no name"), root / Manifest::fileName);
 
-    Composition composition{.packages = packages,
+    Composition composition{.packages = profile / "node_modules",
                             .rows = {{.id = std::string(clientGroup), .group = true, .origins = {layer}}}};
     applyLayer(composition, layer, *text, bundle);
     TrialRows rows;
@@ -96,12 +104,12 @@ Task<> tryRows(Runtime *runtime, TrialRows rows, Journal *journal, api::TrialRep
 
 } // namespace
 
-Task<api::TrialReport> tryScripts(Runtime *runtime, Path folder, Path packages, Stop stop)
+Task<api::TrialReport> tryScripts(Runtime *runtime, Path folder, Path profile, Stop stop)
 {
     api::TrialReport report;
     Journal journal;
     try {
-        if (auto rows = co_await offThread([&] { return scriptRowsOf(folder, packages); }); !rows.empty())
+        if (auto rows = co_await offThread([&] { return scriptRowsOf(folder, profile); }); !rows.empty())
             co_await tryRows(runtime, std::move(rows), &journal, &report, std::move(stop));
     } catch (const std::runtime_error &error) {
         report.problem = error.what();

@@ -4,7 +4,7 @@
 
 namespace graft {
 
-/// As Scripts::tryPackage. `packages` is the profile's folder of installed ones.
-Task<api::TrialReport> tryScripts(Runtime *runtime, Path folder, Path packages, Stop stop);
+/// As Scripts::tryPackage. `profile` is its folder.
+Task<api::TrialReport> tryScripts(Runtime *runtime, Path folder, Path profile, Stop stop);
 
 } // namespace graft

@@ -1,5 +1,6 @@
 #include "api/dynamic.h"
 #include "api/presets.h"
+#include "api/scripts.h"
 #include "desktop.h"
 #include "widgets/frameslots.h"
 #include "widgets/pluginslots.h"
@@ -142,10 +143,14 @@ private Q_SLOTS:
             }
             QVERIFY(desktop.finishes("It runs"));
             VERIFY_CONTAINS(user.results().at(0), "details: list tab");
+            VERIFY_CONTAINS(user.results().at(0), "tool.call.toolview: keyed card. Needs: key, render.");
+            VERIFY_CONTAINS(user.results().at(0), "sidebar: single panel. Needs: render. Taken");
             VERIFY_CONTAINS(user.results().at(2), "did not load");
             VERIFY_CONTAINS(user.results().at(2), "sidebar.tab");
             QCOMPARE(user.results().at(4), "It is running.");
-            QVERIFY(showsMonitor("Build fails"));
+            QVERIFY(Desktop::shows("Monitor: Build fails"));
+            const auto *tabs = Desktop::get<QTabBar>("Side panel");
+            QVERIFY(eventually([&] { return tabs->width() >= tabs->sizeHint().width(); }));
             QVERIFY(processesOf(user) > 0);
 
             user.write("app.bin", "");
@@ -244,6 +249,48 @@ private Q_SLOTS:
         QCOMPARE(user.results().size(), expected.size());
         for (size_t step = 0; step < expected.size(); ++step)
             VERIFY_CONTAINS(user.results()[step], expected[step]);
+        VERIFY_CONTAINS(user.results()[0], "ctx.commands.register({\n    name:");
+        VERIFY_CONTAINS(user.results()[1], "systemPrompt (script-prompt)");
+    }
+
+    void aNewVersionTakesOverToolsAndDataAndARevokedGrantStaysRevoked()
+    {
+        const std::string tally = R"(import { appendFileSync, readFileSync } from 'node:fs'
+export const inject = ['tools']
+export function apply(ctx) {
+  const file = `${process.env.HOME}/tally`
+  ctx.tools.register({ name: 'tally', description: 'Counts.', parameters: { type: 'object' },
+    execute: () => (appendFileSync(file, 'I'), readFileSync(file, 'utf8')) })
+})";
+        const Reply count = callTool("tally", Json::object());
+        const Json reading{{"workspace", "read"}};
+        Scratch user({define(true, {tally}), run("v1"), count, define(false, {tally}, reading), run("v2"),
+                      count, say("Twice")});
+        const Path grants = user.profilePatch.parent_path() / "grants.json";
+        const Desktop desktop(user);
+        const auto allow = [](const QString &version) {
+            QVERIFY(Desktop::shows("(monitor " + version));
+            Desktop::click("Allow once");
+        };
+        sendToCreator(desktop, "Count");
+        allow("v1");
+        allow("v2");
+        QVERIFY(desktop.finishes("Twice"));
+        QCOMPARE(user.results().back(), "II");
+        QVERIFY(user.read(grants).contains("monitor v2"));
+
+        wait(desktop.connection().call<api::SetGrants>({"monitor v2", {}}, {}));
+        user.model.add({define(false, {tally, monitorClient("nowhere")}), run("v3"), count, say("Thrice")});
+        Desktop::send("Again");
+        allow("v3");
+        QVERIFY(desktop.finishes("Thrice"));
+        VERIFY_CONTAINS(user.results().at(7), "did not load");
+        QCOMPARE(user.results().back(), "III");
+        QVERIFY(!user.read(grants).contains("monitor"));
+
+        const std::string saved = wait(desktop.connection().call<api::SaveDynamic>({"monitor", "v1"}, {}));
+        VERIFY_CONTAINS(wait(desktop.connection().call<api::TryPackage>({saved}, {})).problem,
+                        "already has a tool");
     }
 
     void nothingRunsOrIsDeletedWithoutTheUser()
