@@ -8,7 +8,8 @@ namespace graft::api {
 /// What a call wants that it does not have.
 enum class Need { Tool, Network, Read, Write, Unconfined, Plugin };
 
-/// Open until the ApprovalDecided with its id, which comes before the next turn starts or this one ends.
+/// Open until the ApprovalDecided with its id. That comes before the turn ends, unless it has an asker: then
+/// it is logged again at each turn's start.
 struct ApprovalAsked
 {
     static constexpr std::string_view type = "approval/asked";

@@ -110,8 +110,8 @@ public:
 
     /// Validates, guards and runs a call. Every failure is an error result; only `stop` makes this throw.
     virtual Task<ToolResult> execute(api::ToolCallBlock call, AgentPtr agent, Stop stop) = 0;
-    /// The same for a call under another, which this logs with its result. Throws if the arguments are not
-    /// JSON, or the log cannot be saved.
+    /// The same for a call under another, which this logs with its result if it names a parent. Throws if the
+    /// arguments are not JSON, or the log cannot be saved.
     virtual Task<ToolResult> executeNested(api::ToolCallBlock call, CallOrigin origin, AgentPtr agent,
                                            Stop stop) = 0;
 };

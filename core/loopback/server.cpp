@@ -1,4 +1,4 @@
-#include "loopback/server.h"
+#include "server.h"
 
 #include "kernel/files.h"
 #include "loopback/exchange.h"
