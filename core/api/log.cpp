@@ -1,5 +1,6 @@
 #include "api/log.h"
 
+#include "api/acpagents.h"
 #include "api/context.h"
 #include "api/subagents.h"
 #include "api/turns.h"
@@ -29,8 +30,10 @@ bool Spending::add(const SessionEvent &event)
     if (const auto reply = event.as<AssistantMessage>(); reply && reply->usage) {
         const TokenUsage &usage = *reply->usage;
         count(usage);
-        contextTokens =
-            usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens + usage.outputTokens;
+        // An external agent's figures are the sum of many requests.
+        if (!acpInstanceOf({reply->message.source.provider.value_or("")}))
+            contextTokens =
+                usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens + usage.outputTokens;
         return true;
     }
     if (const auto spent = event.as<SubagentSpent>()) {

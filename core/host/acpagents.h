@@ -139,8 +139,9 @@ public:
     /// restores them.
     virtual Task<> release(AgentPtr agent, Stop stop) = 0;
 
-    /// Runs a turn on the agent that the session's ModelSelection names: see AgentLoop.
-    virtual Task<api::TurnEndReason> runTurn(AgentPtr agent, int turn, Stop stop) = 0;
+    /// Comes before each turn or command of a session whose model is, or has been, an external agent. It
+    /// gives the agent the loop that its model needs.
+    virtual Task<> route(AgentPtr agent, Stop stop) = 0;
 };
 
 /// The service to inject. It loads the client on first use.

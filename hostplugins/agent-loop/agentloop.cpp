@@ -1,3 +1,4 @@
+#include "api/acpagents.h"
 #include "host/steps.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
@@ -59,7 +60,10 @@ public:
 private:
     LlmRequestPtr prepareRequest()
     {
-        const auto model = m_session.latest<api::ModelSelection>().value_or(api::ModelSelection());
+        auto model = m_session.latest<api::ModelSelection>().value_or(api::ModelSelection());
+        // An external agent takes over only with the next turn.
+        if (m_step.request && api::acpInstanceOf(model))
+            model = m_step.request->model;
         api::RequestPrefix prefix{m_system, m_tools.schemas(m_ctx.scope())};
         const bool isKnown = m_prefix && *m_prefix == prefix;
         if (!isKnown)

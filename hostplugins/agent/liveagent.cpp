@@ -186,7 +186,8 @@ Task<bool> LiveAgent::runCommand(api::Message message, Stop stop)
     m_session->append(api::CommandDone{call.commandId, api::CommandOutcome::Success, std::move(result.text)});
     if (result.prompt) {
         m_inbox.push_back({std::move(message)});
-        m_inbox.push_back({api::pluginMessage("commands", std::move(*result.prompt))});
+        if (!result.prompt->empty())
+            m_inbox.push_back({api::pluginMessage("commands", std::move(*result.prompt))});
     }
     co_return result.prompt.has_value();
 }

@@ -1,3 +1,4 @@
+#include "host/outsidework.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
 #include "reports.h"
@@ -76,6 +77,7 @@ void followTurns(const Context &ctx, const Config &config, Tools &tools, Recorde
             return next();
         return recorder.aroundCall(std::move(call), next, std::move(stop));
     });
+    ctx.on<OutsideWork>(std::bind_front(&Recorder::aroundCall, &recorder));
     ctx.on<ApprovalRequest>(std::bind_front(&Recorder::aroundApproval, &recorder), {.prepend = true});
     ctx.on<AgentStatus>([&recorder](const AgentPtr &agent) {
         if (agent->parent() && !agent->isRunning())

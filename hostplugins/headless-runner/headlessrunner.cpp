@@ -1,5 +1,6 @@
 #include "api/goals.h"
 #include "api/permissions.h"
+#include "host/acpagents.h"
 #include "host/approval.h"
 #include "host/planmode.h"
 #include "host/presets.h"
@@ -92,9 +93,15 @@ std::optional<RunOptions> readOptions(const Context &ctx)
 }
 
 // Checked first, since a session keeps its model and a slip would fail every later turn too.
-bool isUsable(Providers &providers, const api::ModelSelection &model)
+bool isUsable(const Context &ctx, Providers &providers, const api::ModelSelection &model)
 {
+    auto *agents = ctx.find<AcpInstances>();
     try {
+        if (const auto instance = api::acpInstanceOf(model); instance && agents) {
+            if (!std::ranges::count(agents->list(), *instance, &api::AcpAgentConfig::id))
+                throw Error(Tr::tr("There is no agent \"%1\". Add it in Settings → Agents."), *instance);
+            return true;
+        }
         // With no efforts known, the server's list may yet name some.
         if (!providers.route({model.provider, model.model}).model.efforts.empty())
             providers.route(model);
@@ -127,7 +134,7 @@ public:
             approval->allow(m_ctx, rule);
         }
         if (auto *providers = m_ctx.find<Providers>();
-            providers && m_options.model && !isUsable(*providers, *m_options.model))
+            providers && m_options.model && !isUsable(m_ctx, *providers, *m_options.model))
             co_return usageExitCode;
         const AgentPtr agent = co_await openAgent(stop);
         if (m_options.trusts) {

@@ -1,5 +1,6 @@
 #include "progress.h"
 
+#include "api/acpagents.h"
 #include "api/callsubject.h"
 #include "api/commands.h"
 #include "api/context.h"
@@ -20,6 +21,12 @@ void Progress::show(const api::SessionEvent &event)
     if (const auto chunk = m_isTerminal ? event.as<api::AssistantChunk>() : std::nullopt) {
         stream(chunk->text.value_or(""));
     } else if (const auto reply = event.as<api::AssistantMessage>()) {
+        // An external agent may send several messages in a row, and then one that has only its usage.
+        const bool isExternal = api::acpInstanceOf({reply->message.source.provider.value_or("")}).has_value();
+        if (isExternal && reply->message.content.empty())
+            return;
+        if (isExternal && !m_isTerminal && !m_answer.empty())
+            printError(m_answer + "\n");
         m_answer = api::textOf(reply->message.content);
         if (m_isTerminal)
             stream(std::string_view(m_answer).substr(std::min(m_streamed, m_answer.size())));

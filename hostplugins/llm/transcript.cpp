@@ -1,5 +1,6 @@
 #include "transcript.h"
 
+#include "api/acpagents.h"
 #include "api/toolname.h"
 
 #include <deque>
@@ -29,7 +30,8 @@ public:
                 continue;
             }
             const auto isReply = [](const auto &item) { return item->message.role == Role::Assistant; };
-            addExchange(**at, {at + 1, std::find_if(at + 1, items.end(), isReply)});
+            const auto next = std::find_if(at + 1, items.end(), isReply);
+            addExchange(**at, {at + 1, next}, {next, items.end()});
         }
         if (m_messages.empty() || m_messages.back().role == Role::Assistant)
             m_messages.push_back(madeUp(api::TextBlock{"Continue."}));
@@ -52,7 +54,8 @@ private:
     }
 
     // Results go right after their calls and in the calls' order. One that answers no call is left out.
-    void addExchange(const HistoryItem &item, Items following)
+    // Only an external agent goes on while a call runs, and so has results in what is `later`.
+    void addExchange(const HistoryItem &item, Items following, Items later)
     {
         const api::MessageSource &source = item.message.source;
         const bool isOwn = source.provider == m_route.provider.spec.id && source.model == m_route.model.id;
@@ -70,12 +73,17 @@ private:
                 unused.push_back(next.get());
         }
         for (size_t index = 0; index < calls.size(); ++index) {
-            const auto answers = [&](const HistoryItem *next) {
-                return resultIn(*next)->toolCallId == calls[index]->id;
+            const auto answers = [&](const auto &next) {
+                return resultIn(*next) && resultIn(*next)->toolCallId == calls[index]->id;
             };
             if (const auto found = std::ranges::find_if(unused, answers); found != unused.end()) {
                 addResult(**found, ids[index]);
                 unused.erase(found);
+            } else if (const auto late = api::acpInstanceOf({source.provider.value_or("")})
+                                             ? std::ranges::find_if(later, answers)
+                                             : later.end();
+                       late != later.end()) {
+                addResult(**late, ids[index]);
             } else {
                 const api::TextBlock unknown{"The call was interrupted, and its outcome is unknown."};
                 m_messages.push_back(madeUp(api::ToolResultBlock{std::string(ids[index]), {unknown}, true}));

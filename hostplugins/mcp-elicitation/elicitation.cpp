@@ -1,5 +1,6 @@
 #include "host/elicitation.h"
 
+#include "host/elicit.h"
 #include "host/mcp.h"
 #include "host/waiting.h"
 #include "remote/remote.h"
@@ -17,21 +18,19 @@ public:
         : m_ctx(std::move(ctx))
     {}
 
-    Task<std::optional<Json>> ask(McpServerPtr server, Json params, McpCaller caller, Stop stop)
+    Task<std::optional<Json>> ask(std::string asker, Json params, AgentPtr caller, Stop stop)
     {
         Open asked;
         try {
-            asked.request = elicitation::requestOf(server->name(), params);
-            if (std::ranges::count(list(), server->name(), &api::Elicitation::server)
-                >= int(maxOpenPerServer))
+            asked.request = elicitation::requestOf(asker, params);
+            if (std::ranges::count(list(), asker, &api::Elicitation::server) >= int(maxOpenPerServer))
                 throw Error("%1 requests are open already", maxOpenPerServer);
         } catch (const Error &error) {
             throw RpcError(RpcError::InvalidParams, error);
         }
-        for (AgentPtr agent = caller.agent; agent; agent = agent->parent()) {
+        for (AgentPtr agent = caller; agent; agent = agent->parent()) {
             asked.request.sessionIds.push_back(agent->id());
-            m_ctx.emit<WaitingBegan>(agent->session().info(),
-                                     fill("%1: %2", server->name(), asked.request.message));
+            m_ctx.emit<WaitingBegan>(agent->session().info(), fill("%1: %2", asker, asked.request.message));
         }
         const auto place = m_open.insert(m_open.end(), asked);
         const auto close = qScopeGuard([&] {
@@ -85,7 +84,10 @@ void apply(Context ctx, Mcp &mcp, Remote &remote)
 {
     auto &elicitations = ctx.make<Elicitations>(ctx);
     mcp.addCapabilities(ctx, {{"elicitation", {{"form", Json::object()}, {"url", Json::object()}}}});
-    ctx.on<McpElicit>(std::bind_front(&Elicitations::ask, &elicitations));
+    ctx.on<Elicit>(std::bind_front(&Elicitations::ask, &elicitations));
+    ctx.on<McpElicit>([&](const McpServerPtr &server, Json params, const McpCaller &caller, Stop stop) {
+        return elicitations.ask(server->name(), std::move(params), caller.agent, std::move(stop));
+    });
     ctx.on<AgentCancelled>(std::bind_front(&Elicitations::cancelFor, &elicitations));
     remote.serveValue<api::WatchElicitations>(ctx, elicitations.changed(),
                                               [&] { return elicitations.list(); });

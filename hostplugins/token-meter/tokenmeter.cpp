@@ -1,5 +1,6 @@
 #include "host/tokenmeter.h"
 
+#include "api/acpagents.h"
 #include "api/rewind.h"
 #include "host/agentevents.h"
 #include "host/systemprompt.h"
@@ -101,6 +102,8 @@ public:
         co_await agent->context().parallel<AgentComposing>(agent, stop);
         const auto chosen = agent->session().latest<api::ModelSelection>();
         const api::ModelSelection model = chosen ? *chosen : co_await m_ctx.get<Llm>().defaultModel(stop);
+        if (api::acpInstanceOf(model))
+            throw Error(Tr::tr("An external agent keeps its own context, which Graft cannot measure."));
         std::string system = co_await m_ctx.get<SystemPrompt>().assemble(agent, stop);
         const auto prefix = std::make_shared<api::RequestPrefix>(std::move(system),
                                                                  m_ctx.get<Tools>().schemas(agent->scope()));

@@ -71,6 +71,7 @@
     # External agents, over ACP
     - { id: acp-instances, name: acp-instances }
     - { id: tool-acp, name: tool-acp }
+    - { id: acp-agents, name: acp-agents }
 
     # Saved workflows
     - { id: command-workflow, name: command-workflow }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "link.h"
+#include "scribe.h"
+
+namespace graft::external {
+
+/// The commands that a v1 agent has Graft run. They end with this, or when the agent releases them.
+class AgentTerminals
+{
+public:
+    /// `ctx` has injected Shell and SandboxPolicy. `show` takes their output as it comes.
+    AgentTerminals(Context ctx, std::function<void(const acp::TerminalOutput &)> show);
+    ~AgentTerminals();
+    Q_DISABLE_COPY_MOVE(AgentTerminals)
+
+    /// Serves "terminal/…".
+    Task<Json> serve(AgentPtr agent, std::string method, Json params, Stop stop);
+    void killAll();
+
+private:
+    struct Running;
+
+    Task<Json> create(AgentPtr agent, Json params, Stop stop);
+
+    Context m_ctx;
+    std::function<void(const acp::TerminalOutput &)> m_show;
+    std::map<std::string, std::shared_ptr<Running>> m_running;
+};
+
+/// Serve "fs/read_text_file" and "fs/write_text_file". `ctx` has injected Fs and SandboxPolicy.
+Task<Json> readFileFor(Context ctx, AgentPtr agent, Json params, Stop stop);
+Task<Json> writeFileFor(Context ctx, AgentPtr agent, Json params, Stop stop);
+
+} // namespace graft::external
