@@ -28,6 +28,9 @@
     # The Terminal tab, and signing in to agents
     - { id: terminals, name: terminals }
 
+    # External agents in the model picker
+    - { id: acp-offers, name: acp-offers }
+
     # Creator mode
     - { id: cordis-host-runner, name: cordis-host-runner }
 

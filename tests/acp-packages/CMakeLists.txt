@@ -1,5 +1,5 @@
 # The official ACP library, with its schemas. Link test-acp-packages to have them installed and to use packages.h.
-set(files package.json package-lock.json tap.mjs)
+set(files package.json package-lock.json externalagent.mjs tap.mjs)
 list(TRANSFORM files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 add_custom_command(OUTPUT node_modules/.package-lock.json
     COMMAND ${CMAKE_COMMAND} -E copy ${files} .
