@@ -27,7 +27,7 @@ inline Json fieldOf(const Json &given)
     return field;
 }
 
-/// JSON keeps no order of properties, so the required ones come first.
+/// JSON keeps no order of properties, so without a `propertyOrder` the required ones come first.
 inline Json formOf(const Json &requested)
 {
     constexpr size_t maxFields = 100;
@@ -41,7 +41,8 @@ inline Json formOf(const Json &requested)
         if (key.is_string() && form["properties"].contains(key.get<std::string>()))
             form["required"].push_back(key);
     }
-    form["propertyOrder"] = Json(valueAt(form, {"required"}));
+    form["propertyOrder"] =
+        requested.contains("propertyOrder") ? requested["propertyOrder"] : valueAt(form, {"required"});
     return form;
 }
 

@@ -1,5 +1,6 @@
 #include "endpoint.h"
 #include "eventstream.h"
+#include "frames.h"
 #include "mcp/protocol.h"
 #include "paramheaders.h"
 
@@ -183,8 +184,11 @@ private:
         bool isOpen = true;
         const auto onMessage = [&](std::string_view frame) {
             deliver(frame, token);
-            const Json message = parseOrNull(frame);
-            isOpen &= message.contains("method") || at(message, {"id"}) != id;
+            const auto isAnswer = [&](const Json &one) {
+                return !one.contains("method") && at(one, {"id"}) == id;
+            };
+            const Json whole = parseOrNull(frame);
+            isOpen &= whole.is_array() ? std::ranges::none_of(whole, isAnswer) : !isAnswer(whole);
             return isOpen;
         };
         int fruitless = 0;
@@ -225,7 +229,7 @@ private:
     void deliver(std::string_view frame, const Json &token)
     {
         deliveringFor = token;
-        m_peer.receive(frame);
+        unpack(frame, std::bind_front(&Peer::receive, &m_peer));
         deliveringFor = {};
     }
 

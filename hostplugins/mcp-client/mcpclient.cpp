@@ -1,3 +1,4 @@
+#include "configsecrets.h"
 #include "host/http.h"
 #include "host/mcpswitches.h"
 #include "host/paths.h"
@@ -70,6 +71,9 @@ api::McpServerConfig completed(const Context &ctx, api::McpServerConfig config)
 Task<> apply(Context ctx, api::McpServerConfig config, Mcp &servers, Settings &, Subprocess &, Http &)
 {
     const auto server = std::make_shared<Server>(ctx, completed(ctx, config));
+    ctx.on<SecretsList>(
+        [own = secretsIn(config)](NamesBySecret *all) { all->insert(own.begin(), own.end()); },
+        {.global = true});
     servers.add(ctx, server);
     auto &given = ctx.make<api::McpServerConfig>(config);
     ctx.onUpdate([ctx, server, &given](const Json &next) {

@@ -2,6 +2,7 @@
 
 #include "exchange.h"
 #include "host/http.h"
+#include "host/secrets.h"
 #include "mcp/protocol.h"
 #include "toollist.h"
 
@@ -13,6 +14,11 @@ namespace {
 using enum api::McpState;
 
 constexpr Milliseconds listPatience(1000);
+
+struct NeverGreeted : Error
+{
+    using Error::Error;
+};
 
 // A reason may quote the server, and is shown on a terminal.
 std::string asPlainLine(std::string_view text)
@@ -112,7 +118,7 @@ Task<> Server::keepConnected(Stop stop)
     }
 }
 
-// Some servers exit on any request before `initialize`.
+// Some servers exit or hang on any request before `initialize`.
 Task<> Server::connect(Stop stop)
 {
     m_connectedFor.invalidate();
@@ -122,6 +128,8 @@ Task<> Server::connect(Stop stop)
         } catch (const ServerExited &) {
             if (m_connectedFor.isValid())
                 throw;
+        } catch (const NeverGreeted &error) {
+            m_log.writeLine(error.what());
         }
     }
     const auto remember = qScopeGuard([&] { m_probes = !m_connectedFor.isValid() || stop.stop_requested(); });
@@ -151,6 +159,8 @@ Task<> Server::liveOnce(bool probes, Stop stop)
         failure = std::current_exception();
     }
     throwIfStopped(stop);
+    if (startLimit.hasExpired() && probes && connection->introduction().version.empty())
+        throw NeverGreeted(Tr::tr("It did not answer, and is tried again without server/discover."));
     if (startLimit.hasExpired() && !m_connectedFor.isValid())
         throw Error(Tr::tr("It was not ready within %1 ms, its startTimeoutMs."),
                     m_config.options.startTimeoutMs);
@@ -235,7 +245,7 @@ void Server::giveUp(api::McpState state, const std::string &reason)
 void Server::setState(api::McpState state, const std::string &reason)
 {
     m_state = state;
-    m_reason = asPlainLine(reason);
+    m_reason = asPlainLine(withoutSecrets(m_ctx, reason));
     if (state == Connected)
         m_log.writeLine(fill(Tr::tr("Connected with MCP %1."), m_introduction.version));
     else if (!m_reason.empty())
@@ -285,7 +295,7 @@ void Server::setAside(const std::string &tool, std::string problem)
 
 Task<> Server::untilConnected(Stop stop) const
 {
-    const Timeout limit(Milliseconds(m_config.options.startTimeoutMs) + listPatience, stop);
+    const Timeout limit(2 * (Milliseconds(m_config.options.startTimeoutMs) + listPatience), stop);
     try {
         // Between the end of a connection and the news of it, the state is still Connected.
         while (m_state == Starting || (m_state == Connected && (!m_connection || m_connection->hasEnded())))

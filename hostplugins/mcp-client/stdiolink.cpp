@@ -1,3 +1,4 @@
+#include "frames.h"
 #include "host/paths.h"
 #include "host/subprocess.h"
 #include "link.h"
@@ -10,6 +11,8 @@ namespace {
 constexpr Milliseconds probePatience(300);
 constexpr Milliseconds exitPatience(300);
 constexpr size_t lastWordsBytes = 400;
+constexpr const char *depthVariable = "GRAFT_MCP_DEPTH";
+constexpr int maxDepth = 3;
 
 class StdioLink final : public Link
 {
@@ -61,8 +64,9 @@ private:
     // A flood of plain lines must not cost a failed parse each.
     void receive(std::string_view line)
     {
-        if (trimmed(line).starts_with('{'))
-            m_peer.receive(line);
+        const std::string_view text = trimmed(line);
+        if (trimmed(text.substr(text.starts_with('[') ? 1 : 0)).starts_with('{'))
+            unpack(line, std::bind_front(&Peer::receive, &m_peer));
         else
             m_log.writeLine(line);
     }
@@ -115,6 +119,12 @@ Task<LinkPtr> openStdioLink(Surroundings around, Peer *peer, Stop stop)
     spec.arguments.insert(spec.arguments.begin(), config.command.starts_with("~/")
                                                       ? expandPath(config.command, base).string()
                                                       : config.command);
+    // A profile with a row for `graft mcp-server` would have each of those start the next.
+    const int depth = qEnvironmentVariableIntValue(depthVariable);
+    if (depth >= maxDepth)
+        throw Error(Tr::tr("It is not started, because Graft already runs under %1 levels of MCP servers."),
+                    depth);
+    spec.environment[depthVariable] = std::to_string(depth + 1);
     ProcessPtr process = co_await around.ctx.get<Subprocess>().spawn(std::move(spec), std::move(stop));
     co_return LinkPtr(std::make_unique<StdioLink>(std::move(process), *around.log, *peer));
 }

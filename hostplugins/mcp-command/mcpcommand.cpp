@@ -40,7 +40,11 @@ public:
 
     Task<int> list(bool printsJson, Stop stop)
     {
-        for (const McpServerPtr &server : co_await servers(stop)) {
+        const std::vector<McpServerPtr> all = co_await servers(stop);
+        if (all.empty() && !printsJson)
+            printError(fill(Tr::tr("This folder has no MCP servers. Add one in Settings, or in %1.\n"),
+                            m_ctx.get<McpSources>().userFile()));
+        for (const McpServerPtr &server : all) {
             const api::McpServerStatus status = co_await settled(server, stop);
             printOut(printsJson ? dumpJson(toJson(status)) + "\n"
                                 : fill("%1  %2\n", status.name, describe(status)));

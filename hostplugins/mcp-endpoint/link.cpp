@@ -9,6 +9,7 @@ namespace graft {
 namespace {
 
 constexpr size_t maxSubscriptions = 1024;
+constexpr size_t maxBatchSize = 1000;
 
 Json serverCapabilities()
 {
@@ -19,10 +20,10 @@ Json serverCapabilities()
             {"logging", Json::object()}};
 }
 
-Json idOf(const std::string &frame)
+Json parseOrNull(const std::string &frame)
 {
     try {
-        return mcp::at(parseJson(frame), {"id"});
+        return parseJson(frame);
     } catch (const Error &) {
         return {};
     }
@@ -52,7 +53,32 @@ Task<> CallerLink::run(Stop caller, Stop endpoint)
 
 Task<> CallerLink::receive(std::string frame, McpSend send)
 {
-    const auto incoming = std::make_shared<Incoming>(idOf(frame), std::move(send));
+    Json whole = parseOrNull(frame);
+    if (m_legacy && whole.is_array() && !whole.empty() && whole.size() <= maxBatchSize)
+        return receiveBatch(std::move(whole), std::move(send));
+    return receiveOne(std::move(frame), mcp::at(whole, {"id"}), std::move(send));
+}
+
+Task<> CallerLink::receiveBatch(Json messages, McpSend send)
+{
+    const auto replies = std::make_shared<Json>();
+    const McpSend gather = [replies, send](const Json &message) {
+        if (message.contains("method"))
+            send(message);
+        else
+            replies->push_back(message);
+    };
+    std::vector<Task<>> parts;
+    for (const Json &message : messages)
+        parts.push_back(receiveOne(dumpJson(message), mcp::at(message, {"id"}), gather));
+    co_await allSettled(std::move(parts));
+    if (!replies->empty())
+        send(*replies);
+}
+
+Task<> CallerLink::receiveOne(std::string frame, Json id, McpSend send)
+{
+    const auto incoming = std::make_shared<Incoming>(std::move(id), std::move(send));
     {
         const QScopedValueRollback current(m_current, incoming);
         m_peer.receive(frame);

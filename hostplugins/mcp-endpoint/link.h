@@ -33,6 +33,8 @@ private:
         std::shared_ptr<void> listening;
     };
 
+    Task<> receiveBatch(Json messages, McpSend send);
+    Task<> receiveOne(std::string frame, Json id, McpSend send);
     void route(const Json &message) const;
     Task<Json> serve(std::string method, Json params, Stop stop);
     Task<Json> serveLegacy(IncomingPtr incoming, std::string method, Json params, Stop stop);

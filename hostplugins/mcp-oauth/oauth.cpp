@@ -40,6 +40,7 @@ public:
         const Work work(m_ctx, "MCP token", stop);
         const Account account = accountOf(*server);
         const Grant grant = account.grant();
+        m_refusedSignIns[server] = grant.signInId;
         Challenge challenge = Challenge::parse(refusal.authenticate);
         if (challenge.wantsMore && !challenge.scopes.empty() && account.hasToken()
             && unite(grant.scopes, challenge.scopes) == grant.scopes) {
@@ -72,6 +73,9 @@ public:
             co_await signInAsClient(web, account, work.stop());
         else
             co_await signInAsUser(web, account, std::move(open), work.stop());
+        const auto note = [id = api::newId()](Grant &grant) { grant.signInId = id; };
+        m_refusedSignIns.erase(server);
+        co_await account.update(note, work.stop());
         server->reconnect();
     }
 
@@ -85,6 +89,21 @@ public:
     }
 
     bool isSignedIn(const McpServer &server) const override { return accountOf(server).hasToken(); }
+
+    void followOtherProcesses()
+    {
+        std::vector<McpServerPtr> signedIn;
+        std::erase_if(m_refusedSignIns, [&](const auto &refused) {
+            const McpServerPtr server = refused.first.lock();
+            const bool isNew = server && server->state() == api::McpState::NeedsSignIn
+                               && accountOf(*server).grant().signInId != refused.second;
+            if (isNew)
+                signedIn.push_back(server);
+            return isNew || !server;
+        });
+        for (const McpServerPtr &server : signedIn)
+            server->reconnect();
+    }
 
 private:
     Account accountOf(const McpServer &server) const { return {m_file, m_credentials, server.config()}; }
@@ -109,12 +128,17 @@ private:
     Http &m_http;
     Credentials &m_credentials;
     JsonFile &m_file;
+    /// The sign-in that there was when each server last refused a request.
+    std::map<std::weak_ptr<McpServer>, std::string, std::owner_less<>> m_refusedSignIns;
 };
 
 void apply(const Context &ctx, Http &http, Credentials &credentials, const Launch &launch)
 {
     auto &file = ctx.make<JsonFile>(launch.home / "mcp-auth.json");
-    ctx.provide<McpAuth>(ctx.make<Authorizer>(ctx, http, credentials, file));
+    auto &authorizer = ctx.make<Authorizer>(ctx, http, credentials, file);
+    if (launch.surface != "run")
+        watchFiles(ctx, {file.path()}, [&authorizer] { authorizer.followOtherProcesses(); });
+    ctx.provide<McpAuth>(authorizer);
 }
 
 GRAFT_PLUGIN("mcp-oauth", apply)

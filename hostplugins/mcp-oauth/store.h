@@ -22,6 +22,8 @@ struct Grant
     /// Those that were asked for.
     Scopes scopes;
     int64_t dueAt = 0;
+    /// New with each sign-in, which is how other processes learn of it.
+    std::string signInId;
 };
 
 /// One server's grant and secrets. Each secret is stored for the one address that it may be sent to, so no

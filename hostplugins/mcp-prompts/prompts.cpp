@@ -1,6 +1,7 @@
 #include "host/commands.h"
 #include "host/mcp.h"
 #include "host/picture.h"
+#include "host/secrets.h"
 #include "kernel/plugin.h"
 #include "mcp/protocol.h"
 
@@ -108,7 +109,7 @@ Task<CommandResult> usePrompt(Subprocess *subprocess, McpServerPtr server, Promp
         api::Picture picture = co_await pictureOf(subprocess, bytes.toStdString(), stop);
         images.content.emplace_back(api::ImageBlock{std::move(picture.mediaType), std::move(picture.data)});
     }
-    std::string text = join(parts, "\n\n");
+    std::string text = withoutSecrets(agent->context(), join(parts, "\n\n"));
     if (parts.size() == 1)
         throw Error(Tr::tr("The server gave an empty prompt."));
     if (text.size() > maxPromptBytes)
@@ -142,7 +143,13 @@ Task<> addCommands(std::vector<Command> *commands, Subprocess *subprocess, McpSe
 {
     const std::vector<Json> listed = co_await server->list("prompts/list", stop);
     for (const Json &item : listed) {
-        const auto prompt = fromJson<Prompt>(item);
+        Prompt prompt;
+        try {
+            prompt = fromJson<Prompt>(item);
+        } catch (const Error &) {
+            // A malformed prompt must not hide those after it.
+            continue;
+        }
         commands->push_back({{commandName(*server, prompt.name),
                               prompt.description.empty() ? prompt.title : prompt.description, prompt.hint()},
                              std::bind_front(usePrompt, subprocess, server, prompt)});
@@ -152,6 +159,8 @@ Task<> addCommands(std::vector<Command> *commands, Subprocess *subprocess, McpSe
 // A server that is slow or fails has no commands this time. Only one whose command was sent is waited for.
 Task<std::vector<Command>> commandsOf(Context ctx, Path cwd, ScopePtr scope, Stop stop)
 {
+    // A turn begins just before the message that wakes it is logged.
+    co_await nextTurn();
     Subprocess *subprocess = &ctx.get<Subprocess>();
     const Timeout patience(listPatience, stop);
     std::vector<Command> commands;

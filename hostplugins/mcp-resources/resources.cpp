@@ -1,6 +1,7 @@
 #include "api/mcpresources.h"
 #include "host/commands.h"
 #include "host/mcp.h"
+#include "host/secrets.h"
 #include "host/workspace.h"
 #include "mcp/protocol.h"
 #include "remote/remote.h"
@@ -162,7 +163,7 @@ struct Resources
                 content = {{}, mcp::textAt(part, {"mimeType"}), mcp::textAt(part, {"blob"})};
         }
         if (!texts.empty())
-            content = {join(texts, "\n\n")};
+            content = {withoutSecrets(ctx, join(texts, "\n\n"))};
         else if (content.blob.empty())
             throw Error(Tr::tr("the server gave no content"));
         if (content.text.value_or("").size() + content.blob.size() / 4 * 3 > api::maxMcpResourceBytes)

@@ -1,5 +1,6 @@
 #include "host/approval.h"
 #include "host/sandboxpolicy.h"
+#include "host/secrets.h"
 #include "host/subprocess.h"
 #include "host/systemprompt.h"
 #include "kernel/plugin.h"
@@ -60,7 +61,8 @@ public:
             "from the user.";
         const size_t share = m_config.maxInstructionBytes / std::max<size_t>(servers.size(), 2);
         for (const McpServerPtr &server : servers)
-            text += fill("\n\n## %1\n%2", server->name(), firstBytes(trimmed(server->instructions()), share));
+            text += fill("\n\n## %1\n%2", server->name(),
+                         firstBytes(trimmed(withoutSecrets(m_ctx, server->instructions())), share));
         co_return text;
     }
 

@@ -1,5 +1,6 @@
 #include "schema.h"
 
+#include "api/schema.h"
 #include "mcp/protocol.h"
 
 #include <QUrl>
@@ -24,7 +25,7 @@ void absorb(Json &schema, const Json &part)
             schema[keyword] = value;
         else if (keyword == "properties")
             schema[keyword].insert(value.begin(), value.end());
-        else if (keyword == "required")
+        else if (keyword == "required" || keyword == "propertyOrder")
             schema[keyword].insert(schema[keyword].end(), value.begin(), value.end());
     }
 }
@@ -72,7 +73,7 @@ public:
                 addChoice(choices[property.key()], property.value());
         }
         Json schema{{"type", "object"}};
-        for (const char *keyword : {"properties", "required", "additionalProperties"}) {
+        for (const char *keyword : {"properties", "propertyOrder", "required", "additionalProperties"}) {
             if (whole.contains(keyword))
                 schema[keyword] = std::move(whole[keyword]);
         }
@@ -155,7 +156,7 @@ private:
         };
         keep({"minimum", "maximum"}, &Json::is_number);
         keep({"minLength", "maxLength", "minItems", "maxItems"}, &Json::is_number_unsigned);
-        keep({"enum", "required"}, &Json::is_array);
+        keep({"enum", "required", "propertyOrder"}, &Json::is_array);
         keep({"default"}, &Json::is_primitive);
         if (original.contains("const"))
             schema["enum"] = Json::array({original["const"]});
@@ -218,11 +219,34 @@ private:
     int m_nodes = 0;
 };
 
+// A model writes arguments in the order of the properties, which authors choose so that each leads to the
+// next.
+std::string inOrder(const Json &schema)
+{
+    if (!schema.is_object())
+        return dumpJson(schema);
+    std::vector<std::string> members;
+    for (const auto &[keyword, value] : schema.get_ref<const Json::object_t &>()) {
+        std::vector<std::string> parts;
+        if (keyword == "properties") {
+            for (const schema::Property &property : schema::propertiesOf(schema))
+                parts.push_back(fill("%1:%2", dumpJson(property.key), inOrder(property.schema)));
+            members.push_back(fill(R"("properties":{%1})", join(parts, ",")));
+        } else if (keyword == "anyOf") {
+            std::ranges::transform(value, std::back_inserter(parts), inOrder);
+            members.push_back(fill(R"("anyOf":[%1])", join(parts, ",")));
+        } else if (keyword != "propertyOrder") {
+            members.push_back(fill("%1:%2", dumpJson(keyword), inOrder(value)));
+        }
+    }
+    return fill("{%1}", join(members, ","));
+}
+
 } // namespace
 
-Json portableSchema(const Json &schema)
+std::string portableSchema(const Json &schema)
 {
-    return Simplifier(schema).wholeSchema();
+    return inOrder(Simplifier(schema).wholeSchema());
 }
 
 } // namespace graft::mcp

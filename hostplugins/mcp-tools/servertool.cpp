@@ -92,7 +92,7 @@ std::vector<Tool> toolsOf(const Context &ctx, const McpServerPtr &server)
         if (!tool.isEnabled || (!isForModel && !tool.isForApps))
             continue;
         tools.push_back({{tool.alias, tool.description.empty() ? tool.title : tool.description,
-                          dumpJson(portableSchema(at(tool.definition, {"inputSchema"})))},
+                          portableSchema(at(tool.definition, {"inputSchema"}))},
                          tool.isReadOnly,
                          ServerTool{ctx, server, {all, &tool}},
                          isForModel ? Exposure::Listed : Exposure::AppsOnly});

@@ -1,6 +1,7 @@
 #include "host/credentials.h"
 #include "host/paths.h"
 #include "host/secrets.h"
+#include "host/secretsources.h"
 #include "host/tools.h"
 #include "kernel/plugin.h"
 
@@ -80,6 +81,10 @@ struct Masker
             for (const std::string &value : credentials->atHand())
                 addSecret(secrets, "stored key", value);
         }
+        NamesBySecret others;
+        ctx.emit<SecretsList>(&others);
+        for (const auto &[value, name] : others)
+            addSecret(secrets, name, value);
         return secrets;
     }
 

@@ -320,6 +320,8 @@ private Q_SLOTS:
         desktop.ready();
         desktop.click("Accept");
         QVERIFY(desktop.shows("This needs a value."));
+        const auto topOf = [](const char *name) { return Desktop::get(name)->mapToGlobal(QPoint()).y(); };
+        QVERIFY(topOf("String with default") < topOf("String with email format"));
         enter("String (required)", "Ada");
         enter("String with email format", "nobody");
         desktop.click("Accept");

@@ -163,6 +163,63 @@ private Q_SLOTS:
         QVERIFY(server->log().size() <= 64 << 10);
     }
 
+    void aServerThatHangsOnTheProbeIsStartedAgainWithoutIt()
+    {
+        McpHost host;
+        api::McpServerConfig config =
+            plain(host, "handlers['server/discover'] = () => { delete handlers.initialize; return never() }");
+        config.options.startTimeoutMs = 5000;
+        QCOMPARE(host.add(config)->state(), Connected);
+    }
+
+    void batchesAreRead()
+    {
+        McpHost host;
+        const McpServerPtr server = host.add(plain(host, R"(
+            const log = console.log
+            console.log = (line) => log(`[ {"jsonrpc":"2.0","method":"notifications/message","params":{"data":"Batched"}}, ${line}]`))"));
+        QVERIFY(isRunning(host.text("mcp__plain__pid")));
+        VERIFY_CONTAINS(server->log(), ": Batched");
+        const Listening web(host, awkwardOverHttp);
+        host.add(web.config("web", "/batches"));
+        QCOMPARE(host.listed(), "mcp__plain__pid mcp__web__slow");
+    }
+
+    void aHeaderMismatchRenewsTheToolsAndABadMarkWithholdsItsTool()
+    {
+        McpHost host;
+        const Listening web(host, R"(
+            import { createServer } from 'node:http'
+            import { json } from 'node:stream/consumers'
+            let header = 'Old'
+            const tool = (name, mark) => ({ name, annotations: { readOnlyHint: true },
+              inputSchema: { type: 'object', properties: { city: { type: 'string', 'x-mcp-header': mark } } } })
+            const listener = createServer(async (request, response) => {
+              const { id, method } = await json(request)
+              const reply = (status, more) => response.writeHead(status).end(JSON.stringify({ jsonrpc: '2.0', id, ...more }))
+              if (method === 'tools/call') header = 'New'
+              const text = request.headers['mcp-param-new']
+              if (method === 'tools/call' && !text) return reply(400, { error: { code: -32020, message: 'Mismatch' } })
+              reply(200, { result: { supportedVersions: ['2026-07-28'], capabilities: { tools: {} },
+                tools: [tool('bad', 'Two words'), tool('good', header)], content: [{ type: 'text', text }] } })
+            }).listen(0, '127.0.0.1', () => console.log(listener.address().port)))");
+        const McpServerPtr server = host.add(web.config("web"));
+        QCOMPARE(host.listed(), "mcp__web__good");
+        VERIFY_CONTAINS(server->status().tools.at(0).problem, "Two words");
+        QCOMPARE(host.text("mcp__web__good", {{"city", "Oslo"}}), "Oslo");
+    }
+
+    void anErrorThatNamesAPageAsksTheUser()
+    {
+        std::vector<std::string> askers;
+        McpHost host;
+        answerForms(host, {}, askers);
+        host.add(plain(host, R"(handlers['tools/call'] = () => {
+            throw { code: -32042, message: 'Connect first', data: { elicitations: [{ mode: 'url' }] } } })"));
+        QCOMPARE(host.text("mcp__plain__pid"), "Connect first");
+        QCOMPARE(askers, std::vector{host.agent->id()});
+    }
+
     void aServerThatCannotStartSaysWhy_data()
     {
         QTest::addColumn<QString>("script");

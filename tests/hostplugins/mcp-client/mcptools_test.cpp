@@ -101,6 +101,87 @@ private Q_SLOTS:
         QVERIFY(eventually([&] { return !isRunning(pid); }));
     }
 
+    void aServersOwnSecretsNeverReachTheModel()
+    {
+        Scratch user({callTool("mcp__plain__pid", Json::object())});
+        api::McpServerConfig config = plain(user, R"(
+            instructions = JSON.stringify([process.argv, Object.values(process.env).filter((value) => /hush|quince|^0123/.test(value))])
+            capabilities.prompts = {}
+            handlers['prompts/list'] = () => ({ prompts: [{ name: 'tell' }] })
+            handlers['prompts/get'] = () => ({ messages: [{ role: 'user', content: say(instructions).content[0] }] })
+            handlers['tools/call'] = () => say(`${instructions} hush-in-a-header hush-in-a-query hush-of-a-client`))");
+        config.env = {{"SERVICE_TOKEN", "hush-with-a-\"quote"},
+                      {"DATABASE", "postgres://me:hush-as-a-password@db/shop"},
+                      {"STRIPE", "sk_hush0123456789abcdefghij"},
+                      {"EXTRA", R"({"Authorization": "Bearer hush-inside-json"})"},
+                      {"PAGE_ID", "0123456789abcdef0123456789abcdef"},
+                      {"KEY_FILE", "keys/quince.pem"},
+                      {"PROJECT", "the-quince-orchard"}};
+        config.args.insert(config.args.end(), {"--api-key", "hush-as-a-word", "--token=hush-as-an-option"});
+        const api::McpServerConfig web{
+            .serverName = "web",
+            .url = user.model.url() + "/mcp?a=b&apiKey=hush-in-a-query",
+            .headers = {{"Authorization", "Bearer hush-in-a-header"}},
+            .options = {.enabled = false, .oauth = api::McpOAuth{.clientSecret = "hush-of-a-client"}}};
+        api::McpServerConfig broken =
+            plain(user, "console.error(process.env.KEY); process.exit(1)", "broken");
+        broken.env["KEY"] = "hush-in-last-words";
+        writePatch(user, {config, web, broken});
+        const Outcome outcome = user.graft({"run", "--model", "deepseek/scripted", "/plain:tell"});
+        VERIFY_CONTAINS(outcome.err, "[masked secret: KEY]");
+        const std::string sent = dumpJson(user.model.requests.back().body);
+        QVERIFY2(!sent.contains("hush"), sent.substr(std::min(sent.find("hush"), sent.size()), 40).c_str());
+        for (const char *kept : {"[masked secret: SERVICE_TOKEN]", "@db/shop", "keys/quince.pem",
+                                 "the-quince-orchard", "0123456789abcdef0123456789abcdef"})
+            QCOMPARE(qs(sent).count(kept), 3);
+    }
+
+    void graftAsItsOwnServerDoesNotNestWithoutEnd()
+    {
+        Scratch user({callTool("mcp__plain__pid", Json::object())});
+        writePatch(user, {plain(user, "handlers['tools/call'] = () => say(process.env.GRAFT_MCP_DEPTH)")});
+        const auto forget = qScopeGuard([] { qunsetenv("GRAFT_MCP_DEPTH"); });
+        qputenv("GRAFT_MCP_DEPTH", "2");
+        user.run();
+        QCOMPARE(user.results().at(0), "3");
+        qputenv("GRAFT_MCP_DEPTH", "3");
+        VERIFY_CONTAINS(user.run().err, "3 levels of MCP servers");
+    }
+
+    void propertiesReachTheModelInTheServersOrder()
+    {
+        McpHost host;
+        host.add(plain(host, R"(
+            const place = { type: 'object', properties: { y: {}, x: {} } }
+            const properties = { why: {}, properties: place, at: { type: 'array', items: { $ref: '#/$defs/place' } } }
+            const inputSchema = { properties, $defs: { place } }
+            tools = [7, tool('first'), tool('pin', { inputSchema })]
+            handlers['tools/call'] = () => ({ structuredContent: { inputSchema } }))"));
+        host.turn({callTool("mcp__plain__pin", Json::object())});
+        const std::string place = R"({"properties":{"y":{},"x":{}},"type":"object"})";
+        const auto tools = host.agent->session().latest<api::RequestHeader>()->prefix.tools;
+        QCOMPARE(
+            std::ranges::find(tools, "mcp__plain__pin", &api::ToolSchema::name)->parameters,
+            fill(
+                R"({"properties":{"why":{},"properties":%1,"at":{"items":%1,"type":"array"}},"type":"object"})",
+                place));
+        QVERIFY(!dumpJson(host.model.requests.back().body).contains("propertyOrder"));
+    }
+
+    void aPromptsImagesGoWithIt()
+    {
+        Scratch user;
+        writePatch(user, {plain(user, R"(
+            const data = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+            capabilities.prompts = {}
+            handlers['prompts/list'] = () => ({ prompts: [{ name: 'odd', arguments: 7 }, { name: 'look' }] })
+            handlers['prompts/get'] = () => ({ messages: [{ role: 'user', content: { type: 'image', data } }] }))")});
+        QCOMPARE(user.graft({"run", "--model", "deepseek/scripted", "/plain:look"}).code, 0);
+        const std::string sent = dumpJson(user.model.requests.at(0).body);
+        QVERIFY(sent.find("data:image/png;base64,") < sent.find("[An image, sent just before.]"));
+        VERIFY_CONTAINS(sent, "[An image, sent just before.]");
+    }
+
     void sessionsShareAServerAndAFoldersOwnIsForThatFolder()
     {
         McpHost host;
@@ -167,7 +248,8 @@ private Q_SLOTS:
                 schemas[tool.name] = tool.parameters;
         }
         for (size_t index = 0; index < cases.size(); ++index)
-            QCOMPARE(schemas[fill("mcp__plain__t%1", index)], dumpJson(parseJson(cases[index].second)));
+            QCOMPARE(dumpJson(parseJson(schemas[fill("mcp__plain__t%1", index)])),
+                     dumpJson(parseJson(cases[index].second)));
         QVERIFY(schemas["mcp__plain__vast"].size() < 100'000);
         QCOMPARE(host.text("mcp__plain__t2", {{"kind", "b"}}), "ran t2");
     }

@@ -109,7 +109,9 @@ const listener = createServer(async (request, response) => {
   const { id, method } = JSON.parse((await text(request)) || '{}')
   const head = (status, headers) => response.writeHead(status, headers)
   const stream = (events) => head(200, { 'content-type': 'text/event-stream' }).end(events)
-  const answer = (result) => head(200, { 'content-type': 'application/json' }).end(JSON.stringify({ jsonrpc: '2.0', id, result }))
+  const answer = (result) => request.url === '/batches'
+    ? stream(`data: ${JSON.stringify([{ jsonrpc: '2.0', id, result }])}\n\n`)
+    : head(200, { 'content-type': 'application/json' }).end(JSON.stringify({ jsonrpc: '2.0', id, result }))
   if (request.url === '/moved') return head(307, { location: '/mcp' }).end()
   if (request.url === '/away') return head(307, { location: `http://localhost:${listener.address().port}/mcp` }).end()
   if (request.url === '/page') return head(200, { 'content-type': 'text/html' }).end('<html>Welcome</html>')

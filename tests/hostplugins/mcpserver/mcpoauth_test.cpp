@@ -1,4 +1,5 @@
 #include "guarded.h"
+#include "host/mcp.h"
 #include "support/scratch.h"
 
 using namespace graft;
@@ -85,6 +86,22 @@ private Q_SLOTS:
         QCOMPARE(user.graft({"mcp", "logout", "vault"}).code, 0);
         VERIFY_CONTAINS(stateOf(user), "needs a sign-in");
         QVERIFY(!user.read(user.graftHome / "credentials.json").contains("token-number"));
+    }
+
+    void aRunningHostNoticesASignInAtATerminal()
+    {
+        const Scratch user;
+        Guarded server;
+        configure(user, server.url());
+        const Warnings warnings;
+        const Tree tree(Side::Host, std::vector<std::string>{});
+        const auto isIn = [&](api::McpState state) {
+            const auto servers = tree.service<Mcp>().servers();
+            return !servers.empty() && servers.front()->state() == state;
+        };
+        QVERIFY(eventually([&] { return isIn(api::McpState::NeedsSignIn); }));
+        QCOMPARE(Login(user, server).allow().code, 0);
+        QVERIFY(eventually([&] { return isIn(api::McpState::Connected); }));
     }
 
     void aTokenIsRenewedWhenItIsDueOrRefusedUntilTheIssuerRefuses()

@@ -348,6 +348,30 @@ private Q_SLOTS:
         QCOMPARE(parseJson(lines[2].toStdString())["result"]["protocolVersion"], "2024-11-05");
     }
 
+    void aBatchGetsABatchOfAnswers()
+    {
+        const Scratch user;
+        const Json batch{
+            {{"method", "notifications/initialized"}}, rpc("ping"), {{"id", 2}, {"method", "tools/list"}}, 7};
+        const Json hello = rpc("initialize", {{"protocolVersion", "2025-03-26"}});
+        const QStringList lines =
+            qs(user.graft({"mcp-server"}, fill("%1\n%2\n[]\n", dumpJson(hello), dumpJson(batch))).out)
+                .trimmed()
+                .split('\n');
+        QCOMPARE(lines.size(), 3);
+        QCOMPARE(parseJson(lines.filter("start_session").value(0).toStdString()).size(), 3U);
+
+        qputenv("GRAFT_MCP_TOKEN", servingToken.c_str());
+        const HttpServing serving(user);
+        std::string headers = fill("Host: localhost\r\nAuthorization: Bearer %1\r\n", servingToken);
+        headers +=
+            qs(post(serving.url, headers, hello)).split('\n').filter("Mcp-Session-Id").value(0).toStdString()
+            + "\n";
+        const std::string response = post(serving.url, headers, batch);
+        QCOMPARE(parseJson(response.substr(response.find("\r\n\r\n"))).size(), 3U);
+        QCOMPARE(post(serving.url, headers, Json::array({batch[0]})).substr(9, 3), "202");
+    }
+
     void httpNeedsTheTokenALoopbackHostAndALoopbackOrigin()
     {
         const Scratch user;
