@@ -20,6 +20,7 @@ int printUsage()
                "  graft profile COMMAND               list, create, copy or choose profiles\n"
                "  graft mcp COMMAND                   list MCP servers, and sign in to them\n"
                "  graft mcp-server [OPTIONS]          let another agent use Graft over MCP\n"
+               "  graft agent list                    list the external agents\n"
                "  graft doctor                        say which sandbox is in force\n"
                "  graft host                          serve windows; a window starts it by itself\n"
                "  graft --dump-config                 print both plugin trees\n"

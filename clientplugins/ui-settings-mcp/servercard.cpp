@@ -49,8 +49,9 @@ ServerCard::ServerCard(Context ctx, api::McpServerRef server, std::function<void
     , m_server(std::move(server))
     , m_name(printable(qs(m_server.name)))
     , m_switch(new Switch(Tr::tr("Use %1").arg(m_name)))
-    , m_tools(new ToolList(
-          [this](const std::string &tool, bool isOn) { ask<api::SwitchMcp>({m_server, tool, isOn}); }))
+    , m_tools(new SwitchList(Tr::tr("Filter the tools"), [this](const std::string &tool, bool isOn) {
+        ask<api::SwitchMcp>({m_server, tool, isOn});
+    }))
 {
     setAccessibleName(m_name);
     connect(m_switch, &Switch::clicked, this,
@@ -132,7 +133,11 @@ void ServerCard::present(const api::McpServerEntry &entry, bool isSignedIn)
     m_unfold->setIcon(themeIcon(m_tools->isHidden() ? "chevron-right" : "chevron-down"));
     m_unfold->setVisible(count > 0 || isConnected);
     m_unfold->setEnabled(count > 0);
-    m_tools->present(status.tools);
+    std::vector<SwitchList::Item> items;
+    for (const api::McpToolStatus &tool : status.tools)
+        items.push_back({tool.name, tool.title, tool.isReadOnly ? Tr::tr("read-only") : QString(),
+                         tool.description, tool.problem, tool.isEnabled});
+    m_tools->present(std::move(items));
     m_switch->setVisible(!entry.isMistaken);
     m_showLog->setVisible(!entry.isMistaken);
     m_restart->setVisible(!entry.isMistaken && status.state != api::McpState::Off);

@@ -2,10 +2,12 @@
 
 #include "api/mcpsettings.h"
 #include "kernel/context.h"
-#include "toollist.h"
 #include "widgets/button.h"
 #include "widgets/card.h"
+#include "widgets/layouts.h"
 #include "widgets/outputview.h"
+#include "widgets/switch.h"
+#include "widgets/switchlist.h"
 
 namespace graft {
 
@@ -43,7 +45,7 @@ private:
     Switch *m_switch;
     QBoxLayout *m_buttons = row({}, 0);
     Button *m_unfold, *m_showLog, *m_restart, *m_signIn, *m_signOut, *m_edit, *m_remove;
-    ToolList *m_tools;
+    SwitchList *m_tools;
     OutputView *m_logView = new OutputView;
     QWidget *m_log;
 };

@@ -49,13 +49,14 @@ ElicitationCard::ElicitationCard(const QString &title, api::Elicitation request,
     accept->setKey(Qt::ALT | Qt::Key_Y);
     Button *decline = answerButton(Tr::tr("Decline"), api::ElicitationAction::Decline);
     decline->setKey(Qt::ALT | Qt::Key_N);
-    body()->addLayout(
-        column({new Label(title, Label::Title), m_scroll, m_failure,
-                row({{new Label(m_form ? Tr::tr("Never type a password or key here.") : "", Label::Small), 1},
-                     answerButton(Tr::tr("Cancel"), api::ElicitationAction::Cancel),
-                     decline,
-                     accept})},
-               8, {13, 12, 13, 12}));
+    auto *warning = new Label(m_form ? Tr::tr("Never type a password or key here.") : "", Label::Small);
+    warning->setWordWrap(true);
+    body()->addLayout(column({new Label(title, Label::Title), m_scroll, m_failure,
+                              row({{warning, 1},
+                                   answerButton(Tr::tr("Cancel"), api::ElicitationAction::Cancel),
+                                   decline,
+                                   accept})},
+                             8, {13, 12, 13, 12}));
 }
 
 void ElicitationCard::focusFirstField()

@@ -1,6 +1,6 @@
 #include "host/acpagents.h"
+#include "host/acpentry.h"
 #include "host/credentials.h"
-#include "host/paths.h"
 #include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
@@ -23,13 +23,13 @@ public:
     std::vector<api::AcpAgentConfig> list() override
     {
         std::vector<api::AcpAgentConfig> configs;
-        for (const auto &[id, entry] : valueAt(m_file.value(), {"agents"}).items()) {
-            auto &config = configs.emplace_back(fromJson<api::AcpAgentConfig>(entry));
-            config.id = id;
-            if (config.name.empty())
-                config.name = id;
-            config.profileDir =
-                expandPath(config.profileDir.empty() ? "acp-profiles/" + id : config.profileDir, m_home);
+        const Json &agents = valueAt(m_file.value(), {"agents"});
+        for (const auto &[id, entry] : agents.is_object() ? agents.get<Json::object_t>() : Json::object_t()) {
+            try {
+                configs.push_back(acpConfigOf(id, entry, m_home));
+            } catch (const Error &) {
+                // Settings shows the mistake, and the other agents still work.
+            }
         }
         return configs;
     }
@@ -39,7 +39,7 @@ public:
         const std::string provider = api::acpProviderOf(config.id);
         Environment environment = config.env;
         for (const std::string &name : config.secrets)
-            environment[name] = co_await m_credentials.read(provider + "/" + name, provider, stop);
+            environment[name] = co_await m_credentials.read(acpSecretName(config.id, name), provider, stop);
         co_return environment;
     }
 

@@ -8,6 +8,6 @@ complete -c graft -l dump-config -d 'Print both plugin trees'
 function __graft_verbs -a command
     graft $command --safe-mode --help | string replace -rf ".*graft $command ([a-z]+(?: \| [a-z]+)*).*" '$1' | string split ' | '
 end
-for command in session plugin profile mcp
+for command in agent session plugin profile mcp
     complete -c graft -f -n "test (commandline -opc)[-1] = $command" -a "(__graft_verbs $command)"
 end

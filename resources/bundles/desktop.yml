@@ -90,6 +90,9 @@
         - { id: ui-mcp-elicitation, name: ui-mcp-elicitation }
         - { id: ui-settings-mcp, name: ui-settings-mcp }
 
+        # Settings → Agents
+        - { id: ui-settings-agents, name: ui-settings-agents }
+
         # MCP Apps
         - { id: ui-mcp-apps, name: ui-mcp-apps }
 

@@ -31,6 +31,9 @@
     # External agents in the model picker
     - { id: acp-offers, name: acp-offers }
 
+    # Settings → Agents
+    - { id: acp-settings, name: acp-settings }
+
     # Creator mode
     - { id: cordis-host-runner, name: cordis-host-runner }
 
