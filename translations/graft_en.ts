@@ -115,5 +115,40 @@
             <numerusform>%n results</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>About %Ln token(s) of the section that lists skills</source>
+        <translation>
+            <numerusform>About %Ln token of the section that lists skills</numerusform>
+            <numerusform>About %Ln tokens of the section that lists skills</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>About %Ln token(s) in each request</source>
+        <translation>
+            <numerusform>About %Ln token in each request</numerusform>
+            <numerusform>About %Ln tokens in each request</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>With the preset %1, tools and prompt take about %Ln token(s) of each request.</source>
+        <translation>
+            <numerusform>With the preset %1, tools and prompt take about %Ln token of each request.</numerusform>
+            <numerusform>With the preset %1, tools and prompt take about %Ln tokens of each request.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Its %n version(s) go for good. Packages that you saved from it stay.</source>
+        <translation>
+            <numerusform>Its only version goes for good. Packages that you saved from it stay.</numerusform>
+            <numerusform>Its %n versions go for good. Packages that you saved from it stay.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>connected, with %n tool(s)</source>
+        <translation>
+            <numerusform>connected, with %n tool</numerusform>
+            <numerusform>connected, with %n tools</numerusform>
+        </translation>
+    </message>
 </context>
 </TS>

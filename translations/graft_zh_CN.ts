@@ -4,36 +4,6 @@
 <context>
     <name>Graft</name>
     <message>
-        <source>Usage:
-  graft [--model PROVIDER/ID] [DIR]   open the window
-  graft run [OPTIONS] PROMPT          run one turn with no window
-  graft session COMMAND               list, search, export, fork or remove sessions
-  graft plugin COMMAND                add, update, remove or write plugins
-  graft profile COMMAND               list, create, copy or choose profiles
-  graft doctor                        say which sandbox is in force
-  graft host                          serve windows; a window starts it by itself
-  graft --dump-config                 print both plugin trees
-  graft --version
-
---profile NAME, --patch FILE and --safe-mode (shipped plugins only) go with any of them.
-graft COMMAND --help says more.
-</source>
-        <translation>用法：
-  graft [--model PROVIDER/ID] [DIR]   打开窗口
-  graft run [OPTIONS] PROMPT          不开窗口，运行一轮对话
-  graft session COMMAND               列出、搜索、导出、分叉或删除会话
-  graft plugin COMMAND                添加、更新、移除或编写插件
-  graft profile COMMAND               列出、创建、复制或选用配置方案
-  graft doctor                        显示当前生效的沙箱
-  graft host                          为窗口提供服务；窗口会自行启动它
-  graft --dump-config                 输出两棵插件树
-  graft --version
-
-以上命令均可加 --profile NAME、--patch FILE 和 --safe-mode（只运行自带插件）。
-详情见 graft COMMAND --help。
-</translation>
-    </message>
-    <message>
         <source>cannot start %1</source>
         <translation>无法启动 %1</translation>
     </message>
@@ -808,10 +778,6 @@ graft COMMAND --help says more.
         <translation>受信任的文件夹</translation>
     </message>
     <message>
-        <source>Their own rules are in force, and their git hooks may run outside the sandbox.</source>
-        <translation>这些文件夹自带的规则会生效，其 git 钩子可以在沙箱外运行。</translation>
-    </message>
-    <message>
         <source>A new rule is for %1. It begins with network, unconfined, read, write or tool.</source>
         <translation>新规则适用于 %1，须以 network、unconfined、read、write 或 tool 开头。</translation>
     </message>
@@ -1414,10 +1380,6 @@ graft COMMAND --help says more.
     <message>
         <source>The turn failed.</source>
         <translation>本轮失败。</translation>
-    </message>
-    <message>
-        <source>cannot save %1: %2</source>
-        <translation>无法保存 %1：%2</translation>
     </message>
     <message>
         <source>&quot;%1&quot; failed: %2</source>
@@ -2062,10 +2024,6 @@ graft COMMAND --help says more.
         <translation>主题必须是由颜色组成的 JSON 对象。</translation>
     </message>
     <message>
-        <source>A theme has no colour called &quot;%1&quot;.</source>
-        <translation>主题中没有名为“%1”的颜色。</translation>
-    </message>
-    <message>
         <source>The theme&apos;s &quot;%1&quot; is not a colour. Write it as &quot;#rrggbb&quot;.</source>
         <translation>主题的“%1”不是颜色。请写成“#rrggbb”。</translation>
     </message>
@@ -2322,10 +2280,6 @@ Reduce those, or choose a model with a larger context window.</source>
     <message>
         <source>Allow this without asking, such as &quot;network npm install *&quot;. May be repeated.</source>
         <translation>无需询问即允许，例如 &quot;network npm install *&quot;。可多次指定。</translation>
-    </message>
-    <message>
-        <source>Trust this folder&apos;s settings and git hooks, from now on.</source>
-        <translation>从现在起信任此文件夹的设置和 git 钩子。</translation>
     </message>
     <message>
         <source>Plan first: nothing is changed until you approve the plan.</source>
@@ -4296,10 +4250,6 @@ a：在此工作区中始终允许</translation>
         <translation>暂无任务</translation>
     </message>
     <message>
-        <source>Commands that the agent runs in the background, such as a server or a long build, appear here.</source>
-        <translation>智能体在后台运行的命令（如服务器或耗时的构建）会显示在这里。</translation>
-    </message>
-    <message>
         <source>Tasks</source>
         <translation>任务</translation>
     </message>
@@ -4764,10 +4714,6 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>linked</source>
         <translation>已链接</translation>
-    </message>
-    <message>
-        <source>A patch names this script.</source>
-        <translation>此脚本由某个补丁指定。</translation>
     </message>
     <message>
         <source>Go back to %1</source>
@@ -5374,14 +5320,6 @@ a：在此工作区中始终允许</translation>
         <translation>%1 的版本是 %2。</translation>
     </message>
     <message>
-        <source>Script plugins run only in a sandbox, and there is none. Install bubblewrap. %1</source>
-        <translation>脚本插件只能在沙箱中运行，而当前没有沙箱。请安装 bubblewrap。%1</translation>
-    </message>
-    <message>
-        <source>Script plugins need Node.js %1 or later. Install the package nodejs, or get it from nodejs.org. %2</source>
-        <translation>脚本插件需要 Node.js %1 或更高版本。请安装 nodejs 软件包，或从 nodejs.org 获取。%2</translation>
-    </message>
-    <message>
         <source>No enabled row runs the script plugin %1.</source>
         <translation>没有已启用的条目运行脚本插件 %1。</translation>
     </message>
@@ -5502,6 +5440,2388 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>This question is already closed, or is being asked in a terminal or in another profile.</source>
         <translation>此问题已关闭，或正在终端或另一个配置方案中询问。</translation>
+    </message>
+    <message>
+        <source>Usage:
+  graft [--model PROVIDER/ID] [DIR]   open the window
+  graft run [OPTIONS] PROMPT          run one turn with no window
+  graft session COMMAND               list, search, export, fork or remove sessions
+  graft plugin COMMAND                add, update, remove or write plugins
+  graft profile COMMAND               list, create, copy or choose profiles
+  graft mcp COMMAND                   list MCP servers, and sign in to them
+  graft mcp-server [OPTIONS]          let another agent use Graft over MCP
+  graft doctor                        say which sandbox is in force
+  graft host                          serve windows; a window starts it by itself
+  graft --dump-config                 print both plugin trees
+  graft --version
+
+--profile NAME, --patch FILE and --safe-mode (shipped plugins only) go with any of them.
+graft COMMAND --help says more.
+</source>
+        <translation>用法：
+  graft [--model PROVIDER/ID] [DIR]   打开窗口
+  graft run [OPTIONS] PROMPT          不开窗口，运行一轮对话
+  graft session COMMAND               列出、搜索、导出、分叉或删除会话
+  graft plugin COMMAND                添加、更新、移除或编写插件
+  graft profile COMMAND               列出、创建、复制或选用配置方案
+  graft mcp COMMAND                   列出并登录 MCP 服务器
+  graft mcp-server [OPTIONS]          让其他智能体通过 MCP 使用 Graft
+  graft doctor                        显示当前生效的沙箱
+  graft host                          为窗口提供服务；窗口会自行启动它
+  graft --dump-config                 输出两棵插件树
+  graft --version
+
+以上命令均可加 --profile NAME、--patch FILE 和 --safe-mode（只运行自带插件）。
+详情见 graft COMMAND --help。
+</translation>
+    </message>
+    <message>
+        <source>this window cannot show an entry of %1</source>
+        <translation>此窗口无法显示 %1 的条目</translation>
+    </message>
+    <message>
+        <source>the entry of %1 at %2: %3</source>
+        <translation>%1 中位于 %2 的条目：%3</translation>
+    </message>
+    <message>
+        <source>a dynamic plugin cannot be native</source>
+        <translation>动态插件不能是原生插件</translation>
+    </message>
+    <message>
+        <source>Tool</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>Prompt section</source>
+        <translation>提示词段落</translation>
+    </message>
+    <message>
+        <source>%1, in the profile</source>
+        <translation>%1，位于配置方案</translation>
+    </message>
+    <message>
+        <source>%1, in the preset</source>
+        <translation>%1，位于预设</translation>
+    </message>
+    <message>
+        <source>%1, for this agent alone</source>
+        <translation>%1，仅限此智能体</translation>
+    </message>
+    <message>
+        <source>Nothing until it is used</source>
+        <translation>使用前不占用</translation>
+    </message>
+    <message numerus="yes">
+        <source>About %Ln token(s) of the section that lists skills</source>
+        <translation>
+            <numerusform>在技能列表段落中约占 %Ln token</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>About %Ln token(s) in each request</source>
+        <translation>
+            <numerusform>每次请求约 %Ln token</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>What the agent has</source>
+        <translation>智能体的能力</translation>
+    </message>
+    <message>
+        <source>Filter capabilities</source>
+        <translation>筛选能力</translation>
+    </message>
+    <message>
+        <source>Filter by name, kind, row or scope</source>
+        <translation>按名称、类型、条目或作用域筛选</translation>
+    </message>
+    <message>
+        <source>The agent cannot be inspected</source>
+        <translation>无法检查此智能体</translation>
+    </message>
+    <message numerus="yes">
+        <source>With the preset %1, tools and prompt take about %Ln token(s) of each request.</source>
+        <translation>
+            <numerusform>使用预设 %1 时，工具和提示词在每次请求中约占 %Ln token。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Comes from</source>
+        <translation>来源</translation>
+    </message>
+    <message>
+        <source>Takes the place of</source>
+        <translation>取代</translation>
+    </message>
+    <message>
+        <source>Costs</source>
+        <translation>占用</translation>
+    </message>
+    <message>
+        <source>Description</source>
+        <translation>描述</translation>
+    </message>
+    <message>
+        <source>Capabilities</source>
+        <translation>能力</translation>
+    </message>
+    <message>
+        <source>Line %1: %2</source>
+        <translation>第 %1 行：%2</translation>
+    </message>
+    <message>
+        <source>Rows of the preset</source>
+        <translation>预设的条目</translation>
+    </message>
+    <message>
+        <source>This preset comes with Graft. To change it, make a copy.</source>
+        <translation>此预设是 Graft 自带的。如需修改，请先复制一份。</translation>
+    </message>
+    <message>
+        <source>Changes reach new sessions. Those that have begun keep their rows.</source>
+        <translation>更改对新会话生效。已开始的会话保留原有条目。</translation>
+    </message>
+    <message>
+        <source>A session keeps its preset. Click to see what the agent has.</source>
+        <translation>会话的预设不能更换。点击查看智能体的能力。</translation>
+    </message>
+    <message>
+        <source>Preset: %1</source>
+        <translation>预设：%1</translation>
+    </message>
+    <message>
+        <source>Show what the agent has</source>
+        <translation>查看智能体的能力</translation>
+    </message>
+    <message>
+        <source>Manage presets</source>
+        <translation>管理预设</translation>
+    </message>
+    <message>
+        <source>Choose the agent&apos;s preset</source>
+        <translation>选择智能体的预设</translation>
+    </message>
+    <message>
+        <source>Presets</source>
+        <translation>预设</translation>
+    </message>
+    <message>
+        <source>A preset decides which tools, skills and instructions an agent has. A session keeps the one that it began with.</source>
+        <translation>预设决定智能体拥有哪些工具、技能和指令。会话始终使用开始时的预设。</translation>
+    </message>
+    <message>
+        <source>Make default</source>
+        <translation>设为默认</translation>
+    </message>
+    <message>
+        <source>Make %1 the default</source>
+        <translation>将 %1 设为默认</translation>
+    </message>
+    <message>
+        <source>Delete %1</source>
+        <translation>删除 %1</translation>
+    </message>
+    <message>
+        <source>Name it with small letters, digits and hyphens.</source>
+        <translation>请用小写字母、数字和连字符命名。</translation>
+    </message>
+    <message>
+        <source>Make the copy</source>
+        <translation>创建副本</translation>
+    </message>
+    <message>
+        <source>Delete the preset %1?</source>
+        <translation>删除预设 %1？</translation>
+    </message>
+    <message>
+        <source>Sessions that began with it keep it.</source>
+        <translation>已用它开始的会话不受影响。</translation>
+    </message>
+    <message>
+        <source>Delete the preset</source>
+        <translation>删除预设</translation>
+    </message>
+    <message>
+        <source>Asked by %1</source>
+        <translation>由 %1 请求</translation>
+    </message>
+    <message>
+        <source>needs approval</source>
+        <translation>需要批准</translation>
+    </message>
+    <message>
+        <source>Calls</source>
+        <translation>调用</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n call(s)</source>
+        <translation>
+            <numerusform>%n 次调用</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Ran code</source>
+        <translation>已运行代码</translation>
+    </message>
+    <message>
+        <source>Run code</source>
+        <translation>运行代码</translation>
+    </message>
+    <message>
+        <source>Code</source>
+        <translation>代码</translation>
+    </message>
+    <message>
+        <source>Saved. Type %1 to run it again.</source>
+        <translation>已保存。输入 %1 即可再次运行。</translation>
+    </message>
+    <message>
+        <source>You have another workflow called %1.</source>
+        <translation>已有名为 %1 的工作流。</translation>
+    </message>
+    <message>
+        <source>Replace it</source>
+        <translation>替换</translation>
+    </message>
+    <message>
+        <source>The workflow was not saved: %1</source>
+        <translation>工作流未能保存：%1</translation>
+    </message>
+    <message>
+        <source>Workflow</source>
+        <translation>工作流</translation>
+    </message>
+    <message>
+        <source>Save as command</source>
+        <translation>保存为命令</translation>
+    </message>
+    <message>
+        <source>Script</source>
+        <translation>脚本</translation>
+    </message>
+    <message>
+        <source>The last turn ran no workflow.</source>
+        <translation>上一轮没有运行工作流。</translation>
+    </message>
+    <message>
+        <source>Save the last workflow as a command</source>
+        <translation>将上一个工作流保存为命令</translation>
+    </message>
+    <message>
+        <source>It asks for no grants, and runs in a sandbox with a private home.</source>
+        <translation>它不需要任何授权，在带有私有主目录的沙箱中运行。</translation>
+    </message>
+    <message>
+        <source>Running it gives it these grants: %1</source>
+        <translation>运行它将给予以下授权：%1</translation>
+    </message>
+    <message>
+        <source>Run it</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>The plugin did not load: %1</source>
+        <translation>插件未能加载：%1</translation>
+    </message>
+    <message>
+        <source>The plugin cannot be read: %1</source>
+        <translation>无法读取插件：%1</translation>
+    </message>
+    <message>
+        <source>Saved as a package that any profile can install: %1</source>
+        <translation>已保存为包，任何配置方案都可安装：%1</translation>
+    </message>
+    <message>
+        <source>The plugin was not saved: %1</source>
+        <translation>插件未能保存：%1</translation>
+    </message>
+    <message>
+        <source>The plugin was not stopped: %1</source>
+        <translation>插件未能停止：%1</translation>
+    </message>
+    <message>
+        <source>Delete %1?</source>
+        <translation>删除 %1？</translation>
+    </message>
+    <message numerus="yes">
+        <source>Its %n version(s) go for good. Packages that you saved from it stay.</source>
+        <translation>
+            <numerusform>它的 %n 个版本将被永久删除。由它保存的包会保留。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>The plugin was not deleted: %1</source>
+        <translation>插件未能删除：%1</translation>
+    </message>
+    <message>
+        <source>Version</source>
+        <translation>版本</translation>
+    </message>
+    <message>
+        <source>Read and run…</source>
+        <translation>查看并运行…</translation>
+    </message>
+    <message>
+        <source>Save as a package</source>
+        <translation>保存为包</translation>
+    </message>
+    <message>
+        <source>Delete…</source>
+        <translation>删除…</translation>
+    </message>
+    <message>
+        <source>%1 is running</source>
+        <translation>%1 正在运行</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>No dynamic plugins yet</source>
+        <translation>暂无动态插件</translation>
+    </message>
+    <message>
+        <source>Start a session with the creator preset, and ask for a tool or a panel. What the agent writes is listed here.</source>
+        <translation>用创作者预设开始一个会话，让它编写工具或面板。智能体写出的插件会列在这里。</translation>
+    </message>
+    <message>
+        <source>Inspect</source>
+        <translation>检查</translation>
+    </message>
+    <message>
+        <source>Define plugin</source>
+        <translation>定义插件</translation>
+    </message>
+    <message>
+        <source>Run plugin</source>
+        <translation>运行插件</translation>
+    </message>
+    <message>
+        <source>Stop plugin</source>
+        <translation>停止插件</translation>
+    </message>
+    <message>
+        <source>Delete plugin</source>
+        <translation>删除插件</translation>
+    </message>
+    <message>
+        <source>Dynamic</source>
+        <translation>动态</translation>
+    </message>
+    <message>
+        <source>The goal was not cleared: %1</source>
+        <translation>目标未能清除：%1</translation>
+    </message>
+    <message>
+        <source>Goal</source>
+        <translation>目标</translation>
+    </message>
+    <message>
+        <source>Goal paused</source>
+        <translation>目标已暂停</translation>
+    </message>
+    <message>
+        <source>Goal blocked</source>
+        <translation>目标受阻</translation>
+    </message>
+    <message>
+        <source>Budget used up</source>
+        <translation>预算已用完</translation>
+    </message>
+    <message>
+        <source>Goal met</source>
+        <translation>目标已达成</translation>
+    </message>
+    <message>
+        <source>Round %1 of %2</source>
+        <translation>第 %1 轮，共 %2 轮</translation>
+    </message>
+    <message>
+        <source>%1 of %2 tokens</source>
+        <translation>%1 / %2 token</translation>
+    </message>
+    <message>
+        <source>Clear the goal</source>
+        <translation>清除目标</translation>
+    </message>
+    <message>
+        <source>Pause the goal</source>
+        <translation>暂停目标</translation>
+    </message>
+    <message>
+        <source>Resume the goal</source>
+        <translation>继续目标</translation>
+    </message>
+    <message>
+        <source>Go on, with the same budget again</source>
+        <translation>以同样的预算再继续</translation>
+    </message>
+    <message>
+        <source>Pause</source>
+        <translation>暂停</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>继续</translation>
+    </message>
+    <message>
+        <source>Reported the goal blocked</source>
+        <translation>已报告目标受阻</translation>
+    </message>
+    <message>
+        <source>Reported the goal met</source>
+        <translation>已报告目标达成</translation>
+    </message>
+    <message>
+        <source>Set a goal</source>
+        <translation>设定目标</translation>
+    </message>
+    <message>
+        <source>Open this link?</source>
+        <translation>打开此链接？</translation>
+    </message>
+    <message>
+        <source>The app %1 wants to open a page of %2 in your browser.</source>
+        <translation>应用 %1 想在你的浏览器中打开 %2 的页面。</translation>
+    </message>
+    <message>
+        <source>Open link</source>
+        <translation>打开链接</translation>
+    </message>
+    <message>
+        <source>Send this message?</source>
+        <translation>发送这条消息？</translation>
+    </message>
+    <message>
+        <source>The app %1 wrote it. The model will take it as yours.</source>
+        <translation>它由应用 %1 撰写。模型会把它当作你的消息。</translation>
+    </message>
+    <message>
+        <source>Send message</source>
+        <translation>发送消息</translation>
+    </message>
+    <message>
+        <source>Save the app&apos;s file</source>
+        <translation>保存应用的文件</translation>
+    </message>
+    <message>
+        <source>App</source>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>Show app</source>
+        <translation>显示应用</translation>
+    </message>
+    <message>
+        <source>Show text</source>
+        <translation>显示文本</translation>
+    </message>
+    <message>
+        <source>Full screen</source>
+        <translation>全屏</translation>
+    </message>
+    <message>
+        <source>App %1</source>
+        <translation>应用 %1</translation>
+    </message>
+    <message>
+        <source>Choose &quot;Show text&quot; to read the tool&apos;s result.</source>
+        <translation>选择“显示文本”可查看工具的结果。</translation>
+    </message>
+    <message>
+        <source>This app is not running</source>
+        <translation>此应用未运行</translation>
+    </message>
+    <message>
+        <source>Reload</source>
+        <translation>重新加载</translation>
+    </message>
+    <message>
+        <source>It stopped responding.</source>
+        <translation>它已停止响应。</translation>
+    </message>
+    <message>
+        <source>It sent too many messages.</source>
+        <translation>它发送的消息过多。</translation>
+    </message>
+    <message>
+        <source>It tried to go to another page.</source>
+        <translation>它试图跳转到其他页面。</translation>
+    </message>
+    <message>
+        <source>It crashed.</source>
+        <translation>它崩溃了。</translation>
+    </message>
+    <message>
+        <source>Qt WebEngine is not installed.</source>
+        <translation>未安装 Qt WebEngine。</translation>
+    </message>
+    <message>
+        <source>This system does not let Chromium start its sandbox.</source>
+        <translation>此系统不允许 Chromium 启动其沙箱。</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 asks you to open a page</source>
+        <translation>MCP 服务器 %1 请你打开一个页面</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 asks you</source>
+        <translation>MCP 服务器 %1 向你提问</translation>
+    </message>
+    <message>
+        <source>Show servers</source>
+        <translation>查看服务器</translation>
+    </message>
+    <message>
+        <source>Dismiss the note about MCP servers</source>
+        <translation>关闭关于 MCP 服务器的提示</translation>
+    </message>
+    <message>
+        <source>MCP servers need your attention: %1</source>
+        <translation>MCP 服务器需要你处理：%1</translation>
+    </message>
+    <message>
+        <source>There is a mistake in %1.</source>
+        <translation>%1 中有错误。</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 has failed.</source>
+        <translation>MCP 服务器 %1 出错了。</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 needs you to sign in.</source>
+        <translation>MCP 服务器 %1 需要你登录。</translation>
+    </message>
+    <message>
+        <source>Chart</source>
+        <translation>图表</translation>
+    </message>
+    <message>
+        <source>Latest values: %1</source>
+        <translation>最新值：%1</translation>
+    </message>
+    <message>
+        <source>No data yet</source>
+        <translation>暂无数据</translation>
+    </message>
+    <message>
+        <source>What you enter goes to the plugin %1.</source>
+        <translation>你输入的内容会交给插件 %1。</translation>
+    </message>
+    <message>
+        <source>Submit</source>
+        <translation>提交</translation>
+    </message>
+    <message>
+        <source>List</source>
+        <translation>列表</translation>
+    </message>
+    <message>
+        <source>%1, expanded</source>
+        <translation>%1，已展开</translation>
+    </message>
+    <message>
+        <source>%1, collapsed</source>
+        <translation>%1，已折叠</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表格</translation>
+    </message>
+    <message>
+        <source>Progress</source>
+        <translation>进度</translation>
+    </message>
+    <message>
+        <source>This script is not an installed package.</source>
+        <translation>此脚本不是已安装的包。</translation>
+    </message>
+    <message>
+        <source>Focus</source>
+        <translation>专注</translation>
+    </message>
+    <message>
+        <source>The layout was not changed: %1</source>
+        <translation>布局未能更改：%1</translation>
+    </message>
+    <message>
+        <source>Choose a layout</source>
+        <translation>选择布局</translation>
+    </message>
+    <message>
+        <source>Layout</source>
+        <translation>布局</translation>
+    </message>
+    <message>
+        <source>Every window changes at once. Your own layouts are files in %1.</source>
+        <translation>所有窗口会同时改变。你自己的布局是 %1 中的文件。</translation>
+    </message>
+    <message>
+        <source>A layout names the plugins that make up the window.</source>
+        <translation>布局指定由哪些插件组成窗口。</translation>
+    </message>
+    <message>
+        <source>Choose a layout…</source>
+        <translation>选择布局…</translation>
+    </message>
+    <message>
+        <source>Enter or leave the focus layout</source>
+        <translation>进入或退出专注布局</translation>
+    </message>
+    <message>
+        <source>Scheduled prompts</source>
+        <translation>定时提示词</translation>
+    </message>
+    <message>
+        <source>Prompt</source>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>What to send to this session</source>
+        <translation>要发送到此会话的内容</translation>
+    </message>
+    <message>
+        <source>When</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>When: in 10m, at 14:30, every 2h, every 1d at 09:00</source>
+        <translation>时间：in 10m、at 14:30、every 2h、every 1d at 09:00</translation>
+    </message>
+    <message>
+        <source>Graft sends them while it runs, with each session&apos;s own permissions. One that was missed is sent once, when Graft next starts.</source>
+        <translation>Graft 在运行期间按各会话自己的权限发送它们。错过的会在 Graft 下次启动时补发一次。</translation>
+    </message>
+    <message>
+        <source>Nothing is scheduled.</source>
+        <translation>暂无定时提示词。</translation>
+    </message>
+    <message>
+        <source>Schedule</source>
+        <translation>定时发送</translation>
+    </message>
+    <message>
+        <source>Show scheduled prompts</source>
+        <translation>显示定时提示词</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot be a shortcut: it needs Ctrl with Shift or Alt, as in Ctrl+Alt+B</source>
+        <translation>“%1”不能用作快捷键：需要 Ctrl 加 Shift 或 Alt，例如 Ctrl+Alt+B</translation>
+    </message>
+    <message>
+        <source>a trigger is one symbol, such as #</source>
+        <translation>触发符是单个符号，例如 #</translation>
+    </message>
+    <message>
+        <source>Plugin: %1</source>
+        <translation>插件：%1</translation>
+    </message>
+    <message>
+        <source>This plugin has stopped</source>
+        <translation>此插件已停止</translation>
+    </message>
+    <message>
+        <source>This plugin&apos;s view cannot be shown</source>
+        <translation>无法显示此插件的视图</translation>
+    </message>
+    <message>
+        <source>Nothing to show</source>
+        <translation>没有可显示的内容</translation>
+    </message>
+    <message>
+        <source>Close %1</source>
+        <translation>关闭 %1</translation>
+    </message>
+    <message>
+        <source>The plugin %1 failed: %2</source>
+        <translation>插件 %1 出错：%2</translation>
+    </message>
+    <message>
+        <source>it needs &quot;%1&quot;</source>
+        <translation>它需要“%1”</translation>
+    </message>
+    <message>
+        <source>Command or address</source>
+        <translation>命令或地址</translation>
+    </message>
+    <message>
+        <source>A program with its arguments, which runs outside the sandbox, or an http or https address.</source>
+        <translation>一个程序及其参数（在沙箱外运行），或一个 http 或 https 地址。</translation>
+    </message>
+    <message>
+        <source>Variables</source>
+        <translation>变量</translation>
+    </message>
+    <message>
+        <source>For a program. Saved values are not shown again.</source>
+        <translation>用于程序。已保存的值不会再次显示。</translation>
+    </message>
+    <message>
+        <source>Headers</source>
+        <translation>请求头</translation>
+    </message>
+    <message>
+        <source>For an address. ${NAME} stands for a variable of Graft&apos;s environment.</source>
+        <translation>用于地址。${NAME} 表示 Graft 的环境变量。</translation>
+    </message>
+    <message>
+        <source>Add a server</source>
+        <translation>添加服务器</translation>
+    </message>
+    <message>
+        <source>Servers as JSON</source>
+        <translation>JSON 格式的服务器</translation>
+    </message>
+    <message>
+        <source>Paste JSON</source>
+        <translation>粘贴 JSON</translation>
+    </message>
+    <message>
+        <source>As a server&apos;s instructions give it for Claude, Cursor or VS Code. Its programs run outside the sandbox.</source>
+        <translation>即服务器说明中为 Claude、Cursor 或 VS Code 给出的配置。其中的程序在沙箱外运行。</translation>
+    </message>
+    <message>
+        <source>MCP servers</source>
+        <translation>MCP 服务器</translation>
+    </message>
+    <message>
+        <source>They give the agent more tools, resources and prompts.</source>
+        <translation>它们为智能体提供更多工具、资源和提示词。</translation>
+    </message>
+    <message>
+        <source>In safe mode no server starts.</source>
+        <translation>安全模式下不会启动任何服务器。</translation>
+    </message>
+    <message>
+        <source>The servers in %1 wait for your trust. Choose Trust folder, under the message box.</source>
+        <translation>%1 中的服务器在等待你的信任。请选择输入框下方的“信任文件夹”。</translation>
+    </message>
+    <message>
+        <source>There is none yet. Add one here, or in %1.</source>
+        <translation>暂无服务器。可在这里或 %1 中添加。</translation>
+    </message>
+    <message>
+        <source>Add server</source>
+        <translation>添加服务器</translation>
+    </message>
+    <message>
+        <source>Manage MCP servers</source>
+        <translation>管理 MCP 服务器</translation>
+    </message>
+    <message>
+        <source>starting…</source>
+        <translation>正在启动…</translation>
+    </message>
+    <message>
+        <source>connected</source>
+        <translation>已连接</translation>
+    </message>
+    <message>
+        <source>needs a sign-in</source>
+        <translation>需要登录</translation>
+    </message>
+    <message>
+        <source>off</source>
+        <translation>已关闭</translation>
+    </message>
+    <message>
+        <source>Tools of %1</source>
+        <translation>%1 的工具</translation>
+    </message>
+    <message>
+        <source>Sign in</source>
+        <translation>登录</translation>
+    </message>
+    <message>
+        <source>Sign in to %1</source>
+        <translation>登录 %1</translation>
+    </message>
+    <message>
+        <source>Sign out</source>
+        <translation>退出登录</translation>
+    </message>
+    <message>
+        <source>Sign out of %1</source>
+        <translation>退出 %1 的登录</translation>
+    </message>
+    <message>
+        <source>What %1 has logged</source>
+        <translation>%1 的日志</translation>
+    </message>
+    <message>
+        <source>Read again</source>
+        <translation>重新读取</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n tool(s)</source>
+        <translation>
+            <numerusform>%n 个工具</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%1 of %n tool(s)</source>
+        <translation>
+            <numerusform>%1 / %n 个工具</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>It has logged nothing yet.</source>
+        <translation>暂无日志。</translation>
+    </message>
+    <message>
+        <source>Asking the server…</source>
+        <translation>正在询问服务器…</translation>
+    </message>
+    <message>
+        <source>Go on in your browser. Stay on this page until you have.</source>
+        <translation>请在浏览器中继续。完成之前请留在此页。</translation>
+    </message>
+    <message>
+        <source>Open this address in your browser: %1</source>
+        <translation>请在浏览器中打开此地址：%1</translation>
+    </message>
+    <message>
+        <source>Its entry in mcp.json is deleted, with any keys that it holds.</source>
+        <translation>它在 mcp.json 中的条目将被删除，其中的密钥也一并删除。</translation>
+    </message>
+    <message>
+        <source>Remove server</source>
+        <translation>移除服务器</translation>
+    </message>
+    <message>
+        <source>Filter the tools</source>
+        <translation>筛选工具</translation>
+    </message>
+    <message>
+        <source>read-only</source>
+        <translation>只读</translation>
+    </message>
+    <message>
+        <source>No tool matches.</source>
+        <translation>没有匹配的工具。</translation>
+    </message>
+    <message>
+        <source>Their own rules are in force, and their MCP servers and git hooks may run outside the sandbox.</source>
+        <translation>这些文件夹自带的规则会生效，其 MCP 服务器和 git 钩子可以在沙箱外运行。</translation>
+    </message>
+    <message>
+        <source>The sub-agent was not stopped: %1</source>
+        <translation>子智能体未能停止：%1</translation>
+    </message>
+    <message>
+        <source>Its changes are apart, on %1</source>
+        <translation>它的更改单独放在 %1 上</translation>
+    </message>
+    <message>
+        <source>Stop %1</source>
+        <translation>停止 %1</translation>
+    </message>
+    <message>
+        <source>Sub-agent</source>
+        <translation>子智能体</translation>
+    </message>
+    <message>
+        <source>Delegate to %1</source>
+        <translation>委派给 %1</translation>
+    </message>
+    <message>
+        <source>Back to the parent session</source>
+        <translation>返回父会话</translation>
+    </message>
+    <message>
+        <source>“%1” is waiting for your answer.</source>
+        <translation>“%1”正在等你回答。</translation>
+    </message>
+    <message>
+        <source>This sub-agent has at most the permissions of “%1”.</source>
+        <translation>此子智能体的权限不超过“%1”。</translation>
+    </message>
+    <message>
+        <source>This sub-agent has the model and permissions of “%1”.</source>
+        <translation>此子智能体沿用“%1”的模型和权限。</translation>
+    </message>
+    <message>
+        <source>Go there</source>
+        <translation>前往</translation>
+    </message>
+    <message>
+        <source>Stop the agent and its sub-agents</source>
+        <translation>停止智能体及其子智能体</translation>
+    </message>
+    <message>
+        <source>The sub-agents cannot be listed: %1</source>
+        <translation>无法列出子智能体：%1</translation>
+    </message>
+    <message>
+        <source>Sub-agents at work in the background: %1</source>
+        <translation>正在后台工作的子智能体：%1</translation>
+    </message>
+    <message>
+        <source>Stop all</source>
+        <translation>全部停止</translation>
+    </message>
+    <message>
+        <source>Message to</source>
+        <translation>发消息给</translation>
+    </message>
+    <message>
+        <source>List external agents</source>
+        <translation>列出外部智能体</translation>
+    </message>
+    <message>
+        <source>Result of</source>
+        <translation>获取结果</translation>
+    </message>
+    <message>
+        <source>List sub-agents</source>
+        <translation>列出子智能体</translation>
+    </message>
+    <message>
+        <source>Sub-agents</source>
+        <translation>子智能体</translation>
+    </message>
+    <message>
+        <source>Sub-agents appear here, and commands that the agent runs in the background, such as a server or a long build.</source>
+        <translation>这里显示子智能体，以及智能体在后台运行的命令，例如服务器或耗时的构建。</translation>
+    </message>
+    <message>
+        <source>New shell</source>
+        <translation>新建 shell</translation>
+    </message>
+    <message>
+        <source>The shell exited with %1.</source>
+        <translation>shell 已退出，退出码 %1。</translation>
+    </message>
+    <message>
+        <source>Terminal</source>
+        <translation>终端</translation>
+    </message>
+    <message>
+        <source>Go to the terminal, or back</source>
+        <translation>转到终端，或返回</translation>
+    </message>
+    <message>
+        <source>Report from a sub-agent</source>
+        <translation>子智能体的报告</translation>
+    </message>
+    <message>
+        <source>Instructions from the parent agent</source>
+        <translation>父智能体的指令</translation>
+    </message>
+    <message>
+        <source>Review its MCP servers…</source>
+        <translation>查看其 MCP 服务器…</translation>
+    </message>
+    <message>
+        <source>Trust this folder?</source>
+        <translation>信任此文件夹？</translation>
+    </message>
+    <message>
+        <source>Its .mcp.json starts these servers, outside the sandbox and with all your rights. The folder&apos;s other settings and its git hooks take effect too.</source>
+        <translation>它的 .mcp.json 会在沙箱外以你的全部权限启动这些服务器。此文件夹的其他设置和 git 钩子也会生效。</translation>
+    </message>
+    <message>
+        <source>MCP servers of this folder</source>
+        <translation>此文件夹的 MCP 服务器</translation>
+    </message>
+    <message>
+        <source>Trust and start</source>
+        <translation>信任并启动</translation>
+    </message>
+    <message>
+        <source>The worktree %1 is ready, but your message was not sent.</source>
+        <translation>工作树 %1 已就绪，但你的消息未发送。</translation>
+    </message>
+    <message>
+        <source>No worktree was made: %1</source>
+        <translation>未能创建工作树：%1</translation>
+    </message>
+    <message>
+        <source>This folder</source>
+        <translation>此文件夹</translation>
+    </message>
+    <message>
+        <source>Worktree: a new branch and folder, from the last commit</source>
+        <translation>工作树：基于最近一次提交的新分支和文件夹</translation>
+    </message>
+    <message>
+        <source>Making a worktree…</source>
+        <translation>正在创建工作树…</translation>
+    </message>
+    <message>
+        <source>Worktree</source>
+        <translation>工作树</translation>
+    </message>
+    <message>
+        <source>Work in: %1</source>
+        <translation>工作位置：%1</translation>
+    </message>
+    <message>
+        <source>New session in a worktree</source>
+        <translation>在工作树中新建会话</translation>
+    </message>
+    <message>
+        <source>Worktrees</source>
+        <translation>工作树</translation>
+    </message>
+    <message>
+        <source>Manage worktrees</source>
+        <translation>管理工作树</translation>
+    </message>
+    <message>
+        <source>Checkouts that Graft made for sessions and sub-agents. Each stays until you remove it.</source>
+        <translation>Graft 为会话和子智能体创建的检出。在你移除之前会一直保留。</translation>
+    </message>
+    <message>
+        <source>There is none. To work in one, choose Worktree under the message box of a new session.</source>
+        <translation>暂无工作树。要使用工作树，请在新会话的输入框下方选择“工作树”。</translation>
+    </message>
+    <message>
+        <source>Of %1. It may hold uncommitted work.</source>
+        <translation>属于 %1。可能有未提交的工作。</translation>
+    </message>
+    <message>
+        <source>Of %1. Everything is committed.</source>
+        <translation>属于 %1。所有内容均已提交。</translation>
+    </message>
+    <message>
+        <source>New session in %1</source>
+        <translation>在 %1 中新建会话</translation>
+    </message>
+    <message>
+        <source>Its folder is deleted, and whatever is not committed to a branch is lost. This cannot be undone.</source>
+        <translation>它的文件夹将被删除，未提交到分支的内容都会丢失。此操作无法撤销。</translation>
+    </message>
+    <message>
+        <source>Its folder is deleted, with the files that git ignores. Its branch stays unless it has been merged.</source>
+        <translation>它的文件夹将被删除，包括被 git 忽略的文件。它的分支若尚未合并则会保留。</translation>
+    </message>
+    <message>
+        <source>Discard the work</source>
+        <translation>丢弃这些工作</translation>
+    </message>
+    <message>
+        <source>Remove the worktree</source>
+        <translation>移除工作树</translation>
+    </message>
+    <message>
+        <source>Graft speaks versions 1 and 2 of ACP, and not version %1.</source>
+        <translation>Graft 支持 ACP 版本 1 和 2，不支持版本 %1。</translation>
+    </message>
+    <message>
+        <source>A session can be replayed only from its start.</source>
+        <translation>会话只能从头重放。</translation>
+    </message>
+    <message>
+        <source>Mode</source>
+        <translation>模式</translation>
+    </message>
+    <message>
+        <source>An idempotencyKey has 1 to 255 characters.</source>
+        <translation>idempotencyKey 的长度须为 1 到 255 个字符。</translation>
+    </message>
+    <message>
+        <source>Run this plugin?</source>
+        <translation>运行此插件？</translation>
+    </message>
+    <message>
+        <source>Scripts that draw in the window, and see what it shows of a session</source>
+        <translation>在窗口中绘制内容、并能看到窗口所显示会话的脚本</translation>
+    </message>
+    <message>
+        <source>Places that it fills in the window</source>
+        <translation>它在窗口中填充的位置</translation>
+    </message>
+    <message>
+        <source>It must be an email address.</source>
+        <translation>必须是电子邮件地址。</translation>
+    </message>
+    <message>
+        <source>It must be a whole address, such as https://example.com.</source>
+        <translation>必须是完整的地址，例如 https://example.com。</translation>
+    </message>
+    <message>
+        <source>It must be a date, such as 2030-12-31.</source>
+        <translation>必须是日期，例如 2030-12-31。</translation>
+    </message>
+    <message>
+        <source>It must be a date and time with a zone, such as 2030-12-31T09:30:00Z.</source>
+        <translation>必须是带时区的日期和时间，例如 2030-12-31T09:30:00Z。</translation>
+    </message>
+    <message>
+        <source>Type the whole value of %1 again.</source>
+        <translation>请重新输入 %1 的完整值。</translation>
+    </message>
+    <message>
+        <source>Queued</source>
+        <translation>排队中</translation>
+    </message>
+    <message>
+        <source>Finished</source>
+        <translation>已完成</translation>
+    </message>
+    <message>
+        <source>Interrupted</source>
+        <translation>已中断</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; must be a string</source>
+        <translation>“%1”必须是字符串</translation>
+    </message>
+    <message>
+        <source>the plugin is not running</source>
+        <translation>插件未运行</translation>
+    </message>
+    <message>
+        <source>it is starting again; try once more</source>
+        <translation>它正在重新启动；请再试一次</translation>
+    </message>
+    <message>
+        <source>each limit must be at least 1, memoryMiB at least 50, and maxParallelCalls at most 1000</source>
+        <translation>每项上限至少为 1，memoryMiB 至少为 50，maxParallelCalls 至多为 1000</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot name a workflow: use up to 64 letters, digits, _ and -</source>
+        <translation>“%1”不能用作工作流名称：请使用字母、数字、_ 和 -，最多 64 个字符</translation>
+    </message>
+    <message>
+        <source>its args must be a JSON object</source>
+        <translation>它的 args 必须是 JSON 对象</translation>
+    </message>
+    <message>
+        <source>sub-agent “%1”</source>
+        <translation>子智能体“%1”</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not a length of time up to a year. Write it like 90s, 10m, 1h30m or 7d.</source>
+        <translation>“%1”不是一年以内的时长。请写成 90s、10m、1h30m 或 7d 的形式。</translation>
+    </message>
+    <message>
+        <source>there is no plugin named &quot;%1&quot;</source>
+        <translation>没有名为“%1”的插件</translation>
+    </message>
+    <message>
+        <source>%1 needs these services, which are not loaded: %2</source>
+        <translation>%1 需要以下尚未加载的服务：%2</translation>
+    </message>
+    <message>
+        <source>expected a list of rows, each beginning with &quot;- &quot;</source>
+        <translation>应为条目列表，每项以“- ”开头</translation>
+    </message>
+    <message>
+        <source>Graft runs without the chosen UI preset: %1</source>
+        <translation>Graft 未使用所选的界面预设：%1</translation>
+    </message>
+    <message>
+        <source>%1 has no file %2.yml</source>
+        <translation>%1 中没有文件 %2.yml</translation>
+    </message>
+    <message>
+        <source>%1: the row %2 is essential</source>
+        <translation>%1：条目 %2 是必需的</translation>
+    </message>
+    <message>
+        <source>The request has been answered already.</source>
+        <translation>此请求已被回答。</translation>
+    </message>
+    <message>
+        <source>The header &quot;%1&quot; cannot be sent with that value.</source>
+        <translation>请求头“%1”不能以该值发送。</translation>
+    </message>
+    <message>
+        <source>Cannot listen on port %1</source>
+        <translation>无法在端口 %1 上监听</translation>
+    </message>
+    <message>
+        <source>%1 (required)</source>
+        <translation>%1（必填）</translation>
+    </message>
+    <message>
+        <source>Open in browser</source>
+        <translation>在浏览器中打开</translation>
+    </message>
+    <message>
+        <source>Accept</source>
+        <translation>接受</translation>
+    </message>
+    <message>
+        <source>Decline</source>
+        <translation>拒绝</translation>
+    </message>
+    <message>
+        <source>Never type a password or key here.</source>
+        <translation>切勿在此输入密码或密钥。</translation>
+    </message>
+    <message>
+        <source>Address</source>
+        <translation>地址</translation>
+    </message>
+    <message>
+        <source>The page is on %1</source>
+        <translation>此页面位于 %1</translation>
+    </message>
+    <message>
+        <source>That name has letters that may imitate another site&apos;s.</source>
+        <translation>该名称中的字母可能在仿冒其他网站。</translation>
+    </message>
+    <message>
+        <source>Check the marked fields.</source>
+        <translation>请检查标出的字段。</translation>
+    </message>
+    <message>
+        <source>No browser could be opened.</source>
+        <translation>无法打开浏览器。</translation>
+    </message>
+    <message>
+        <source>This window cannot show a node of the type “%1”.</source>
+        <translation>此窗口无法显示“%1”类型的节点。</translation>
+    </message>
+    <message>
+        <source>Terminal screen</source>
+        <translation>终端屏幕</translation>
+    </message>
+    <message>
+        <source>Paste</source>
+        <translation>粘贴</translation>
+    </message>
+    <message>
+        <source>A theme has no colour called &quot;%1&quot;. Its colours are: %2.</source>
+        <translation>主题中没有名为“%1”的颜色。可用的颜色有：%2。</translation>
+    </message>
+    <message>
+        <source>idleMs and answerLimitMs must be at least 1</source>
+        <translation>idleMs 和 answerLimitMs 至少为 1</translation>
+    </message>
+    <message>
+        <source>ignoring an update from %1: %2</source>
+        <translation>已忽略来自 %1 的更新：%2</translation>
+    </message>
+    <message>
+        <source>%1 made a session without an id.</source>
+        <translation>%1 创建的会话没有 id。</translation>
+    </message>
+    <message>
+        <source>%1 has no choice of models. Its one model is named &quot;%2&quot;.</source>
+        <translation>%1 不能选择模型。它唯一的模型名为“%2”。</translation>
+    </message>
+    <message>
+        <source>%1 has no reasoning effort for the model &quot;%2&quot;. Choose the model without one.</source>
+        <translation>%1 的模型“%2”不支持推理强度。选择该模型时请不要指定强度。</translation>
+    </message>
+    <message>
+        <source>%1 has no option &quot;%2&quot; that may be set. Its options are: [%3]</source>
+        <translation>%1 没有可设置的选项“%2”。它的选项有：[%3]</translation>
+    </message>
+    <message>
+        <source>%1 does not offer %2 for &quot;%3&quot;. It offers: %4</source>
+        <translation>%1 的“%3”不能设为 %2。可选值：%4</translation>
+    </message>
+    <message>
+        <source>There is no agent &quot;%1&quot;. Add it in Settings → Agents.</source>
+        <translation>没有智能体“%1”。请在“设置 → 智能体”中添加。</translation>
+    </message>
+    <message>
+        <source>%1 is disabled. Enable it in Settings → Agents, or choose another model.</source>
+        <translation>%1 已停用。请在“设置 → 智能体”中启用，或选择其他模型。</translation>
+    </message>
+    <message>
+        <source>All the models of %1 are hidden.</source>
+        <translation>%1 的所有模型都已隐藏。</translation>
+    </message>
+    <message>
+        <source>%1 So it cannot be held to reading only.</source>
+        <translation>%1因此无法将它限制为只读。</translation>
+    </message>
+    <message>
+        <source>Have the agent shorten its own context</source>
+        <translation>让智能体缩短自己的上下文</translation>
+    </message>
+    <message>
+        <source>This agent keeps its own context, and offers no way to compact it.</source>
+        <translation>此智能体自行管理上下文，且不支持压缩。</translation>
+    </message>
+    <message>
+        <source>Give the agent a new session, with the visible conversation</source>
+        <translation>让智能体带着可见的对话开始新会话</translation>
+    </message>
+    <message>
+        <source>The agent starts a new session with your next message.</source>
+        <translation>智能体将在你发送下一条消息时开始新会话。</translation>
+    </message>
+    <message>
+        <source>%1 was stopped, because its permissions were narrowed. Send a message to go on.</source>
+        <translation>%1 因权限被收窄而停止。发送消息即可继续。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s session could not be restored. Send a message to try again, or /restart-agent to give it a new one.
+%1</source>
+        <translation>无法恢复智能体的会话。发送消息可重试，或用 /restart-agent 为它新建会话。
+%1</translation>
+    </message>
+    <message>
+        <source>%1 no longer offers what was chosen for: %2</source>
+        <translation>%1 不再提供以下选项的所选值：%2</translation>
+    </message>
+    <message>
+        <source>%1 is set to run outside the sandbox.</source>
+        <translation>%1 被设为在沙箱外运行。</translation>
+    </message>
+    <message>
+        <source>%1 runs outside the sandbox, because its profile is your home folder.</source>
+        <translation>%1 在沙箱外运行，因为它的配置目录是你的主文件夹。</translation>
+    </message>
+    <message>
+        <source>%1 has no command. Give it one in Settings → Agents.</source>
+        <translation>%1 没有命令。请在“设置 → 智能体”中填写。</translation>
+    </message>
+    <message>
+        <source>%1 was not started, since there is no sandbox for it. Install bubblewrap, or set the agent to run outside the sandbox. %2</source>
+        <translation>%1 未启动，因为没有可用的沙箱。请安装 bubblewrap，或将该智能体设为在沙箱外运行。%2</translation>
+    </message>
+    <message>
+        <source>%1 exited with code %2.</source>
+        <translation>%1 已退出，退出码 %2。</translation>
+    </message>
+    <message>
+        <source>%1 was killed by signal %2.</source>
+        <translation>%1 被信号 %2 终止。</translation>
+    </message>
+    <message>
+        <source>%1 could not be started: %2</source>
+        <translation>%1 无法启动：%2</translation>
+    </message>
+    <message>
+        <source>%1
+Its last output:
+%2</source>
+        <translation>%1
+它最后的输出：
+%2</translation>
+    </message>
+    <message>
+        <source>%1 did not answer %2 in time.</source>
+        <translation>%1 未及时响应 %2。</translation>
+    </message>
+    <message>
+        <source>%1 needs you to sign in, in Settings → Agents. It says: %2</source>
+        <translation>%1 需要你在“设置 → 智能体”中登录。它的提示：%2</translation>
+    </message>
+    <message>
+        <source>%1 reports error %2: %3</source>
+        <translation>%1 报告了错误 %2：%3</translation>
+    </message>
+    <message>
+        <source>%1 closed its output.</source>
+        <translation>%1 关闭了输出。</translation>
+    </message>
+    <message>
+        <source>%1 does this itself, inside its sandbox, which has the network.</source>
+        <translation>%1 会在自己的沙箱内自行执行此操作，该沙箱可以联网。</translation>
+    </message>
+    <message>
+        <source>%1 does this itself, with your full rights.</source>
+        <translation>%1 会以你的全部权限自行执行此操作。</translation>
+    </message>
+    <message>
+        <source>The sandbox of %1 stays as it is, so this works only if it has Graft do it. Otherwise, give the session wider permissions.</source>
+        <translation>%1 的沙箱保持不变，因此只有它交由 Graft 执行时才会成功。否则请放宽此会话的权限。</translation>
+    </message>
+    <message>
+        <source>%1 reached its limit of requests in a turn. Send a message to go on.</source>
+        <translation>%1 已达到每轮的请求上限。发送消息即可继续。</translation>
+    </message>
+    <message>
+        <source>%1 refused to go on.</source>
+        <translation>%1 拒绝继续。</translation>
+    </message>
+    <message>
+        <source>%1 ended its turn for the reason &quot;%2&quot;.</source>
+        <translation>%1 结束了本轮，原因是“%2”。</translation>
+    </message>
+    <message>
+        <source>Only acp_delegate can start an external agent.</source>
+        <translation>只有 acp_delegate 能启动外部智能体。</translation>
+    </message>
+    <message>
+        <source>Plan mode is switched off.</source>
+        <translation>计划模式已停用。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot name a preset: use up to 64 small letters, digits and hyphens</source>
+        <translation>“%1”不能用作预设名称：请使用小写字母、数字和连字符，最多 64 个字符</translation>
+    </message>
+    <message>
+        <source>There is no preset &quot;%1&quot;: %2 does not exist.</source>
+        <translation>没有预设“%1”：%2 不存在。</translation>
+    </message>
+    <message>
+        <source>This session began with the preset &quot;%1&quot;, and keeps it. Start a new session to use another.</source>
+        <translation>此会话以预设“%1”开始，不能更换。要使用其他预设，请新建会话。</translation>
+    </message>
+    <message>
+        <source>The session has just begun with another preset. Try again.</source>
+        <translation>此会话刚刚以另一个预设开始。请重试。</translation>
+    </message>
+    <message>
+        <source>Keep working until an objective is met</source>
+        <translation>持续工作，直到达成目标</translation>
+    </message>
+    <message>
+        <source>[--rounds N] [--cost USD] [--time 1h] objective</source>
+        <translation>[--rounds N] [--cost USD] [--time 1h] 目标</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot name a plugin: use up to 50 lowercase letters, digits and -</source>
+        <translation>“%1”不能用作插件名称：请使用小写字母、数字和 -，最多 50 个字符</translation>
+    </message>
+    <message>
+        <source>%1 is past the limit of %2 versions</source>
+        <translation>%1 超过了 %2 个版本的上限</translation>
+    </message>
+    <message>
+        <source>there is no dynamic plugin %1</source>
+        <translation>没有动态插件 %1</translation>
+    </message>
+    <message>
+        <source>%1 has no version %2</source>
+        <translation>%1 没有版本 %2</translation>
+    </message>
+    <message>
+        <source>a half is larger than the limit of %1 KiB</source>
+        <translation>宿主端或窗口端的代码超过了 %1 KiB 的上限</translation>
+    </message>
+    <message>
+        <source>the window did not answer</source>
+        <translation>窗口没有响应</translation>
+    </message>
+    <message>
+        <source>%1 needs a number from %2 to %3, not &quot;%4&quot;.</source>
+        <translation>%1 需要 %2 到 %3 之间的数字，而不是“%4”。</translation>
+    </message>
+    <message>
+        <source>A goal has no option %1. It has --rounds, --cost, --tokens and --time.</source>
+        <translation>目标没有选项 %1。可用的有 --rounds、--cost、--tokens 和 --time。</translation>
+    </message>
+    <message>
+        <source>The goal has used its budget of %1 US dollars.</source>
+        <translation>目标已用完 %1 美元的预算。</translation>
+    </message>
+    <message>
+        <source>The goal has used its budget of %1 tokens.</source>
+        <translation>目标已用完 %1 token 的预算。</translation>
+    </message>
+    <message>
+        <source>The goal has run out of time.</source>
+        <translation>目标的时间已用完。</translation>
+    </message>
+    <message>
+        <source>The goal has used all of its rounds.</source>
+        <translation>目标的轮数已用完。</translation>
+    </message>
+    <message>
+        <source>Working, in round %1 of %2, on: %3</source>
+        <translation>正在进行第 %1 轮（共 %2 轮）：%3</translation>
+    </message>
+    <message>
+        <source>Completed in round %1 of %2: %3</source>
+        <translation>已在第 %1 轮完成（共 %2 轮）：%3</translation>
+    </message>
+    <message>
+        <source>Halted in round %1 of %2, until /goal resume: %3</source>
+        <translation>已在第 %1 轮停下（共 %2 轮），用 /goal resume 继续：%3</translation>
+    </message>
+    <message>
+        <source>A sub-agent cannot have a goal of its own.</source>
+        <translation>子智能体不能有自己的目标。</translation>
+    </message>
+    <message>
+        <source>There is no goal. To set one, write /goal and what is to be achieved.</source>
+        <translation>当前没有目标。要设定目标，请输入 /goal 和要达成的事。</translation>
+    </message>
+    <message>
+        <source>The goal is cleared.</source>
+        <translation>目标已清除。</translation>
+    </message>
+    <message>
+        <source>Say what is to be achieved, as in: /goal All tests pass</source>
+        <translation>请说明要达成什么，例如：/goal 所有测试通过</translation>
+    </message>
+    <message>
+        <source>An objective has at most %1 KiB. Put the details in a file, and name that.</source>
+        <translation>目标最多 %1 KiB。请把细节写入文件，再指明该文件。</translation>
+    </message>
+    <message>
+        <source>The goal is complete. To set another, write /goal and what is to be achieved.</source>
+        <translation>目标已完成。要设定新目标，请输入 /goal 和要达成的事。</translation>
+    </message>
+    <message>
+        <source>/goal resume takes only options, not &quot;%1&quot;.</source>
+        <translation>/goal resume 只接受选项，不接受“%1”。</translation>
+    </message>
+    <message>
+        <source>This session&apos;s preset leaves out the tool update_goal, so a goal could not end.</source>
+        <translation>此会话的预设不含工具 update_goal，目标将无法结束。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s preset, such as minimal, in place of the default.</source>
+        <translation>智能体的预设，例如 minimal，用来代替默认预设。</translation>
+    </message>
+    <message>
+        <source>Trust this folder&apos;s settings, MCP servers and git hooks, from now on.</source>
+        <translation>从现在起信任此文件夹的设置、MCP 服务器和 git 钩子。</translation>
+    </message>
+    <message>
+        <source>Work in a new git worktree of this folder, on a branch of its own.</source>
+        <translation>在此文件夹的新 git 工作树中工作，使用单独的分支。</translation>
+    </message>
+    <message>
+        <source>--worktree starts a new session, so it goes with neither --continue nor --session</source>
+        <translation>--worktree 会新建会话，因此不能与 --continue 或 --session 同用</translation>
+    </message>
+    <message>
+        <source>--preset needs the plugin agent-presets</source>
+        <translation>--preset 需要插件 agent-presets</translation>
+    </message>
+    <message>
+        <source>The goal is not met. %1</source>
+        <translation>目标未达成。%1</translation>
+    </message>
+    <message>
+        <source>--worktree needs the plugin worktrees</source>
+        <translation>--worktree 需要插件 worktrees</translation>
+    </message>
+    <message>
+        <source>Working in %1, on the branch %2.
+</source>
+        <translation>正在 %1 中工作，分支为 %2。
+</translation>
+    </message>
+    <message>
+        <source>%1 is not of the type %2</source>
+        <translation>%1 不是 %2 类型</translation>
+    </message>
+    <message>
+        <source>its result was too large to keep</source>
+        <translation>它的结果过大，未能保留</translation>
+    </message>
+    <message>
+        <source>its page is larger than the limit of %1 bytes</source>
+        <translation>它的页面超过了 %1 字节的上限</translation>
+    </message>
+    <message>
+        <source>this session has no MCP server named &quot;%1&quot;</source>
+        <translation>此会话没有名为“%1”的 MCP 服务器</translation>
+    </message>
+    <message>
+        <source>this session has no such app</source>
+        <translation>此会话没有这个应用</translation>
+    </message>
+    <message>
+        <source>ignoring %1: %2</source>
+        <translation>已忽略 %1：%2</translation>
+    </message>
+    <message>
+        <source>It speaks the version &quot;%1&quot; of MCP, which Graft does not.</source>
+        <translation>它使用 MCP 的“%1”版本，而 Graft 不支持该版本。</translation>
+    </message>
+    <message>
+        <source>Its answer is not a JSON object.</source>
+        <translation>它的响应不是 JSON 对象。</translation>
+    </message>
+    <message>
+        <source>It needs you to sign in.</source>
+        <translation>它需要你登录。</translation>
+    </message>
+    <message>
+        <source>It needs you to sign in again, for more rights.</source>
+        <translation>它需要你重新登录，以获得更多权限。</translation>
+    </message>
+    <message>
+        <source>It redirects to %1. If you trust that address, make it the server&apos;s URL.</source>
+        <translation>它重定向到 %1。如果你信任该地址，请将其设为服务器的 URL。</translation>
+    </message>
+    <message>
+        <source>The server sent nothing for %1 ms, its toolCallTimeoutMs. The request was cancelled, but may have taken effect.</source>
+        <translation>服务器在 %1 毫秒（其 toolCallTimeoutMs）内没有发送任何内容。请求已取消，但可能已经生效。</translation>
+    </message>
+    <message>
+        <source>The server still wants more input after %1 rounds.</source>
+        <translation>经过 %1 轮后，服务器仍要求更多输入。</translation>
+    </message>
+    <message>
+        <source>The server&apos;s task ended as &quot;%1&quot;. %2</source>
+        <translation>服务器的任务以“%1”状态结束。%2</translation>
+    </message>
+    <message>
+        <source>The session was not closed: %1</source>
+        <translation>会话未能关闭：%1</translation>
+    </message>
+    <message>
+        <source>Its answer is not MCP. Check its URL.</source>
+        <translation>它的响应不是 MCP。请检查其 URL。</translation>
+    </message>
+    <message>
+        <source>The connection broke before the answer came.</source>
+        <translation>收到响应之前连接已断开。</translation>
+    </message>
+    <message>
+        <source>It has ended the session.</source>
+        <translation>它已结束会话。</translation>
+    </message>
+    <message>
+        <source>It answered with HTTP status %1. %2</source>
+        <translation>它返回了 HTTP 状态 %1。%2</translation>
+    </message>
+    <message>
+        <source>%1 is cut after %2 items.</source>
+        <translation>%1 在 %2 项之后被截断。</translation>
+    </message>
+    <message>
+        <source>an MCP server needs a serverName</source>
+        <translation>MCP 服务器需要 serverName</translation>
+    </message>
+    <message>
+        <source>an MCP server needs either a command, for stdio, or a url, for streamable-http</source>
+        <translation>MCP 服务器需要 command（用于 stdio）或 url（用于 streamable-http）</translation>
+    </message>
+    <message>
+        <source>the limits and delays of an MCP server must be above zero</source>
+        <translation>MCP 服务器的各项上限和延迟必须大于零</translation>
+    </message>
+    <message>
+        <source>Its schema has an x-mcp-header under %1.</source>
+        <translation>它的 schema 在 %1 下含有 x-mcp-header。</translation>
+    </message>
+    <message>
+        <source>Its schema has an x-mcp-header that is not valid: &quot;%1&quot;.</source>
+        <translation>它的 schema 含有无效的 x-mcp-header：“%1”。</translation>
+    </message>
+    <message>
+        <source>A plugin that it needs was unloaded.</source>
+        <translation>它所需的某个插件已被卸载。</translation>
+    </message>
+    <message>
+        <source>It did not answer, and is tried again without server/discover.</source>
+        <translation>它没有响应，将不使用 server/discover 重试。</translation>
+    </message>
+    <message>
+        <source>It was not ready within %1 ms, its startTimeoutMs.</source>
+        <translation>它未在 %1 毫秒（其 startTimeoutMs）内就绪。</translation>
+    </message>
+    <message>
+        <source>the MCP server %1 is not available: %2</source>
+        <translation>MCP 服务器 %1 不可用：%2</translation>
+    </message>
+    <message>
+        <source>Connected with MCP %1.</source>
+        <translation>已通过 MCP %1 连接。</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 needs a sign-in.</source>
+        <translation>MCP 服务器 %1 需要登录。</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 is not connected. %2</source>
+        <translation>MCP 服务器 %1 未连接。%2</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 is off.</source>
+        <translation>MCP 服务器 %1 已关闭。</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 stopped before it answered. %2</source>
+        <translation>MCP 服务器 %1 在响应之前停止了。%2</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 was stopped before it answered.</source>
+        <translation>MCP 服务器 %1 在响应之前被停止。</translation>
+    </message>
+    <message>
+        <source>It closed its output.</source>
+        <translation>它关闭了输出。</translation>
+    </message>
+    <message>
+        <source>It exited with code %1.</source>
+        <translation>它已退出，退出码 %1。</translation>
+    </message>
+    <message>
+        <source>It was killed by signal %1.</source>
+        <translation>它被信号 %1 终止。</translation>
+    </message>
+    <message>
+        <source>It is not started, because Graft already runs under %1 levels of MCP servers.</source>
+        <translation>它未启动，因为 Graft 已嵌套在 %1 层 MCP 服务器之下。</translation>
+    </message>
+    <message>
+        <source>Usage: graft mcp list [--json]
+       graft mcp login | logout NAME</source>
+        <translation>用法：graft mcp list [--json]
+      graft mcp login | logout NAME</translation>
+    </message>
+    <message numerus="yes">
+        <source>connected, with %n tool(s)</source>
+        <translation>
+            <numerusform>已连接，有 %n 个工具</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>needs a sign-in: graft mcp login %1</source>
+        <translation>需要登录：graft mcp login %1</translation>
+    </message>
+    <message>
+        <source>failed: %1</source>
+        <translation>失败：%1</translation>
+    </message>
+    <message>
+        <source>This folder has no MCP servers. Add one in Settings, or in %1.
+</source>
+        <translation>此文件夹没有 MCP 服务器。可在设置或 %1 中添加。
+</translation>
+    </message>
+    <message>
+        <source>Open this page in a browser on this machine:
+</source>
+        <translation>请在本机的浏览器中打开此页面：
+</translation>
+    </message>
+    <message>
+        <source>%1 is a program on this machine, which has no sign-in</source>
+        <translation>%1 是本机上的程序，无需登录</translation>
+    </message>
+    <message>
+        <source>there is no MCP server %1; graft mcp list names them</source>
+        <translation>没有 MCP 服务器 %1；可用 graft mcp list 查看</translation>
+    </message>
+    <message>
+        <source>signing in needs the plugin mcp-oauth</source>
+        <translation>登录需要插件 mcp-oauth</translation>
+    </message>
+    <message>
+        <source>declined a request of the MCP server %1, which only the window can answer: %2</source>
+        <translation>已拒绝 MCP 服务器 %1 的一个请求，只有窗口才能回答它：%2</translation>
+    </message>
+    <message>
+        <source>The server no longer waits for this answer.</source>
+        <translation>服务器已不再等待此回答。</translation>
+    </message>
+    <message>
+        <source>If not, what should Graft do instead?</source>
+        <translation>如果不同意，Graft 应该怎么做？</translation>
+    </message>
+    <message>
+        <source>Your own answer</source>
+        <translation>你自己的回答</translation>
+    </message>
+    <message>
+        <source>Working in the session %1</source>
+        <translation>正在会话 %1 中工作</translation>
+    </message>
+    <message>
+        <source>the definition has no %1</source>
+        <translation>定义中缺少 %1</translation>
+    </message>
+    <message>
+        <source>There is no server %1 to sign in to.</source>
+        <translation>没有可登录的服务器 %1。</translation>
+    </message>
+    <message>
+        <source>%1 takes no new clients. Register Graft there, and give the server an oauth.clientId.</source>
+        <translation>%1 不接受新客户端。请在那里注册 Graft，并为服务器设置 oauth.clientId。</translation>
+    </message>
+    <message>
+        <source>%1 gave Graft no client id.</source>
+        <translation>%1 没有向 Graft 提供客户端 id。</translation>
+    </message>
+    <message>
+        <source>%1 gave no bearer token.</source>
+        <translation>%1 没有提供 Bearer 令牌。</translation>
+    </message>
+    <message>
+        <source>You can close this page and go back to Graft.</source>
+        <translation>你可以关闭此页面并返回 Graft。</translation>
+    </message>
+    <message>
+        <source>This is not the sign-in that Graft is waiting for.</source>
+        <translation>这不是 Graft 正在等待的登录。</translation>
+    </message>
+    <message>
+        <source>The sign-in was not finished in time.</source>
+        <translation>登录未及时完成。</translation>
+    </message>
+    <message>
+        <source>The answer to the sign-in did not come from %1.</source>
+        <translation>登录的响应并非来自 %1。</translation>
+    </message>
+    <message>
+        <source>The sign-in was refused: %1</source>
+        <translation>登录被拒绝：%1</translation>
+    </message>
+    <message>
+        <source>The server asks for a sign-in to another server, &quot;%1&quot;.</source>
+        <translation>服务器要求登录另一个服务器“%1”。</translation>
+    </message>
+    <message>
+        <source>The server does not say where to sign in.</source>
+        <translation>服务器没有说明在哪里登录。</translation>
+    </message>
+    <message>
+        <source>%1 does not say how to sign in. If the server takes a key, give it as an Authorization header.</source>
+        <translation>%1 没有说明如何登录。如果服务器使用密钥，请通过 Authorization 请求头提供。</translation>
+    </message>
+    <message>
+        <source>The issuer %1 claims to be another, &quot;%2&quot;.</source>
+        <translation>签发方 %1 自称是另一个签发方“%2”。</translation>
+    </message>
+    <message>
+        <source>The server names the issuer %1 in place of %2. If that is right, give it as the server&apos;s oauth.issuer.</source>
+        <translation>服务器指定的签发方是 %1 而不是 %2。如果无误，请将其设为服务器的 oauth.issuer。</translation>
+    </message>
+    <message>
+        <source>oauth.clientCredentials needs a clientId and a clientSecret.</source>
+        <translation>oauth.clientCredentials 需要 clientId 和 clientSecret。</translation>
+    </message>
+    <message>
+        <source>%1 does not offer PKCE, without which a sign-in is not safe.</source>
+        <translation>%1 不支持 PKCE，没有它登录并不安全。</translation>
+    </message>
+    <message>
+        <source>The server wants the scope &quot;%1&quot;, which the sign-in asked for and did not get.</source>
+        <translation>服务器需要权限范围“%1”，登录时已请求但未获得。</translation>
+    </message>
+    <message>
+        <source>A server elsewhere may not have the sign-in go to this machine, as &quot;%1&quot; would.</source>
+        <translation>远程服务器不得把登录引向本机，而“%1”会这样做。</translation>
+    </message>
+    <message>
+        <source>Signing in needs https addresses, and &quot;%1&quot; is not one.</source>
+        <translation>登录需要 https 地址，而“%1”不是。</translation>
+    </message>
+    <message>
+        <source>%1 did not answer in time.</source>
+        <translation>%1 未及时响应。</translation>
+    </message>
+    <message>
+        <source>%1 gave no usable answer (HTTP %2).</source>
+        <translation>%1 没有给出可用的响应（HTTP %2）。</translation>
+    </message>
+    <message>
+        <source>This command needs a value for %1. Its arguments are: %2</source>
+        <translation>此命令需要 %1 的值。它的参数有：%2</translation>
+    </message>
+    <message>
+        <source>The prompt has more than %1 images.</source>
+        <translation>提示词中的图片超过 %1 张。</translation>
+    </message>
+    <message>
+        <source>The server gave an empty prompt.</source>
+        <translation>服务器给出的提示词是空的。</translation>
+    </message>
+    <message>
+        <source>The prompt is over the limit of %1 bytes.</source>
+        <translation>提示词超过了 %1 字节的上限。</translation>
+    </message>
+    <message>
+        <source>%1: type its %2</source>
+        <translation>%1：请输入其 %2</translation>
+    </message>
+    <message>
+        <source>there is no MCP server named %1</source>
+        <translation>没有名为 %1 的 MCP 服务器</translation>
+    </message>
+    <message>
+        <source>the server gave no content</source>
+        <translation>服务器没有给出内容</translation>
+    </message>
+    <message>
+        <source>this would be Graft inside Graft, %1 deep: give graft mcp-server a --profile that does not name it</source>
+        <translation>这会让 Graft 嵌套运行 %1 层：请为 graft mcp-server 指定一个不包含它自身的 --profile</translation>
+    </message>
+    <message>
+        <source>%1 is too wide to serve unasked: name a project with --folder</source>
+        <translation>%1 范围太大，不会默认提供服务：请用 --folder 指定项目</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not an option of graft mcp-server</source>
+        <translation>“%1”不是 graft mcp-server 的选项</translation>
+    </message>
+    <message>
+        <source>a port is a number up to 65535, not &quot;%1&quot;</source>
+        <translation>端口是不超过 65535 的数字，而不是“%1”</translation>
+    </message>
+    <message>
+        <source>the token in %1 must have at least %2 characters</source>
+        <translation>%1 中的令牌至少要有 %2 个字符</translation>
+    </message>
+    <message>
+        <source>Serving MCP. Callers need the bearer token in %1.
+</source>
+        <translation>正在提供 MCP 服务。调用方需要 %1 中的 Bearer 令牌。
+</translation>
+    </message>
+    <message>
+        <source>Lets another agent use Graft, over standard input and output.</source>
+        <translation>让其他智能体通过标准输入输出使用 Graft。</translation>
+    </message>
+    <message>
+        <source>Serve this folder in place of the current one. May be repeated.</source>
+        <translation>为此文件夹提供服务，而不是当前文件夹。可重复指定。</translation>
+    </message>
+    <message>
+        <source>Serve HTTP on 127.0.0.1 instead, at PORT or a free port, and print the URL.</source>
+        <translation>改为在 127.0.0.1 的 PORT 或空闲端口上提供 HTTP 服务，并输出 URL。</translation>
+    </message>
+    <message>
+        <source>Usage: graft mcp-server [--folder DIR]… [--http [PORT]]</source>
+        <translation>用法：graft mcp-server [--folder DIR]… [--http [PORT]]</translation>
+    </message>
+    <message>
+        <source>There is a server named %1 already.</source>
+        <translation>已有名为 %1 的服务器。</translation>
+    </message>
+    <message>
+        <source>There is no server named %1 any more.</source>
+        <translation>名为 %1 的服务器已不存在。</translation>
+    </message>
+    <message>
+        <source>This names no server. Give each a name, as in %1</source>
+        <translation>其中没有指明任何服务器。请为每个服务器命名，例如 %1</translation>
+    </message>
+    <message>
+        <source>Graft does not speak the old &quot;sse&quot; transport. Use &quot;type&quot;: &quot;http&quot; with the server&apos;s Streamable HTTP address, which often ends in /mcp</source>
+        <translation>Graft 不支持旧的 &quot;sse&quot; 传输方式。请使用 &quot;type&quot;: &quot;http&quot; 和服务器的 Streamable HTTP 地址，该地址通常以 /mcp 结尾</translation>
+    </message>
+    <message>
+        <source>&quot;type&quot; must be &quot;stdio&quot; or &quot;http&quot;</source>
+        <translation>&quot;type&quot; 必须是 &quot;stdio&quot; 或 &quot;http&quot;</translation>
+    </message>
+    <message>
+        <source>it needs either a &quot;command&quot; or a &quot;url&quot;</source>
+        <translation>它需要 &quot;command&quot; 或 &quot;url&quot;</translation>
+    </message>
+    <message>
+        <source>its type needs a &quot;%1&quot;</source>
+        <translation>它的类型需要 &quot;%1&quot;</translation>
+    </message>
+    <message>
+        <source>a server needs a name</source>
+        <translation>服务器需要名称</translation>
+    </message>
+    <message>
+        <source>it must be an object with a &quot;command&quot; or a &quot;url&quot;</source>
+        <translation>它必须是含有 &quot;command&quot; 或 &quot;url&quot; 的对象</translation>
+    </message>
+    <message>
+        <source>Graft does not read &quot;envFile&quot;. Put the variables under &quot;env&quot;</source>
+        <translation>Graft 不读取 &quot;envFile&quot;。请把变量写在 &quot;env&quot; 下</translation>
+    </message>
+    <message>
+        <source>Graft does not ask for %1. Write the value, or name a variable as in ${TOKEN}</source>
+        <translation>Graft 不会询问 %1 的值。请直接写出值，或像 ${TOKEN} 这样指定变量</translation>
+    </message>
+    <message>
+        <source>${workspaceFolder} works only in a folder&apos;s .mcp.json</source>
+        <translation>${workspaceFolder} 只能用在文件夹的 .mcp.json 中</translation>
+    </message>
+    <message>
+        <source>the variable %1 was not set when Graft started</source>
+        <translation>Graft 启动时未设置变量 %1</translation>
+    </message>
+    <message>
+        <source>it must hold a JSON object with &quot;mcpServers&quot;</source>
+        <translation>它必须是含有 &quot;mcpServers&quot; 的 JSON 对象</translation>
+    </message>
+    <message>
+        <source>line %1: &quot;%2&quot; must be an object, with a key for each server</source>
+        <translation>第 %1 行：“%2”必须是对象，每个服务器对应一个键</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot be the name of a server</source>
+        <translation>“%1”不能用作服务器名称</translation>
+    </message>
+    <message>
+        <source>a file can name at most %1 servers</source>
+        <translation>一个文件最多列出 %1 个服务器</translation>
+    </message>
+    <message>
+        <source>another server has the same name</source>
+        <translation>已有同名的服务器</translation>
+    </message>
+    <message>
+        <source>line %1: %2</source>
+        <translation>第 %1 行：%2</translation>
+    </message>
+    <message>
+        <source>its servers start once you trust the folder</source>
+        <translation>信任此文件夹后，其服务器才会启动</translation>
+    </message>
+    <message>
+        <source>Here it replaces your own server of this name.</source>
+        <translation>在这里，它会取代你自己的同名服务器。</translation>
+    </message>
+    <message>
+        <source>%1 will not start: %2</source>
+        <translation>%1 不会启动：%2</translation>
+    </message>
+    <message>
+        <source>nothing was saved, because %1 must be repaired first: %2</source>
+        <translation>未保存任何内容，因为需要先修复 %1：%2</translation>
+    </message>
+    <message>
+        <source>the MCP server %1 is still starting; its tools will come when it is ready</source>
+        <translation>MCP 服务器 %1 仍在启动；就绪后即可使用其工具</translation>
+    </message>
+    <message>
+        <source>The provider refused its definition. %1</source>
+        <translation>提供商拒绝了它的定义。%1</translation>
+    </message>
+    <message>
+        <source>The provider refused the definition of %1, so that tool is set aside.</source>
+        <translation>提供商拒绝了 %1 的定义，因此该工具已被搁置。</translation>
+    </message>
+    <message>
+        <source>The provider refused the tools, so those of MCP servers are now found by search.</source>
+        <translation>提供商拒绝了这些工具，因此 MCP 服务器的工具现改为通过搜索查找。</translation>
+    </message>
+    <message>
+        <source>The MCP server %1 does not mark this tool as read-only</source>
+        <translation>MCP 服务器 %1 未将此工具标为只读</translation>
+    </message>
+    <message>
+        <source>The server works outside the sandbox.</source>
+        <translation>该服务器在沙箱外工作。</translation>
+    </message>
+    <message>
+        <source>there is already an MCP server named &quot;%1&quot;</source>
+        <translation>已有名为“%1”的 MCP 服务器</translation>
+    </message>
+    <message>
+        <source>%1: a preset cannot leave out %2, which enforces what an agent may do</source>
+        <translation>%1：预设不能去掉 %2，它负责限制智能体的权限</translation>
+    </message>
+    <message>
+        <source>%1. To give the preset its own, put the rows that provide and use it in a group with &quot;isolate: { %2: true }&quot;</source>
+        <translation>%1。要让预设拥有自己的一份，请把提供和使用它的条目放入带有 &quot;isolate: { %2: true }&quot; 的组中</translation>
+    </message>
+    <message>
+        <source>Standard</source>
+        <translation>标准</translation>
+    </message>
+    <message>
+        <source>Every tool, skill and plugin of the profile</source>
+        <translation>配置方案中的全部工具、技能和插件</translation>
+    </message>
+    <message>
+        <source>Minimal</source>
+        <translation>精简</translation>
+    </message>
+    <message>
+        <source>A shell and files, with no skills and no compaction</source>
+        <translation>只有 shell 和文件，没有技能，也不压缩上下文</translation>
+    </message>
+    <message>
+        <source>Code mode</source>
+        <translation>代码模式</translation>
+    </message>
+    <message>
+        <source>Can also call its tools from a script</source>
+        <translation>还可以通过脚本调用工具</translation>
+    </message>
+    <message>
+        <source>Creator</source>
+        <translation>创作者</translation>
+    </message>
+    <message>
+        <source>Can also write and run plugins for Graft</source>
+        <translation>还可以为 Graft 编写并运行插件</translation>
+    </message>
+    <message>
+        <source>cannot copy %1: %2</source>
+        <translation>无法复制 %1：%2</translation>
+    </message>
+    <message>
+        <source>%1 has changed since you opened it. Copy your text, and open it again.</source>
+        <translation>%1 在你打开之后已被更改。请复制你的文本，再重新打开。</translation>
+    </message>
+    <message>
+        <source>The name &quot;%1&quot; is taken by %2.</source>
+        <translation>名称“%1”已被 %2 占用。</translation>
+    </message>
+    <message>
+        <source>The preset &quot;%1&quot; comes with Graft. Change a copy of it.</source>
+        <translation>预设“%1”是 Graft 自带的。请修改它的副本。</translation>
+    </message>
+    <message>
+        <source>Arguments that begin with { must be a JSON object: %1</source>
+        <translation>以 { 开头的参数必须是 JSON 对象：%1</translation>
+    </message>
+    <message>
+        <source>The workflow in %1 cannot run: %2</source>
+        <translation>%1 中的工作流无法运行：%2</translation>
+    </message>
+    <message>
+        <source>Nothing is scheduled. Try: /schedule in 10m Check the build</source>
+        <translation>暂无定时提示词。可以试试：/schedule in 10m 检查构建</translation>
+    </message>
+    <message>
+        <source>There is no scheduled prompt &quot;%1&quot;.</source>
+        <translation>没有定时提示词“%1”。</translation>
+    </message>
+    <message>
+        <source>The scheduled prompt is removed.</source>
+        <translation>定时提示词已移除。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is no part of a time.</source>
+        <translation>“%1”不是时间的一部分。</translation>
+    </message>
+    <message>
+        <source>retryAfterMs must be at least 1, not %1</source>
+        <translation>retryAfterMs 至少为 1，而不是 %1</translation>
+    </message>
+    <message>
+        <source>Send a prompt later, once or repeatedly</source>
+        <translation>稍后发送提示词，可单次或重复</translation>
+    </message>
+    <message>
+        <source>in 10m | at 14:30 | every 2h, then the prompt</source>
+        <translation>in 10m | at 14:30 | every 2h，后接提示词</translation>
+    </message>
+    <message>
+        <source>its id, prompt or times are not valid</source>
+        <translation>它的 id、提示词或时间无效</translation>
+    </message>
+    <message>
+        <source>%1: %2 is skipped: %3</source>
+        <translation>%1：已跳过 %2：%3</translation>
+    </message>
+    <message>
+        <source>It is sent only while the profile %1 is in use.</source>
+        <translation>只有在使用配置方案 %1 时才会发送。</translation>
+    </message>
+    <message>
+        <source>Say what is to be sent, as in: /schedule in 10m Check the build</source>
+        <translation>请说明要发送什么，例如：/schedule in 10m 检查构建</translation>
+    </message>
+    <message>
+        <source>A scheduled prompt has at most %1 KiB. Put the details in a file, and name that.</source>
+        <translation>定时提示词最多 %1 KiB。请把细节写入文件，再指明该文件。</translation>
+    </message>
+    <message>
+        <source>A prompt cannot be scheduled for a sub-agent.</source>
+        <translation>不能为子智能体设置定时提示词。</translation>
+    </message>
+    <message>
+        <source>There are already %1 scheduled prompts. Remove one first.</source>
+        <translation>已有 %1 条定时提示词。请先移除一条。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not a time. Write it like 14:30 or 2030-01-31 09:00.</source>
+        <translation>“%1”不是时间。请写成 14:30 或 2030-01-31 09:00 的形式。</translation>
+    </message>
+    <message>
+        <source>That time has passed, or the clocks skip it.</source>
+        <translation>该时间已过，或因时钟调整而不存在。</translation>
+    </message>
+    <message>
+        <source>A prompt can repeat once a minute at most.</source>
+        <translation>提示词最多每分钟重复一次。</translation>
+    </message>
+    <message>
+        <source>Say when, like &quot;in 10m&quot;, &quot;at 14:30&quot; or &quot;every 1d at 09:00&quot;.</source>
+        <translation>请说明时间，例如“in 10m”、“at 14:30”或“every 1d at 09:00”。</translation>
+    </message>
+    <message>
+        <source>Once, at %1</source>
+        <translation>单次，时间为 %1</translation>
+    </message>
+    <message>
+        <source>Every %1, next at %2</source>
+        <translation>每 %1 一次，下次为 %2</translation>
+    </message>
+    <message>
+        <source>a name, title or label has at most %1 bytes</source>
+        <translation>名称、标题或标签最多 %1 字节</translation>
+    </message>
+    <message>
+        <source>a view has at most %1 levels</source>
+        <translation>一个视图最多 %1 层</translation>
+    </message>
+    <message>
+        <source>a view has at most %1 nodes</source>
+        <translation>一个视图最多 %1 个节点</translation>
+    </message>
+    <message>
+        <source>a view has at most %1 items, rows, points and lines of code</source>
+        <translation>一个视图的列表项、表格行、数据点和代码行合计最多 %1 个</translation>
+    </message>
+    <message>
+        <source>a view has at most %1 bytes of text and Markdown</source>
+        <translation>一个视图的文本和 Markdown 最多 %1 字节</translation>
+    </message>
+    <message>
+        <source>a node&apos;s type is one of %1</source>
+        <translation>节点的类型须为以下之一：%1</translation>
+    </message>
+    <message>
+        <source>a text has at most %1 bytes; a code node can have more</source>
+        <translation>text 节点最多 %1 字节；code 节点可以更长</translation>
+    </message>
+    <message>
+        <source>its text is not a unified diff: no line begins with &quot;@@ -&quot;</source>
+        <translation>它的文本不是统一格式的差异：没有以“@@ -”开头的行</translation>
+    </message>
+    <message>
+        <source>a table has at most %1 columns</source>
+        <translation>一个表格最多 %1 列</translation>
+    </message>
+    <message>
+        <source>a row has more cells than the %1 columns</source>
+        <translation>某一行的单元格多于 %1 列</translation>
+    </message>
+    <message>
+        <source>its schema needs &quot;properties&quot;</source>
+        <translation>它的 schema 需要 &quot;properties&quot;</translation>
+    </message>
+    <message>
+        <source>a form cannot ask for a secret; declare it in the host half&apos;s settings</source>
+        <translation>表单不能索取机密；请在宿主端的设置中声明</translation>
+    </message>
+    <message>
+        <source>a form cannot have a &quot;pattern&quot;; check the value in onSubmit</source>
+        <translation>表单不能含有 &quot;pattern&quot;；请在 onSubmit 中检查值</translation>
+    </message>
+    <message>
+        <source>a chart has at most %1 series</source>
+        <translation>一个图表最多 %1 个系列</translation>
+    </message>
+    <message>
+        <source>a series has at most %1 values</source>
+        <translation>一个系列最多 %1 个值</translation>
+    </message>
+    <message>
+        <source>its data must be the bytes of a file or their base64, not an address</source>
+        <translation>它的 data 必须是文件的字节或其 base64，而不是地址</translation>
+    </message>
+    <message>
+        <source>its name must have a slash, as in &quot;my-plugin/footer&quot;</source>
+        <translation>它的名称必须含有斜杠，例如“my-plugin/footer”</translation>
+    </message>
+    <message>
+        <source>there is no slot &quot;%1&quot;. The slots are %2</source>
+        <translation>没有插槽“%1”。可用的插槽有 %2</translation>
+    </message>
+    <message>
+        <source>a view has at most %1 bytes</source>
+        <translation>一个视图最多 %1 字节</translation>
+    </message>
+    <message>
+        <source>an entry has at most %1 bytes</source>
+        <translation>一个条目最多 %1 字节</translation>
+    </message>
+    <message>
+        <source>an entry of %1 has no &quot;%2&quot;; it has key, order, %3</source>
+        <translation>%1 的条目没有“%2”；它有 key、order、%3</translation>
+    </message>
+    <message>
+        <source>an entry of %1 needs &quot;%2&quot;</source>
+        <translation>%1 的条目需要“%2”</translation>
+    </message>
+    <message>
+        <source>the plugin has withdrawn this</source>
+        <translation>插件已撤回此项</translation>
+    </message>
+    <message>
+        <source>an answer has at most %1 bytes</source>
+        <translation>一个响应最多 %1 字节</translation>
+    </message>
+    <message>
+        <source>%1 already has an entry with the key &quot;%2&quot;</source>
+        <translation>%1 已有键为“%2”的条目</translation>
+    </message>
+    <message>
+        <source>a row has at most %1 entries</source>
+        <translation>一个插件条目最多填充 %1 项</translation>
+    </message>
+    <message>
+        <source>%1 can be filled only in answer to a click or a command</source>
+        <translation>%1 只能在响应点击或命令时填充</translation>
+    </message>
+    <message>
+        <source>the views of a row have at most %1 nodes together</source>
+        <translation>一个插件条目的所有视图合计最多 %1 个节点</translation>
+    </message>
+    <message>
+        <source>the instance %1 is already running</source>
+        <translation>实例 %1 已在运行</translation>
+    </message>
+    <message>
+        <source>only a client row can fill a slot</source>
+        <translation>只有窗口端的条目才能填充插槽</translation>
+    </message>
+    <message>
+        <source>Script plugins and code mode run only in a sandbox, and there is none. Install bubblewrap. %1</source>
+        <translation>脚本插件和代码模式只在沙箱中运行，而当前没有沙箱。请安装 bubblewrap。%1</translation>
+    </message>
+    <message>
+        <source>Script plugins and code mode need Node.js %1 or later. Install the package nodejs, or get it from nodejs.org. %2</source>
+        <translation>脚本插件和代码模式需要 Node.js %1 或更高版本。请安装 nodejs 软件包，或从 nodejs.org 获取。%2</translation>
+    </message>
+    <message>
+        <source>Worktrees are switched off.</source>
+        <translation>工作树功能已停用。</translation>
+    </message>
+    <message>
+        <source>The provider %1 has been unloaded.</source>
+        <translation>提供者 %1 已被卸载。</translation>
+    </message>
+    <message>
+        <source>This sub-agent is waiting in line. Send a message once it has started.</source>
+        <translation>此子智能体正在排队。请在它开始后再发送消息。</translation>
+    </message>
+    <message>
+        <source>maxDepth and maxConcurrent must be at least 1</source>
+        <translation>maxDepth 和 maxConcurrent 至少为 1</translation>
+    </message>
+    <message>
+        <source>This terminal has been closed.</source>
+        <translation>此终端已关闭。</translation>
+    </message>
+    <message>
+        <source>An external agent keeps its own context, which Graft cannot measure.</source>
+        <translation>外部智能体自行管理上下文，Graft 无法统计。</translation>
+    </message>
+    <message>
+        <source>Another session made this plugin.</source>
+        <translation>此插件由另一个会话创建。</translation>
+    </message>
+    <message>
+        <source>it is larger than %1 MiB</source>
+        <translation>它大于 %1 MiB</translation>
+    </message>
+    <message>
+        <source>%1 is not in a git repository, so it can have no worktree.</source>
+        <translation>%1 不在 git 仓库中，因此无法创建工作树。</translation>
+    </message>
+    <message>
+        <source>%1 has no commit yet, so it can have no worktree.</source>
+        <translation>%1 还没有提交，因此无法创建工作树。</translation>
+    </message>
+    <message>
+        <source>%1 is not a worktree that Graft made.</source>
+        <translation>%1 不是 Graft 创建的工作树。</translation>
+    </message>
+    <message>
+        <source>“%1” is at work in this worktree. Stop it first.</source>
+        <translation>“%1”正在此工作树中工作。请先停止它。</translation>
+    </message>
+    <message>
+        <source>The worktree may hold work that is not committed, so it was kept.</source>
+        <translation>此工作树可能有未提交的工作，因此已保留。</translation>
+    </message>
+    <message>
+        <source>cannot remove %1: %2</source>
+        <translation>无法移除 %1：%2</translation>
     </message>
 </context>
 </TS>
