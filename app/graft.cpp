@@ -21,6 +21,7 @@ int printUsage()
                "  graft mcp COMMAND                   list MCP servers, and sign in to them\n"
                "  graft mcp-server [OPTIONS]          let another agent use Graft over MCP\n"
                "  graft agent list                    list the external agents\n"
+               "  graft acp [--model PROVIDER/ID]     be the agent of an editor, such as Zed\n"
                "  graft doctor                        say which sandbox is in force\n"
                "  graft host                          serve windows; a window starts it by itself\n"
                "  graft --dump-config                 print both plugin trees\n"

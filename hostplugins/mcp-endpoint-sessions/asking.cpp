@@ -1,6 +1,7 @@
 #include "asking.h"
 
 #include "api/approvaltext.h"
+#include "api/questionform.h"
 #include "loader/commandline.h"
 #include "mcp/protocol.h"
 
@@ -29,36 +30,6 @@ Task<std::optional<Json>> fillForm(McpRequestPtr request, std::string key, std::
     co_return std::nullopt;
 }
 
-Json choiceFor(const api::Question &question)
-{
-    Json labels = Json::array();
-    std::vector<std::string> notes;
-    for (const auto &[label, description] : question.options) {
-        labels.push_back(label);
-        if (!description.empty())
-            notes.push_back(fill("%1: %2", label, description));
-    }
-    Json schema = field(question.multiSelect ? "array" : "string", question.question);
-    (question.multiSelect ? schema["items"] : schema).update({{"type", "string"}, {"enum", labels}});
-    schema["description"] = join(notes, "\n");
-    return schema;
-}
-
-api::QuestionAnswer answerTo(const api::Question &question, const Json &choice, const std::string &words)
-{
-    api::QuestionAnswer answer{question.id};
-    if (!trimmed(words).empty())
-        answer.custom = words;
-    for (const api::QuestionOption &option : question.options) {
-        const bool isChosen = question.multiSelect
-                                  ? std::count(choice.begin(), choice.end(), option.label) > 0
-                                  : choice == option.label && !answer.custom;
-        if (isChosen)
-            answer.selected.push_back(option.label);
-    }
-    return answer;
-}
-
 } // namespace
 
 Task<api::ApprovalAnswer> askForApproval(McpRequestPtr request, api::ApprovalAsked asked, Stop stop)
@@ -80,16 +51,12 @@ Task<std::optional<api::QuestionAnswers>> askQuestions(McpRequestPtr request, ap
 {
     api::QuestionAnswers answers;
     for (const api::Question &question : asked.questions) {
-        Json properties{{"words", field("string", Tr::tr("Your own answer"))}};
-        if (!question.options.empty())
-            properties["choice"] = choiceFor(question);
-        const std::string message(trimmed(fill("%1\n\n%2", question.detail, question.question)));
-        const auto entered =
-            co_await fillForm(request, fill("%1-%2", asked.id, answers.size()), message, properties, stop);
+        const api::QuestionForm form{question};
+        const auto entered = co_await fillForm(request, fill("%1-%2", asked.id, answers.size()),
+                                               form.message(), form.properties(), stop);
         if (!entered)
             co_return std::nullopt;
-        answers.push_back(
-            answerTo(question, mcp::at(*entered, {"choice"}), mcp::textAt(*entered, {"words"})));
+        answers.push_back(form.answerIn(*entered));
     }
     co_return answers;
 }

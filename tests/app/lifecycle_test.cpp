@@ -95,6 +95,7 @@ void mountProvidersFor(const Plugin &plugin, const Tree &host)
 {
     const std::map<std::string, std::vector<std::string>> providers{
         {"pluginCommands", {"plugin-command"}},
+        {"acpServer", {"acp-server"}},
         {"mcpEndpoint", {"mcp-endpoint"}},
         {"mcpHttpTransport", {"mcp-endpoint", "mcp-endpoint-stdio", "mcp-endpoint-http"}},
         {"mcpFolders", {"mcp-endpoint-stdio", "mcp-endpoint-http", "mcp-server-command"}}};
