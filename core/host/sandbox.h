@@ -15,8 +15,9 @@ struct SandboxUnavailable : Error
     using Error::Error;
 };
 
-/// Whether an enclosed program may start others.
-enum class Programs { Forbidden, Allowed };
+/// Whether an enclosed program may start others. With Nesting, also in a bubblewrap of its own; Landlock
+/// would forbid that, so of Unix sockets it then has only pairs.
+enum class Programs { Forbidden, Allowed, Nesting };
 
 /// Starts confined programs.
 class Sandbox

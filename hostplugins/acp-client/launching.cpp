@@ -139,7 +139,7 @@ Task<ProcessPtr> startProcess(Context ctx, Placement placement, Stop stop)
             revealProgram(policy, word, resolvePath(graftHome));
     });
     try {
-        co_return co_await ctx.get<Sandbox>().enclose(std::move(spec), policy, Programs::Allowed, stop);
+        co_return co_await ctx.get<Sandbox>().enclose(std::move(spec), policy, Programs::Nesting, stop);
     } catch (const SandboxUnavailable &error) {
         throw Error(
             Tr::tr(

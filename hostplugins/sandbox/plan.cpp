@@ -194,7 +194,8 @@ Launcher::Setup enclosureFor(SandboxKind kind, const Policy &policy, Programs pr
         if (access == Access::Write && !isWithin(policy.scratch, path))
             repositories.push_back(GitFinder().find(path));
     }
-    Launcher::Setup setup = SandboxPlan::make(kind, policy, repositories).setup(bubblewrap, ownSockets);
+    Launcher::Setup setup = SandboxPlan::make(kind, policy, repositories)
+                                .setup(bubblewrap, ownSockets && programs != Programs::Nesting);
     if (!policy.hasNetwork)
         setup.options.emplace_back("--no-network");
     if (programs == Programs::Forbidden)
