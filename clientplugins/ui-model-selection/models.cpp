@@ -4,6 +4,7 @@
 #include "widgets/filterlist.h"
 #include "widgets/layouts.h"
 #include "widgets/menus.h"
+#include "widgets/modelslots.h"
 #include "widgets/windowslots.h"
 
 namespace graft {
@@ -31,6 +32,31 @@ struct Picker
                 [this, selection] { current.choose(api::SessionSetting::of(selection)); }};
     }
 
+    std::vector<slot::ModelOption> contributed() const
+    {
+        std::vector<slot::ModelOption> options;
+        for (const Contribution &source : ctx.get<Slots>().list<slot::ModelOptions>())
+            attempt(source, [&] {
+                std::ranges::move(valueOf<slot::ModelOptions>(source)(), std::back_inserter(options));
+            });
+        return options;
+    }
+
+    /// From the slot, or else from the catalog.
+    slot::ModelOption describe(const api::ModelSelection &selection) const
+    {
+        for (slot::ModelOption &option : contributed()) {
+            if (option.provider == selection.provider && option.model == selection.model)
+                return std::move(option);
+        }
+        slot::ModelOption option{selection.provider, selection.model, qs(models.nameOf(selection))};
+        if (const api::ModelInfo *info = models.model(selection)) {
+            for (const std::string &effort : info->efforts)
+                option.efforts.push_back({effort, effortText(effort)});
+        }
+        return option;
+    }
+
     /// The one in use comes first.
     std::vector<ListRow> modelRows() const
     {
@@ -45,8 +71,23 @@ struct Picker
                             rowFor(one, qs(models.nameOf(one)), qs(provider.id + '/' + model.id), isInUse));
             }
         }
+        for (const slot::ModelOption &option : contributed()) {
+            const bool isInUse = now && now->provider == option.provider && now->model == option.model;
+            api::ModelSelection one{option.provider, option.model};
+            if (isInUse && std::ranges::count(option.efforts, now->effort, &slot::ModelOption::Effort::value))
+                one.effort = now->effort;
+            ListRow row = rowFor(one, option.name, qs(option.provider + '/' + option.model), isInUse);
+            if (option.chosen)
+                row.choose = [choose = row.choose, chosen = option.chosen] {
+                    choose();
+                    chosen();
+                };
+            rows.insert(isInUse ? rows.begin() : rows.end(), std::move(row));
+        }
         rows.push_back(
             {Tr::tr("Add a provider…"), {}, {}, [this] { ctx.emit<OpenSettings>(std::string("models")); }});
+        rows.push_back(
+            {Tr::tr("Set up an agent…"), {}, {}, [this] { ctx.emit<OpenSettings>(std::string("agents")); }});
         return rows;
     }
 
@@ -54,22 +95,21 @@ struct Picker
     std::vector<ListRow> effortRows() const
     {
         const auto now = chosen();
-        const api::ModelInfo *info = now ? models.model(*now) : nullptr;
-        if (!info || info->efforts.empty())
+        const slot::ModelOption model = now ? describe(*now) : slot::ModelOption();
+        if (model.efforts.empty())
             return {};
-        std::vector<std::optional<std::string>> efforts{std::nullopt};
-        efforts.insert(efforts.end(), info->efforts.begin(), info->efforts.end());
-        std::vector<ListRow> rows;
-        for (const auto &effort : efforts)
-            rows.push_back(
-                rowFor({now->provider, now->model, effort}, effortText(effort), {}, effort == now->effort));
+        const QString usual =
+            model.usualEffort.isEmpty() ? effortText({}) : Tr::tr("Default (%1)").arg(model.usualEffort);
+        std::vector<ListRow> rows{rowFor({now->provider, now->model}, usual, {}, !now->effort)};
+        for (const auto &[value, name] : model.efforts)
+            rows.push_back(rowFor({now->provider, now->model, value}, name, {}, value == now->effort));
         return rows;
     }
 
     void pickModel() const
     {
         auto *list = new FilterList(ctx, Tr::tr("Choose a model"));
-        list->setRows(modelRows());
+        ctx.get<Slots>().declare<slot::ModelOptions>(list, [this, list] { list->setRows(modelRows()); });
         QObject::connect(&models, &ModelList::changed, list, [this, list] { list->setRows(modelRows()); });
     }
 
@@ -90,11 +130,13 @@ struct Picker
         const auto refresh = [this, model, effort, buttons] {
             buttons->setEnabled(isOwn());
             const auto now = chosen();
-            model->setText(now                 ? qs(models.nameOf(*now))
+            model->setText(now                 ? describe(*now).name
                            : models.isLoaded() ? Tr::tr("No model")
                                                : Tr::tr("Model"));
             model->setAccessibleName(Tr::tr("Model: %1").arg(model->text()));
-            const QString level = effortText(now ? now->effort : std::nullopt);
+            QString level = effortText(now ? now->effort : std::nullopt);
+            for (const auto &[value, name] : (now ? describe(*now) : slot::ModelOption()).efforts)
+                level = value == now->effort ? name : level;
             effort->setText(now && now->effort ? level : Tr::tr("Effort"));
             effort->setAccessibleName(Tr::tr("Effort: %1").arg(level));
             effort->setHidden(effortRows().empty());
@@ -102,7 +144,7 @@ struct Picker
         QObject::connect(&current, &CurrentSession::changed, buttons, refresh);
         QObject::connect(&models, &ModelList::changed, buttons, refresh);
         QObject::connect(&ctx.get<SessionList>(), &SessionList::changed, buttons, refresh);
-        refresh();
+        ctx.get<Slots>().declare<slot::ModelOptions>(buttons, refresh);
         return buttons;
     }
 

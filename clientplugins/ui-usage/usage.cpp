@@ -1,3 +1,5 @@
+#include "api/acpagents.h"
+#include "api/acpusage.h"
 #include "client/currentsession.h"
 #include "client/modellist.h"
 #include "client/wording.h"
@@ -120,11 +122,22 @@ public:
         const api::TokenUsage &total = status.totalUsage;
         const auto chosen = m_models.orDefault(m_current.setting<api::ModelSelection>());
         const api::ModelInfo *info = chosen ? m_models.model(*chosen) : nullptr;
-        const bool hasShare = info && info->contextWindow > 0;
-        const double share = hasShare ? double(status.contextTokens) / double(info->contextWindow) : 0;
+        std::optional<int64_t> used = status.contextTokens;
+        int64_t window = info ? info->contextWindow : 0;
+        // Only an external agent itself knows its context.
+        if (chosen && api::acpInstanceOf(*chosen)) {
+            const auto told = m_current.setting<api::AcpUsage>();
+            const api::AcpUsage own = told && told->provider == chosen->provider ? *told : api::AcpUsage();
+            used = own.used;
+            window = own.size.value_or(0);
+        }
+        const bool hasShare = used && window > 0;
+        const double share = hasShare ? double(*used) / double(window) : 0;
 
-        QStringList parts{hasShare ? Tr::tr("%1%").arg(qCeil(100 * share))
-                                   : Tr::tr("%1 tokens").arg(countText(status.contextTokens))};
+        QStringList parts;
+        if (used)
+            parts << (hasShare ? Tr::tr("%1%").arg(qCeil(100 * share))
+                               : Tr::tr("%1 tokens").arg(countText(*used)));
         if (sentIn(total) > 0)
             parts << Tr::tr("%1% cached").arg(cachedPercentOf(total));
         if (total.cost)
@@ -133,9 +146,9 @@ public:
         m_meter->setVisible(hasShare);
         fillMeter(m_meter, share);
         setAccessibleDescription(m_text->text());
-        setToolTip(Tr::tr("The context holds %1 tokens. Click for the details.")
-                       .arg(countText(status.contextTokens)));
-        setHidden(m_current.isBlank());
+        setToolTip(used ? Tr::tr("The context holds %1 tokens. Click for the details.").arg(countText(*used))
+                        : QString());
+        setHidden(m_current.isBlank() || parts.isEmpty());
     }
 
 private:

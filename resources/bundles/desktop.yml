@@ -47,6 +47,7 @@
         - { id: ui-permission-presets, name: ui-permission-presets }
         - { id: ui-trust, name: ui-trust }
         - { id: ui-model-selection, name: ui-model-selection }
+        - { id: ui-acp-models, name: ui-acp-models }
         - { id: ui-usage, name: ui-usage }
 
         # Code mode and workflows
