@@ -192,7 +192,7 @@ private Q_SLOTS:
             api::SessionSetting::of(api::PermissionChoice{api::PermissionPreset::ReadOnly}));
         QVERIFY(desktop.finishes("its permissions were narrowed"));
         QVERIFY(!bot.isRunning());
-        tell(qs("write " + (user.work / "a.txt").string()));
+        tell("write a.txt");
         QVERIFY(desktop.finishes("failed"));
         QCOMPARE(bot.got("session/resume").size(), 1);
     }
