@@ -150,5 +150,12 @@
             <numerusform>connected, with %n tools</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%1 of %n model(s)</source>
+        <translation>
+            <numerusform>%1 of %n model</numerusform>
+            <numerusform>%1 of %n models</numerusform>
+        </translation>
+    </message>
 </context>
 </TS>

@@ -5442,40 +5442,6 @@ a：在此工作区中始终允许</translation>
         <translation>此问题已关闭，或正在终端或另一个配置方案中询问。</translation>
     </message>
     <message>
-        <source>Usage:
-  graft [--model PROVIDER/ID] [DIR]   open the window
-  graft run [OPTIONS] PROMPT          run one turn with no window
-  graft session COMMAND               list, search, export, fork or remove sessions
-  graft plugin COMMAND                add, update, remove or write plugins
-  graft profile COMMAND               list, create, copy or choose profiles
-  graft mcp COMMAND                   list MCP servers, and sign in to them
-  graft mcp-server [OPTIONS]          let another agent use Graft over MCP
-  graft doctor                        say which sandbox is in force
-  graft host                          serve windows; a window starts it by itself
-  graft --dump-config                 print both plugin trees
-  graft --version
-
---profile NAME, --patch FILE and --safe-mode (shipped plugins only) go with any of them.
-graft COMMAND --help says more.
-</source>
-        <translation>用法：
-  graft [--model PROVIDER/ID] [DIR]   打开窗口
-  graft run [OPTIONS] PROMPT          不开窗口，运行一轮对话
-  graft session COMMAND               列出、搜索、导出、分叉或删除会话
-  graft plugin COMMAND                添加、更新、移除或编写插件
-  graft profile COMMAND               列出、创建、复制或选用配置方案
-  graft mcp COMMAND                   列出并登录 MCP 服务器
-  graft mcp-server [OPTIONS]          让其他智能体通过 MCP 使用 Graft
-  graft doctor                        显示当前生效的沙箱
-  graft host                          为窗口提供服务；窗口会自行启动它
-  graft --dump-config                 输出两棵插件树
-  graft --version
-
-以上命令均可加 --profile NAME、--patch FILE 和 --safe-mode（只运行自带插件）。
-详情见 graft COMMAND --help。
-</translation>
-    </message>
-    <message>
         <source>this window cannot show an entry of %1</source>
         <translation>此窗口无法显示 %1 的条目</translation>
     </message>
@@ -6296,10 +6262,6 @@ graft COMMAND --help says more.
     <message>
         <source>read-only</source>
         <translation>只读</translation>
-    </message>
-    <message>
-        <source>No tool matches.</source>
-        <translation>没有匹配的工具。</translation>
     </message>
     <message>
         <source>Their own rules are in force, and their MCP servers and git hooks may run outside the sandbox.</source>
@@ -7822,6 +7784,624 @@ Its last output:
     <message>
         <source>cannot remove %1: %2</source>
         <translation>无法移除 %1：%2</translation>
+    </message>
+    <message>
+        <source>Usage:
+  graft [--model PROVIDER/ID] [DIR]   open the window
+  graft run [OPTIONS] PROMPT          run one turn with no window
+  graft session COMMAND               list, search, export, fork or remove sessions
+  graft plugin COMMAND                add, update, remove or write plugins
+  graft profile COMMAND               list, create, copy or choose profiles
+  graft mcp COMMAND                   list MCP servers, and sign in to them
+  graft mcp-server [OPTIONS]          let another agent use Graft over MCP
+  graft agent list                    list the external agents
+  graft acp [--model PROVIDER/ID]     be the agent of an editor, such as Zed
+  graft doctor                        say which sandbox is in force
+  graft host                          serve windows; a window starts it by itself
+  graft --dump-config                 print both plugin trees
+  graft --version
+
+--profile NAME, --patch FILE and --safe-mode (shipped plugins only) go with any of them.
+graft COMMAND --help says more.
+</source>
+        <translation>用法：
+  graft [--model PROVIDER/ID] [DIR]   打开窗口
+  graft run [OPTIONS] PROMPT          不开窗口，运行一轮对话
+  graft session COMMAND               列出、搜索、导出、分叉或删除会话
+  graft plugin COMMAND                添加、更新、移除或编写插件
+  graft profile COMMAND               列出、创建、复制或选用配置方案
+  graft mcp COMMAND                   列出并登录 MCP 服务器
+  graft mcp-server [OPTIONS]          让其他智能体通过 MCP 使用 Graft
+  graft agent list                    列出外部智能体
+  graft acp [--model PROVIDER/ID]     充当 Zed 等编辑器的智能体
+  graft doctor                        显示当前生效的沙箱
+  graft host                          为窗口提供服务；窗口会自行启动它
+  graft --dump-config                 输出两棵插件树
+  graft --version
+
+以上命令均可加 --profile NAME、--patch FILE 和 --safe-mode（只运行自带插件）。
+详情见 graft COMMAND --help。
+</translation>
+    </message>
+    <message>
+        <source>Automatic</source>
+        <translation>自动</translation>
+    </message>
+    <message>
+        <source>Options of the agent</source>
+        <translation>智能体的选项</translation>
+    </message>
+    <message>
+        <source>Agent settings</source>
+        <translation>智能体设置</translation>
+    </message>
+    <message>
+        <source>Use an external agent</source>
+        <translation>使用外部智能体</translation>
+    </message>
+    <message>
+        <source>Set up an agent…</source>
+        <translation>设置智能体…</translation>
+    </message>
+    <message>
+        <source>Asking the agent for its models…</source>
+        <translation>正在向智能体获取模型列表…</translation>
+    </message>
+    <message>
+        <source>%1 It has your full rights, even in a read-only session or in plan mode.</source>
+        <translation>%1即使在只读会话或计划模式下，它也拥有你的全部权限。</translation>
+    </message>
+    <message>
+        <source>Choose the agent&apos;s options</source>
+        <translation>选择智能体的选项</translation>
+    </message>
+    <message>
+        <source>Default (%1)</source>
+        <translation>默认（%1）</translation>
+    </message>
+    <message>
+        <source>not checked yet</source>
+        <translation>尚未检查</translation>
+    </message>
+    <message>
+        <source>checking…</source>
+        <translation>正在检查…</translation>
+    </message>
+    <message>
+        <source>ready</source>
+        <translation>就绪</translation>
+    </message>
+    <message>
+        <source>default</source>
+        <translation>默认</translation>
+    </message>
+    <message>
+        <source>no sandbox</source>
+        <translation>无沙箱</translation>
+    </message>
+    <message>
+        <source>ACP %1</source>
+        <translation>ACP %1</translation>
+    </message>
+    <message>
+        <source>Filter the models</source>
+        <translation>筛选模型</translation>
+    </message>
+    <message>
+        <source>Check</source>
+        <translation>检查</translation>
+    </message>
+    <message>
+        <source>Check %1</source>
+        <translation>检查 %1</translation>
+    </message>
+    <message>
+        <source>More</source>
+        <translation>更多</translation>
+    </message>
+    <message>
+        <source>More for %1</source>
+        <translation>%1 的更多操作</translation>
+    </message>
+    <message>
+        <source>Switch or re-authenticate</source>
+        <translation>切换账号或重新登录</translation>
+    </message>
+    <message>
+        <source>Update from the Registry</source>
+        <translation>从注册表更新</translation>
+    </message>
+    <message>
+        <source>Duplicate</source>
+        <translation>创建副本</translation>
+    </message>
+    <message>
+        <source>Its entry in acp-agents.json has a mistake.</source>
+        <translation>它在 acp-agents.json 中的条目有错误。</translation>
+    </message>
+    <message numerus="yes">
+        <source>%1 of %n model(s)</source>
+        <translation>
+            <numerusform>%1 / %n 个模型</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Its profile folder, %1, holds its sign-in and its sessions.</source>
+        <translation>它的配置目录 %1 中存有其登录信息和会话。</translation>
+    </message>
+    <message>
+        <source>Its profile folder, %1, stays.</source>
+        <translation>它的配置目录 %1 会保留。</translation>
+    </message>
+    <message>
+        <source>Its settings and secrets are deleted. Your conversations stay.</source>
+        <translation>它的设置和机密将被删除。你的对话会保留。</translation>
+    </message>
+    <message>
+        <source>Delete the profile folder too</source>
+        <translation>同时删除配置目录</translation>
+    </message>
+    <message>
+        <source>Remove agent</source>
+        <translation>移除智能体</translation>
+    </message>
+    <message>
+        <source>A program that speaks ACP, without its arguments.</source>
+        <translation>支持 ACP 的程序，不含参数。</translation>
+    </message>
+    <message>
+        <source>Arguments</source>
+        <translation>参数</translation>
+    </message>
+    <message>
+        <source>Secrets</source>
+        <translation>机密</translation>
+    </message>
+    <message>
+        <source>Variables such as keys. They are kept with Graft&apos;s own keys, and not shown again.</source>
+        <translation>密钥之类的变量。它们与 Graft 自己的密钥一同保存，不会再次显示。</translation>
+    </message>
+    <message>
+        <source>Profile folder</source>
+        <translation>配置目录</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s home, for its sign-in and sessions. Leave it empty for a folder of its own.</source>
+        <translation>智能体的主目录，存放其登录信息和会话。留空则使用单独的文件夹。</translation>
+    </message>
+    <message>
+        <source>Keep it in the sandbox</source>
+        <translation>限制在沙箱中</translation>
+    </message>
+    <message>
+        <source>If this is off, it has your full rights, whatever a session&apos;s permissions are.</source>
+        <translation>关闭后，无论会话的权限如何，它都拥有你的全部权限。</translation>
+    </message>
+    <message>
+        <source>Add an agent</source>
+        <translation>添加智能体</translation>
+    </message>
+    <message>
+        <source>Saving starts it once, outside the sandbox, to ask what it offers.</source>
+        <translation>保存时会在沙箱外启动它一次，以获取它提供的功能。</translation>
+    </message>
+    <message>
+        <source>As a download</source>
+        <translation>直接下载</translation>
+    </message>
+    <message>
+        <source>Through %1</source>
+        <translation>通过 %1</translation>
+    </message>
+    <message>
+        <source>Add and start</source>
+        <translation>添加并启动</translation>
+    </message>
+    <message>
+        <source>Update and start</source>
+        <translation>更新并启动</translation>
+    </message>
+    <message>
+        <source>How to run it</source>
+        <translation>运行方式</translation>
+    </message>
+    <message>
+        <source>By %1</source>
+        <translation>作者：%1</translation>
+    </message>
+    <message>
+        <source>To sign in and to tell what it offers, it runs outside the sandbox, with your full rights. Add it only if you trust its makers.</source>
+        <translation>登录和获取功能时，它会在沙箱外以你的全部权限运行。请仅在信任其作者时添加。</translation>
+    </message>
+    <message>
+        <source>Licence and terms</source>
+        <translation>许可证和条款</translation>
+    </message>
+    <message>
+        <source>Downloads</source>
+        <translation>将下载</translation>
+    </message>
+    <message>
+        <source>SHA-256, which is checked</source>
+        <translation>SHA-256（会校验）</translation>
+    </message>
+    <message>
+        <source>Runs</source>
+        <translation>将运行</translation>
+    </message>
+    <message>
+        <source>Installing…</source>
+        <translation>正在安装…</translation>
+    </message>
+    <message>
+        <source>Checking and unpacking…</source>
+        <translation>正在校验并解压…</translation>
+    </message>
+    <message>
+        <source>Downloaded %1…</source>
+        <translation>已下载 %1…</translation>
+    </message>
+    <message>
+        <source>Install it although it has no checksum to verify</source>
+        <translation>没有可验证的校验和，仍然安装</translation>
+    </message>
+    <message>
+        <source>Add by command</source>
+        <translation>通过命令添加</translation>
+    </message>
+    <message>
+        <source>Agents</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>Other coding agents, to choose like a model or hand tasks to.</source>
+        <translation>其他编程智能体，可以像模型一样选用，也可以向其委派任务。</translation>
+    </message>
+    <message>
+        <source>%1 Nothing is saved until you have mended the file.</source>
+        <translation>%1 修复该文件之前不会保存任何内容。</translation>
+    </message>
+    <message>
+        <source>Add from Registry</source>
+        <translation>从注册表添加</translation>
+    </message>
+    <message>
+        <source>Manage agents</source>
+        <translation>管理智能体</translation>
+    </message>
+    <message>
+        <source>Search the Registry</source>
+        <translation>搜索注册表</translation>
+    </message>
+    <message>
+        <source>ACP Registry</source>
+        <translation>ACP 注册表</translation>
+    </message>
+    <message>
+        <source>Agents by other makers. Nothing runs until you have seen what will.</source>
+        <translation>其他作者的智能体。在你看过将运行的内容之前，不会运行任何东西。</translation>
+    </message>
+    <message>
+        <source>This is an older copy. %1</source>
+        <translation>这是较旧的副本。%1</translation>
+    </message>
+    <message>
+        <source>The Registry cannot be read. %1 Choose Refresh to try again.</source>
+        <translation>无法读取注册表。%1 选择“刷新”可重试。</translation>
+    </message>
+    <message>
+        <source>No agent matches.</source>
+        <translation>没有匹配的智能体。</translation>
+    </message>
+    <message>
+        <source>Not for this system</source>
+        <translation>不支持此系统</translation>
+    </message>
+    <message>
+        <source>Update…</source>
+        <translation>更新…</translation>
+    </message>
+    <message>
+        <source>Add…</source>
+        <translation>添加…</translation>
+    </message>
+    <message>
+        <source>Choose %1</source>
+        <translation>选择 %1</translation>
+    </message>
+    <message>
+        <source>Starting the agent…</source>
+        <translation>正在启动智能体…</translation>
+    </message>
+    <message>
+        <source>Choose how to sign in.</source>
+        <translation>请选择登录方式。</translation>
+    </message>
+    <message>
+        <source>Waiting for the agent. Stay on this page until it is done.</source>
+        <translation>正在等待智能体。完成之前请留在此页。</translation>
+    </message>
+    <message>
+        <source>Follow the steps in the terminal.</source>
+        <translation>请按终端中的步骤操作。</translation>
+    </message>
+    <message>
+        <source>Checking that it worked…</source>
+        <translation>正在确认是否成功…</translation>
+    </message>
+    <message>
+        <source>Cancel the sign-in</source>
+        <translation>取消登录</translation>
+    </message>
+    <message>
+        <source>What %1 has printed</source>
+        <translation>%1 的输出</translation>
+    </message>
+    <message>
+        <source>You are signed in.</source>
+        <translation>你已登录。</translation>
+    </message>
+    <message>
+        <source>You were signed in already.</source>
+        <translation>你此前已经登录。</translation>
+    </message>
+    <message>
+        <source>Continue with %1</source>
+        <translation>使用 %1 继续</translation>
+    </message>
+    <message>
+        <source>Where to get this</source>
+        <translation>获取方式</translation>
+    </message>
+    <message>
+        <source>Sign-in terminal</source>
+        <translation>登录终端</translation>
+    </message>
+    <message>
+        <source>%1 asks you to open a page</source>
+        <translation>%1 请你打开一个页面</translation>
+    </message>
+    <message>
+        <source>%1 asks you</source>
+        <translation>%1 向你提问</translation>
+    </message>
+    <message>
+        <source>Open the page on %1</source>
+        <translation>打开 %1 上的页面</translation>
+    </message>
+    <message>
+        <source>An id may have only letters, digits, - and _.</source>
+        <translation>id 只能包含字母、数字、- 和 _。</translation>
+    </message>
+    <message>
+        <source>It has no command.</source>
+        <translation>它没有命令。</translation>
+    </message>
+    <message>
+        <source>%1 (off)</source>
+        <translation>%1（已关闭）</translation>
+    </message>
+    <message>
+        <source>no models known yet</source>
+        <translation>暂无已知模型</translation>
+    </message>
+    <message>
+        <source>Usage: graft agent list</source>
+        <translation>用法：graft agent list</translation>
+    </message>
+    <message>
+        <source>Always allow in this folder</source>
+        <translation>在此文件夹中始终允许</translation>
+    </message>
+    <message>
+        <source>A lasting answer saves: %1</source>
+        <translation>长期允许将保存规则：%1</translation>
+    </message>
+    <message>
+        <source>Custom</source>
+        <translation>自定义</translation>
+    </message>
+    <message>
+        <source>Preset</source>
+        <translation>预设</translation>
+    </message>
+    <message>
+        <source>A session keeps the preset that it began with.</source>
+        <translation>会话始终使用开始时的预设。</translation>
+    </message>
+    <message>
+        <source>This session has no option &quot;%1&quot;.</source>
+        <translation>此会话没有选项“%1”。</translation>
+    </message>
+    <message>
+        <source>The option &quot;%1&quot; cannot be set to %2.</source>
+        <translation>选项“%1”不能设为 %2。</translation>
+    </message>
+    <message>
+        <source>The MCP server &quot;%1&quot; cannot be used: %2</source>
+        <translation>无法使用 MCP 服务器“%1”：%2</translation>
+    </message>
+    <message>
+        <source>MCP servers need the plugin mcp.</source>
+        <translation>MCP 服务器需要插件 mcp。</translation>
+    </message>
+    <message>
+        <source>The cwd must be an absolute path, not &quot;%1&quot;.</source>
+        <translation>cwd 必须是绝对路径，而不是“%1”。</translation>
+    </message>
+    <message>
+        <source>Run graft and add a provider under Settings → Models, or give this agent a key such as DEEPSEEK_API_KEY in the editor&apos;s settings.</source>
+        <translation>请运行 graft 并在“设置 → 模型”中添加提供商，或在编辑器的设置中为此智能体提供 DEEPSEEK_API_KEY 之类的密钥。</translation>
+    </message>
+    <message>
+        <source>The only way to sign in is &quot;%1&quot;.</source>
+        <translation>唯一的登录方式是“%1”。</translation>
+    </message>
+    <message>
+        <source>This editor has signed out of Graft.</source>
+        <translation>此编辑器已退出 Graft 的登录。</translation>
+    </message>
+    <message>
+        <source>Graft has no method %1.</source>
+        <translation>Graft 没有方法 %1。</translation>
+    </message>
+    <message>
+        <source>This connection is initialized already.</source>
+        <translation>此连接已初始化。</translation>
+    </message>
+    <message>
+        <source>Use a key from Graft&apos;s settings</source>
+        <translation>使用 Graft 设置中的密钥</translation>
+    </message>
+    <message>
+        <source>Graft has no model to use yet.</source>
+        <translation>Graft 还没有可用的模型。</translation>
+    </message>
+    <message>
+        <source>This is not a cursor that Graft gave.</source>
+        <translation>这不是 Graft 给出的游标。</translation>
+    </message>
+    <message>
+        <source>This session is a sub-agent&apos;s. Open the one that started it.</source>
+        <translation>此会话属于子智能体。请打开启动它的会话。</translation>
+    </message>
+    <message>
+        <source>This session belongs to the folder %1.</source>
+        <translation>此会话属于文件夹 %1。</translation>
+    </message>
+    <message>
+        <source>Images need the plugin subprocess.</source>
+        <translation>图片需要插件 subprocess。</translation>
+    </message>
+    <message>
+        <source>An image of the prompt cannot be used: %1</source>
+        <translation>提示词中有一张图片无法使用：%1</translation>
+    </message>
+    <message>
+        <source>A prompt may have text, images and files, and nothing else.</source>
+        <translation>提示词只能包含文本、图片和文件。</translation>
+    </message>
+    <message>
+        <source>This session was rewound. Open it again to see what the model sees.</source>
+        <translation>此会话已被回退。请重新打开，以查看模型看到的内容。</translation>
+    </message>
+    <message>
+        <source>This took too long, so the agent was stopped. Try again.</source>
+        <translation>用时过长，智能体已被停止。请重试。</translation>
+    </message>
+    <message>
+        <source>This was ended by another request for the same agent.</source>
+        <translation>此操作已被针对同一智能体的另一个请求终止。</translation>
+    </message>
+    <message>
+        <source>It still works after signing out, perhaps with a key among its variables.</source>
+        <translation>退出登录后它仍然可用，可能是它的变量中有密钥。</translation>
+    </message>
+    <message>
+        <source>The sign-in no longer waits for this answer.</source>
+        <translation>登录已不再等待此回答。</translation>
+    </message>
+    <message>
+        <source>Graft cannot install a file like %1.</source>
+        <translation>Graft 无法安装 %1 这类文件。</translation>
+    </message>
+    <message>
+        <source>The download does not have the Registry&apos;s checksum, so nothing was installed. Its SHA-256 is %1.</source>
+        <translation>下载的文件与注册表的校验和不符，因此未安装任何内容。它的 SHA-256 是 %1。</translation>
+    </message>
+    <message>
+        <source>The download has no program %1.</source>
+        <translation>下载的文件中没有程序 %1。</translation>
+    </message>
+    <message>
+        <source>Another agent is being installed. Try again when that is done.</source>
+        <translation>正在安装另一个智能体。请在其完成后重试。</translation>
+    </message>
+    <message>
+        <source>The Registry&apos;s entry has changed. Go back, refresh the list and look at it again.</source>
+        <translation>注册表中的条目已更改。请返回，刷新列表后重新查看。</translation>
+    </message>
+    <message>
+        <source>This download has no checksum, so it is installed only if you accept that.</source>
+        <translation>此下载没有校验和，只有你接受这一点才会安装。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; has the wrong form</source>
+        <translation>“%1”的格式不正确</translation>
+    </message>
+    <message>
+        <source>This needs npx, which is not installed. Install Node.js with npm first.</source>
+        <translation>需要 npx，但尚未安装。请先安装 Node.js 和 npm。</translation>
+    </message>
+    <message>
+        <source>This needs uvx, which is not installed. Install uv, the Python tool, first.</source>
+        <translation>需要 uvx，但尚未安装。请先安装 Python 工具 uv。</translation>
+    </message>
+    <message>
+        <source>The ACP Registry&apos;s entry %1 is left out: %2</source>
+        <translation>已略过 ACP 注册表的条目 %1：%2</translation>
+    </message>
+    <message>
+        <source>%1 is not a list of agents</source>
+        <translation>%1 不是智能体列表</translation>
+    </message>
+    <message>
+        <source>The agent still asks for a sign-in.</source>
+        <translation>智能体仍要求登录。</translation>
+    </message>
+    <message>
+        <source>This agent offers no way to sign in from here. Give it a key among its secrets.</source>
+        <translation>此智能体不支持从这里登录。请在它的机密中提供密钥。</translation>
+    </message>
+    <message>
+        <source>This way needs a terminal, and the plugin &quot;terminals&quot; is off.</source>
+        <translation>此方式需要终端，而插件“terminals”已停用。</translation>
+    </message>
+    <message>
+        <source>The sign-in ended with the exit code %1.</source>
+        <translation>登录已结束，退出码 %1。</translation>
+    </message>
+    <message>
+        <source>There is no agent %1 any more.</source>
+        <translation>智能体 %1 已不存在。</translation>
+    </message>
+    <message>
+        <source>An agent needs a name and a command.</source>
+        <translation>智能体需要名称和命令。</translation>
+    </message>
+    <message>
+        <source>%1 cannot be the name of a variable.</source>
+        <translation>%1 不能用作变量名。</translation>
+    </message>
+    <message>
+        <source>%1: &quot;agents&quot; must be an object, with an entry for each id</source>
+        <translation>%1：&quot;agents&quot; 必须是对象，每个 id 对应一个条目</translation>
+    </message>
+    <message>
+        <source>There is an agent %1 already.</source>
+        <translation>已有智能体 %1。</translation>
+    </message>
+    <message>
+        <source>This command is for an editor to start. It now waits for ACP messages.
+</source>
+        <translation>此命令应由编辑器启动。它正在等待 ACP 消息。
+</translation>
+    </message>
+    <message>
+        <source>Makes Graft the agent of an editor, over the Agent Client Protocol on standard input and output.</source>
+        <translation>通过标准输入输出上的 Agent Client Protocol，让 Graft 充当编辑器的智能体。</translation>
+    </message>
+    <message>
+        <source>The model of new sessions, in place of the default.</source>
+        <translation>新会话的模型，用来代替默认模型。</translation>
+    </message>
+    <message>
+        <source>Usage: graft acp [--model PROVIDER/ID]</source>
+        <translation>用法：graft acp [--model PROVIDER/ID]</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not an option of graft acp</source>
+        <translation>“%1”不是 graft acp 的选项</translation>
     </message>
 </context>
 </TS>
