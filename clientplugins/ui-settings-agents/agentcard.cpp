@@ -98,7 +98,10 @@ AgentCard::AgentCard(Context ctx, std::string id, std::function<void(QWidget *)>
     });
     m_signIn = addButton(Tr::tr("Sign in"), Tr::tr("Sign in to %1"), [this] { signIn(false); });
     m_buttons->addStretch();
-    m_check = addButton(Tr::tr("Check"), Tr::tr("Check %1"), [this] { ask<api::CheckAcpAgent>({m_id}); });
+    m_check = addButton(Tr::tr("Check"), Tr::tr("Check %1"), [this] {
+        m_outcome->hide();
+        m_exits.check({m_id});
+    });
     m_edit = addButton(Tr::tr("Edit"), Tr::tr("Edit %1"), [this] {
         ask<api::DescribeAcpAgent>({m_id}, [this](const api::AcpAgentForm &form) {
             m_open(makeAgentForm(m_ctx, m_id, form, m_exits));
@@ -138,7 +141,7 @@ void AgentCard::fillMenu(QMenu &menu)
             menu.addAction(Tr::tr("Update from the Registry"), this,
                            [this] { m_open(makeRegistryPane(m_ctx, m_entry.config, m_exits)); });
         menu.addAction(Tr::tr("Duplicate"), this,
-                       [this] { ask<api::DuplicateAcpAgent>({m_id}, m_exits.saved); });
+                       [this] { ask<api::DuplicateAcpAgent>({m_id}, m_exits.check); });
     }
     menu.addAction(Tr::tr("Remove"), this, &AgentCard::confirmRemoval);
 }
@@ -174,8 +177,7 @@ void AgentCard::present(const api::AcpAgentEntry &entry)
     m_unfold->setVisible(count > 0);
     m_models->present(models);
     m_signIn->setKind(entry.state == api::AcpState::NeedsSignIn ? Button::Primary : Button::Flat);
-    m_signIn->setVisible(isUsable && entry.state != api::AcpState::Ready);
-    for (QWidget *control : std::initializer_list<QWidget *>{m_switch, m_check, m_edit})
+    for (QWidget *control : std::initializer_list<QWidget *>{m_switch, m_signIn, m_check, m_edit})
         control->setVisible(isUsable);
 }
 

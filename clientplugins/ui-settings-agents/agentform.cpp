@@ -56,7 +56,7 @@ QWidget *makeAgentForm(const Context &ctx, const std::string &id, const api::Acp
         ctx,
         sectionHeading(id.empty() ? Tr::tr("Add an agent") : Tr::tr("Edit %1").arg(printable(qs(form.name))),
                        Tr::tr("Saving starts it once, outside the sandbox, to ask what it offers.")),
-        fields, read, exits.close, exits.saved);
+        fields, read, exits.close, exits.check);
 }
 
 QString commandText(const std::string &command, const std::vector<std::string> &args)

@@ -116,7 +116,7 @@ private:
         say(Ink::Muted, Tr::tr("Installing…"));
         const auto take = [this](const api::AcpInstallProgress &progress) {
             if (!progress.id.empty()) {
-                m_exits.saved({progress.id});
+                m_exits.check({progress.id});
                 return m_exits.close();
             }
             m_meter->setVisible(progress.total > 0);

@@ -11,8 +11,8 @@ namespace graft {
 struct PaneExits
 {
     std::function<void()> close;
-    /// Runs before `close`, with the instance that was saved.
-    std::function<void(api::AcpAgentRef)> saved;
+    /// Has the host check an instance, such as one that was just saved. It outlasts the pane.
+    std::function<void(api::AcpAgentRef)> check;
 };
 
 /// An empty id adds one.

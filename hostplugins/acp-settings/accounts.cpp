@@ -141,7 +141,8 @@ Task<bool> AgentAccounts::isSignedIn(Visit *visit, Stop stop)
     } catch (const AcpAuthRequired &) {
         isSignedIn = false;
     }
-    note(*visit, isSignedIn ? api::AcpState::Ready : api::AcpState::NeedsSignIn);
+    if (isSignedIn || !visit->isTrial)
+        note(*visit, isSignedIn ? api::AcpState::Ready : api::AcpState::NeedsSignIn);
     co_return isSignedIn;
 }
 

@@ -13,6 +13,8 @@ struct Visit
     std::string id;
     Environment secrets;
     AcpConnectionPtr connection;
+    /// A key is being tried, whose refusal says nothing about the saved one.
+    bool isTrial = false;
 };
 
 /// Knows whether each agent can be used, and lets one task at a time find out or change that.

@@ -3,6 +3,7 @@
 #include "host/elicitation.h"
 
 #include <QRegularExpression>
+#include <QScopedValueRollback>
 
 namespace graft {
 namespace {
@@ -210,6 +211,7 @@ Task<> SignInFlow::throughVariables(api::AcpAuthMethod method, Environment value
         if (variable.secret)
             m_visit.secrets[variable.name] = value;
     }
+    const QScopedValueRollback trial(m_visit.isTrial, true);
     std::exception_ptr failure;
     try {
         co_await m_store.save(m_visit.id, form, {}, stop);

@@ -171,8 +171,9 @@ private Q_SLOTS:
         QVERIFY(Desktop::shows("the key •••••••• is refused"));
         QVERIFY(stored().contains("right-key") && !stored().contains("mistyped-key"));
         Desktop::click("Cancel the sign-in");
-        Desktop::click("Check Pilot");
         QVERIFY(Desktop::shows("ready"));
+        Desktop::click("Sign in to Pilot");
+        QVERIFY(Desktop::shows("You were signed in already."));
 
         Desktop::pick("More for Pilot", "Sign out");
         QVERIFY(Desktop::shows("needs a sign-in"));
