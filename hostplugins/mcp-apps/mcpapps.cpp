@@ -1,6 +1,6 @@
 #include "api/approvals.h"
+#include "host/agentevents.h"
 #include "host/tools.h"
-#include "kernel/digest.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
 #include "mcp/protocol.h"
@@ -19,7 +19,9 @@ using mcp::textAt;
 constexpr std::string_view pageType = "text/html;profile=mcp-app";
 constexpr size_t maxPageBytes = 16 << 20;
 constexpr size_t maxArgumentBytes = 1 << 20;
-constexpr size_t maxLoggedCalls = 200;
+/// What an app's calls may add to the log in a minute, with each counted as its arguments and some more.
+constexpr size_t logAllowance = 4 << 20;
+constexpr size_t costOfCall = 8 << 10;
 constexpr int maxOpenRequests = 16;
 constexpr int maxWithdrawals = 20;
 /// For a server that is not listed yet, as when its folder has only just been opened.
@@ -79,11 +81,17 @@ std::string contextIn(const Json &params)
     return text;
 }
 
-/// Polling must not fill the log, so a call is logged only if it may change something and is new.
-bool claimsLog(ShownApp &app, const McpTool &tool, const std::string &arguments)
+/// A call that may change something never runs unlogged, so one that would flood the log is refused.
+void claimLog(ShownApp &app, const std::string &arguments)
 {
-    return !tool.isReadOnly && app.loggedCalls.size() < maxLoggedCalls
-           && app.loggedCalls.insert(digestName(tool.name + arguments)).second;
+    if (app.logRenewal.hasExpired()) {
+        app.logRenewal.setRemainingTime(std::chrono::minutes(1));
+        app.loggedBytes = 0;
+    }
+    const size_t total = app.loggedBytes + costOfCall + arguments.size();
+    if (total > logAllowance)
+        throw Error("This app has made too many calls that are not read-only. Try again in a minute.");
+    app.loggedBytes = total;
 }
 
 class AppHost
@@ -174,7 +182,7 @@ private:
     {
         const AgentPtr agent = co_await m_agents.open(sessionId, std::nullopt, stop);
         if (!agent->isRunning())
-            co_await agent->context().parallel<AgentPrepare>(agent, stop);
+            co_await prepareAgent(agent, stop);
         const Timeout listing(listingLimit, stop);
         while (!listing.hasExpired()) {
             const std::vector<McpServerPtr> servers = m_mcp.serversOf(*agent);
@@ -230,11 +238,13 @@ private:
         if (arguments.size() > maxArgumentBytes)
             throw Error("The arguments are over the limit of %1 bytes.", maxArgumentBytes);
 
-        // One lasting approval then covers the calls that have queued up behind it.
         Turnstile::Pass pass;
-        if (!tool->isReadOnly)
+        if (!tool->isReadOnly) {
+            claimLog(*app, arguments);
+            // One lasting approval then covers the calls that have queued up behind it.
             pass = co_await app->calls.enter(name, stop);
-        const CallOrigin origin{claimsLog(*app, *tool, arguments) ? parentId : "", app->name};
+        }
+        const CallOrigin origin{tool->isReadOnly ? "" : parentId, app->name};
         const api::ToolCallBlock call{api::newId(), tool->alias, arguments};
         const ToolResult result = co_await execute(app, call, origin, reached.agent, stop);
         if (result.value.is_object())

@@ -5,8 +5,8 @@
 #include "host/sessionstore.h"
 #include "host/turnstile.h"
 
+#include <QDeadlineTimer>
 #include <QThreadPool>
-#include <set>
 
 namespace graft {
 
@@ -21,8 +21,9 @@ struct ShownApp
     std::string name;
     std::string modelContext;
     std::string toldContext;
-    /// Digests of the calls that it has had logged.
-    std::set<std::string> loggedCalls;
+    /// What its calls have cost the log, in the period that ends at `logRenewal`.
+    size_t loggedBytes = 0;
+    QDeadlineTimer logRenewal;
     /// By tool.
     Turnstile calls;
     int openRequests = 0;

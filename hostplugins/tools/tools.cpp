@@ -102,16 +102,16 @@ public:
     Task<ToolResult> executeNested(api::ToolCallBlock block, CallOrigin origin, AgentPtr agent,
                                    Stop stop) override
     {
-        // An app that polls names no parent, and so stays out of the log.
-        if (origin.parentId.empty() && !origin.app.empty())
+        // An app's read-only call names no parent, so that polling stays out of the log.
+        const bool isReadOnly = isConcurrencySafe(block.name, agent->scope());
+        if (isReadOnly && origin.parentId.empty() && !origin.app.empty())
             co_return co_await pass(std::move(block), std::move(origin), agent, stop);
         Session &session = agent->session();
         session.append(api::NestedCall{origin.parentId, block.id, block.name, parseJson(block.arguments)});
         api::NestedResult logged{
             origin.parentId, block.id, block.name, true, {api::TextBlock{"Stopped before it finished."}}};
         const auto log = qScopeGuard([&] { session.append(logged); });
-        co_await session.flush(
-            isConcurrencySafe(block.name, agent->scope()) ? Durability::Crash : Durability::PowerLoss, stop);
+        co_await session.flush(isReadOnly ? Durability::Crash : Durability::PowerLoss, stop);
         ToolResult result = co_await pass(std::move(block), std::move(origin), agent, stop);
         keepForCard(logged, result);
         co_return result;

@@ -1,6 +1,8 @@
 graft_add_tests(WIDGETS BINARIES graft graft-desktop LINK graft-clientplugins SQLite::SQLite3)
 target_link_libraries(trajectory_test PRIVATE graft-hostplugins)
 graft_offer_core(trajectory_test graft-kernel graft-loader graft-remote graft-api graft-host)
+# Every case starts Chromium, which takes long under the sanitizers.
+set_tests_properties(apps_test appguards_test PROPERTIES TIMEOUT 600)
 add_dependencies(plugins_test test-registry)
 foreach(test clientscripts_test nodes_test)
     target_compile_definitions(${test} PRIVATE GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

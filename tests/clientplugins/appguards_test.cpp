@@ -131,7 +131,7 @@ private Q_SLOTS:
         QCOMPARE(user.model.requests.size(), 2);
     }
 
-    void pollingNeitherFillsTheLogNorMovesTheConversation()
+    void everyCallThatMayChangeSomethingIsLoggedAndReadOnlyPollingIsNot()
     {
         AppUser user;
         const Desktop desktop(user);
@@ -139,15 +139,37 @@ private Q_SLOTS:
         user.order("return Promise.all([call('change'), call('change'), call('change')])");
         Desktop::click("This session");
         user.answer();
-        QVERIFY(eventually([&] { return countOf(desktop, {std::string(api::NestedResult::type)}) == 1; }));
+        QVERIFY(eventually([&] { return countOf(desktop, {std::string(api::NestedResult::type)}) == 3; }));
         const size_t events = countOf(desktop);
         const QString text = Desktop::get<TranscriptView>("Conversation")->plainText();
-        user.run("for (let n = 0; n < 20; ++n) await call('change'), await call('show', {n})");
+        user.run("for (let n = 0; n < 20; ++n) await call('show', {n})");
         QCOMPARE(countOf(desktop), events);
 
-        user.run("for (let n = 0; n < 220; ++n) await call('change', {n})");
-        QCOMPARE(countOf(desktop, {std::string(api::NestedCall::type)}), 200);
+        const Json refusal = user.run("for (;;) { const {error} = await call('change', {x: 'x'.repeat(3e5)});"
+                                      "if (error) return error.message }");
+        VERIFY_CONTAINS(dumpJson(refusal), "too many calls");
+        QCOMPARE(countOf(desktop, {std::string(api::NestedCall::type)}),
+                 size_t(qs(user.heard()).count(R"("name":"change")")));
+        QVERIFY(user.run("return call('show')").contains("content"));
         QCOMPARE(Desktop::get<TranscriptView>("Conversation")->plainText(), text);
+    }
+
+    void inAReopenedSessionItsCallsFollowThatSessionsPreset()
+    {
+        AppUser user;
+        user.write(user.graftHome / "presets/narrow/agent.cordis.yml",
+                   "- {name: tool-filter, config: {deny: [mcp__mine__change]}}");
+        std::string id;
+        {
+            const Desktop desktop(user);
+            Desktop::pick("Preset: Standard", "narrow");
+            user.show(desktop);
+            id = desktop.session().id();
+        }
+        const Desktop desktop(user);
+        desktop.session().open(id, user.work);
+        QVERIFY(user.run("return call('show')")["_meta"]["aside"] == 8);
+        VERIFY_CONTAINS(dumpJson(user.run("return call('change')")), "no tool named");
     }
 
     void itCannotKeepAskingForApprovalAndTakingThatBack()
@@ -388,6 +410,29 @@ private Q_SLOTS:
         QVERIFY(qEnvironmentVariableIsSet("DEEPSEEK_API_KEY"));
         QVERIFY(environment.contains("HOME=") && !environment.contains("API_KEY")
                 && !environment.contains("SANDBOX"));
+    }
+
+    void withoutUserNamespacesAPageNeverRunsUnfiltered()
+    {
+        // A user that its namespace does not map is not root, and can make no further namespace.
+        Program probe;
+        probe.start("unshare", {"--user", "true"});
+        if (probe.finish().code != 0)
+            QSKIP("No user namespace can be made here");
+        AppUser user;
+        const Path viewer = user.write(user.root / "viewer",
+                                       fill("#!/bin/sh\nXDG_RUNTIME_DIR='%1' exec unshare --user '%2' \"$@\"",
+                                            user.root, privateFile("graft-app-viewer")));
+        permissions(viewer, std::filesystem::perms::owner_all);
+        user.patch("- {id: ui-mcp-apps, config: {viewer: " + viewer.string() + "}}");
+        user.model.add({{.calls = {AppUser::showing("one")}}});
+        const Desktop desktop(user);
+        Desktop::send("Show it");
+        // Builds of Chromium differ in whether they go on.
+        const auto hasRefused = [] { return Desktop::text().contains("start its sandbox"); };
+        QVERIFY(eventually([&] { return hasRefused() || Desktop::find("Full screen"); }));
+        QVERIFY(hasRefused()
+                || aboutProcess(rendererOf(viewers().value(0)), "status").contains("Seccomp:\t2"));
     }
 };
 
