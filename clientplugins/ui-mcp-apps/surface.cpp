@@ -95,6 +95,9 @@ void AppSurface::showPicture()
     setCursor(Qt::CursorShape(std::clamp<int>(scene.hints.cursor, 0, Qt::LastCursor)));
     setToolTip(scene.hints.toolTip.empty() ? QString()
                                            : plainToolTip(qs(firstBytes(scene.hints.toolTip, 500))));
+    const QRectF caret = inputMethodQuery(Qt::ImCursorRectangle).toRectF();
+    if (std::exchange(m_caret, caret) != caret && hasFocus())
+        QApplication::inputMethod()->update(Qt::ImCursorRectangle);
     const int popupHeight = scene.hasPopup ? qCeil(scene.picture.height() / devicePixelRatioF()) : 0;
     if (std::exchange(m_popupHeight, popupHeight) != popupHeight)
         refresh();

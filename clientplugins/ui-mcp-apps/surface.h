@@ -41,6 +41,8 @@ private:
     /// An app neither starts nor stops while the transcript is moving.
     QTimer m_settling;
     int m_popupHeight = 0;
+    /// As the input method last heard, which puts its candidates beside it.
+    QRectF m_caret;
     /// Whether the pointer has moved over it, rather than it under the pointer.
     bool m_isPointedAt = false;
 };

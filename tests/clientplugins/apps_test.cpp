@@ -152,6 +152,11 @@ private Q_SLOTS:
         QVERIFY(user.holds("document.activeElement === field"));
         Desktop::type("typed ");
         Desktop::press(Qt::Key_V, Qt::ControlModifier);
+        QInputMethodEvent composing("zi", {});
+        QApplication::sendEvent(appSurface(), &composing);
+        QVERIFY(user.holds("field.value === 'typed pastedzi'"));
+        QVERIFY(eventually(
+            [] { return appSurface()->inputMethodQuery(Qt::ImCursorRectangle).toRectF().x() > 50; }));
         QInputMethodEvent composed;
         composed.setCommitString("字");
         QApplication::sendEvent(appSurface(), &composed);
@@ -208,6 +213,22 @@ private Q_SLOTS:
                 == themeColor(Ink::Text).name().toStdString());
         QVERIFY(user.holds(
             "URL.canParse('a:b') && !AbortSignal.timeout(9999).aborted && [2, 1].toSorted()[0] === 1"));
+    }
+
+    void anAppWithNoDarkLookStaysReadableWhenTheThemeTurnsDark()
+    {
+        AppUser user;
+        const Desktop desktop(user);
+        user.show(desktop);
+        QVERIFY(eventually([] { return colorOfApp() == QColor(1, 2, 3); }));
+        user.run("document.body.style.background = ''");
+        QVERIFY(eventually([] { return colorOfApp() == themeColor(Ink::Background); }));
+        desktop.tree.service<Preferences>().set({"appearance", "theme"}, "dark");
+        QVERIFY(user.holds("matchMedia('(prefers-color-scheme: dark)').matches"));
+        // Once this shows, the picture is from after the change.
+        user.run("add('div', {style: 'width: 20px; height: 20px; background: #f00'})");
+        QVERIFY(eventually([] { return appSurface()->grab().toImage().pixelColor(9, 9) == Qt::red; }));
+        QCOMPARE(colorOfApp(), Qt::white);
     }
 
     void fullScreenNeedsAGestureKeepsThePageAndEndsWithEsc()

@@ -6,6 +6,7 @@ import subprocess
 from sources import ROOT
 
 SUFFIXES = (".js", ".mjs", ".cjs")
+PROJECTS = ("tsconfig.json", "tsconfig.browser.json")
 SETTINGS = ROOT / "tests/lint/node"
 TOOLS = ROOT / "build/debug/tests/lint/node"
 COPY = TOOLS / "project"
@@ -25,10 +26,10 @@ def install_tools():
 def copy_sources(everything):
     shutil.rmtree(COPY, ignore_errors=True)
     for file in everything:
-        if file.suffix in SUFFIXES or file.name == "package.json":
+        if file.name.endswith((*SUFFIXES, ".d.ts")) or file.name == "package.json":
             (COPY / file.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, COPY / file.relative_to(ROOT))
-    for name in ("package.json", "eslint.config.js", "tsconfig.json"):
+    for name in ("package.json", "eslint.config.js", *PROJECTS):
         shutil.copy(SETTINGS / name, COPY)
     (COPY / "node_modules").symlink_to(ROOT / "build/debug/lib/graft/scripts/node_modules")
 
@@ -38,7 +39,8 @@ def check(files, everything):
         return
     install_tools()
     copy_sources(everything)
-    for tool, *arguments in (["eslint", "--max-warnings=0", *chosen], ["tsc", "--pretty", "false"]):
+    for tool, *arguments in (["eslint", "--max-warnings=0", *chosen],
+                             *(["tsc", "--pretty", "false", "--project", project] for project in PROJECTS)):
         result = subprocess.run([TOOLS / "node_modules/.bin" / tool, *arguments], cwd=COPY, stdout=subprocess.PIPE,
                                 stderr=subprocess.STDOUT, text=True)
         if result.returncode:

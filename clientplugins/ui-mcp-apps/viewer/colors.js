@@ -8,18 +8,23 @@ const never = '(grid: 1)'
 const lacking = [['light-dark', 'red, red'], ['color-mix', 'in srgb, red, red']]
   .filter(([name, sample]) => !CSS.supports('color', `${name}(${sample})`))
   .map(([name]) => name)
-/** Each variable's name, with the arguments of the color-mix() that it stands for. */
+/** @type {Map<string, string[]>} Each variable's name, with the arguments of the color-mix() that it stands for. */
 const mixes = new Map()
-/** Each rule that asks for a scheme, with its query as it was written. */
+/** @type {WeakMap<CSSMediaRule, string>} Each rule that asks for a scheme, with its query as it was written. */
 const queries = new WeakMap()
 const answers = new CSSStyleSheet()
 const themeChanges = new EventTarget()
 
+/** @param {string} query */
 function answered(query) {
   return query.replace(schemeQuery, (_, scheme) => (scheme === theme ? always : never))
 }
 
-/** The arguments of the function whose bracket opens before `start`, and where it ends. */
+/**
+ * The arguments of the function whose bracket opens before `start`, and where it ends.
+ * @param {string} text
+ * @param {number} start
+ */
 function argumentsAt(text, start) {
   const values = ['']
   let end = start
@@ -33,6 +38,10 @@ function argumentsAt(text, start) {
   return { values, end: end + 1 }
 }
 
+/**
+ * @param {string} text
+ * @returns {string}
+ */
 function rewritten(text) {
   const call = new RegExp(`(${lacking.join('|')})\\(`, 'g')
   let result = ''
@@ -54,29 +63,36 @@ function rewritten(text) {
   return result + text.slice(done)
 }
 
-/** Mixes in sRGB, with variables as they are at the root. */
+/**
+ * Mixes in sRGB, with variables as they are at the root.
+ * @param {string[]} parts
+ */
 function mixed(parts) {
   const probe = document.documentElement.appendChild(document.createElement('graft-probe'))
   const [one, other] = parts.map((part) => {
-    const [, before, color, after] = /^\s*(?:([\d.]+)%)?(.*?)(?:([\d.]+)%)?\s*$/s.exec(part)
+    const [, before, color, after] = /^\s*(?:([\d.]+)%)?(.*?)(?:([\d.]+)%)?\s*$/s.exec(part) ?? []
     probe.style.color = color
-    const [red, green, blue, alpha = 1] = getComputedStyle(probe).color.match(/[\d.]+/g).map(Number)
+    const [red, green, blue, alpha = 1] = getComputedStyle(probe).color.match(/[\d.]+/g)?.map(Number) ?? []
     return { channels: [red, green, blue], alpha, share: Number(before ?? after) / 100 }
   })
   probe.remove()
-  const share = [one.share, 1 - other.share, 0.5].find(Number.isFinite)
+  const share = [one.share, 1 - other.share].find(Number.isFinite) ?? 0.5
   const alpha = one.alpha * share + other.alpha * (1 - share)
   const weight = alpha && one.alpha * share / alpha
   const channels = one.channels.map((value, index) => value * weight + other.channels[index] * (1 - weight))
   return `rgba(${channels.join()},${alpha})`
 }
 
+/** @param {Iterable<CSSRule & { cssRules?: CSSRuleList }>} rules */
 function answerQueries(rules) {
   for (const rule of rules) {
-    if (rule instanceof CSSMediaRule && !queries.has(rule) && rule.conditionText.match(schemeQuery))
-      queries.set(rule, rule.conditionText)
-    if (queries.has(rule))
-      rule.media.mediaText = answered(queries.get(rule))
+    if (rule instanceof CSSMediaRule) {
+      const query = queries.get(rule) ?? rule.conditionText
+      if (query.match(schemeQuery)) {
+        queries.set(rule, query)
+        rule.media.mediaText = answered(query)
+      }
+    }
     answerQueries(rule.cssRules ?? [])
   }
 }
@@ -87,13 +103,14 @@ function answer() {
   const scheme = `--graft-unless-${theme === 'dark' ? 'light' : 'dark'}: ;`
   answers.replaceSync(`:root { ${scheme} }`)
   // An app that leaves the choice to the system names both schemes.
-  const meta = document.querySelector('meta[name=color-scheme]')?.getAttribute('content')
+  const meta = document.querySelector('meta[name=color-scheme]')?.getAttribute('content') ?? ''
   const own = getComputedStyle(document.documentElement).colorScheme
   const follows = /light dark|dark light/.test(own === 'normal' ? meta : own)
   const colors = Array.from(mixes, ([name, parts]) => `${name}: ${mixed(parts)};`).join('')
   answers.replaceSync(`:root { ${scheme} ${colors} ${follows ? `color-scheme: ${theme} !important;` : ''} }`)
 }
 
+/** @param {MutationRecord[]} records */
 function adapt(records) {
   const styles = records.flatMap(({ target, addedNodes }) => [target, target.parentNode, ...addedNodes])
     .filter(node => node instanceof HTMLStyleElement)
@@ -132,7 +149,10 @@ addEventListener('message', ({ source, data }) => {
   const next = context?.theme
   if (source === parent && next && next !== theme) {
     // A page whose scheme differs from its frame's gets an opaque background.
-    theme = frameElement.style.colorScheme = next
+    theme = /** @type {HTMLElement} */ (frameElement).style.colorScheme = next
+    // Chromium 102 paints that only once the page's own scheme has changed, if only for a moment.
+    answers.insertRule(`:root { color-scheme: ${theme} !important }`)
+    getComputedStyle(document.documentElement).getPropertyValue('color-scheme')
     answer()
     themeChanges.dispatchEvent(new Event('change'))
   }

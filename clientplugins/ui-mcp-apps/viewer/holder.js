@@ -2,14 +2,15 @@
 
 /* global QWebChannel, qt */
 
-let frame
+let isShown = false
 
 /** Called again whenever the theme changes. */
-globalThis.showApp = (url, theme, background) => {
+window.showApp = (url, theme, background) => {
   document.documentElement.style.background = background
-  if (frame || document.readyState !== 'complete')
+  if (isShown || document.readyState !== 'complete')
     return
-  frame = document.createElement('iframe')
+  isShown = true
+  const frame = document.createElement('iframe')
   frame.setAttribute('sandbox', 'allow-scripts allow-same-origin allow-forms')
   frame.name = theme
   frame.src = url
@@ -20,7 +21,7 @@ globalThis.showApp = (url, theme, background) => {
       if (event.source === frame.contentWindow && event.origin === origin && event.data?.jsonrpc === '2.0')
         mailbox.post(JSON.stringify(event.data))
     })
-    mailbox.delivered.connect(text => frame.contentWindow.postMessage(JSON.parse(text), origin))
+    mailbox.delivered.connect(text => frame.contentWindow?.postMessage(JSON.parse(text), origin))
     frame.onload = () => {
       frame.onload = () => mailbox.lose()
     }

@@ -1,5 +1,10 @@
 // What apps use that Chromium 102, in Qt 6.4, lacks.
 
+/**
+ * @template {object} Owner
+ * @param {Owner} owner
+ * @param {{ [Name in string & keyof Owner]?: Owner[Name] } & ThisType<Owner>} methods
+ */
 function supply(owner, methods) {
   for (const [name, value] of Object.entries(methods)) {
     if (!(name in owner))
@@ -24,6 +29,7 @@ supply(AbortSignal, {
   },
 })
 
+/** @type {typeof URL.parse} */
 function parseUrl(url, base) {
   try {
     return new URL(url, base)
@@ -34,11 +40,13 @@ function parseUrl(url, base) {
 supply(URL, { parse: parseUrl, canParse: (url, base) => parseUrl(url, base) !== null })
 
 supply(Promise, {
+  /** @template Value */
   withResolvers() {
-    const resolvers = {}
+    const resolvers = /** @type {PromiseWithResolvers<Value>} */ ({})
     resolvers.promise = new Promise((resolve, reject) => Object.assign(resolvers, { resolve, reject }))
     return resolvers
   },
+  /** @param {Function} action */
   try: (action, ...values) => new Promise(resolve => resolve(action(...values))),
 })
 
@@ -49,6 +57,7 @@ supply(Array.prototype, {
   toReversed() {
     return Array.from(this).reverse()
   },
+  /** @param {unknown[]} change */
   toSpliced(...change) {
     const copy = Array.from(this)
     Reflect.apply(copy.splice, copy, change)
@@ -61,6 +70,7 @@ supply(Array.prototype, {
   },
 })
 
+/** @type {typeof Map.groupBy} */
 function groupBy(items, keyOf) {
   const groups = new Map()
   Array.from(items).forEach((item, index) => {
@@ -72,4 +82,6 @@ function groupBy(items, keyOf) {
   return groups
 }
 supply(Map, { groupBy })
-supply(Object, { groupBy: (items, keyOf) => Object.fromEntries(groupBy(items, keyOf)) })
+supply(Object, {
+  groupBy: (items, keyOf) => Object.assign(Object.create(null), Object.fromEntries(groupBy(items, keyOf))),
+})

@@ -10,7 +10,7 @@ addEventListener('DOMContentLoaded', () => {
   }
   addEventListener('message', ({ source, origin, data }) => {
     if (source === parent)
-      frame.contentWindow.postMessage(data, location.origin)
+      frame.contentWindow?.postMessage(data, location.origin)
     else if (source === frame.contentWindow && origin === location.origin)
       parent.postMessage(data, '*')
   })
