@@ -51,14 +51,15 @@ public:
     void clear()
     {
         // A command waits for the running turn, which would be a whole round.
-        const auto run = [ctx = m_ctx, id = current.id(), stops = canPause()](Stop stop) -> Task<> {
-            if (stops)
-                co_await ctx.get<Connection>().call<api::CancelTurn>({id}, stop);
-            co_await ctx.get<Connection>().call<api::Prompt>(
-                {.sessionId = id, .message = api::userMessage("/goal clear")}, stop);
-        };
-        spawnFor(m_ctx, &m_requests, "clearing a goal", run,
-                 toastFailure(m_ctx, Tr::tr("The goal was not cleared: %1")));
+        spawnFor(
+            m_ctx, &m_requests, "clearing a goal",
+            [ctx = m_ctx, id = current.id(), stops = canPause()](Stop stop) -> Task<> {
+                if (stops)
+                    co_await ctx.get<Connection>().call<api::CancelTurn>({id}, stop);
+                co_await ctx.get<Connection>().call<api::Prompt>(
+                    {.sessionId = id, .message = api::userMessage("/goal clear")}, stop);
+            },
+            toastFailure(m_ctx, Tr::tr("The goal was not cleared: %1")));
     }
 
     CurrentSession &current;

@@ -158,7 +158,7 @@ std::optional<Json> SchemaForm::submit()
         const std::optional<Json> value = field->read(field->isRequired && field->byDefault.is_null());
         if (value && !value->is_null())
             setValueAt(whole, field->path, *value);
-        else if (value && field->value == "")
+        else if (value && field->value == Json(std::string()))
             setValueAt(whole, field->path, "");
         else if (!value && std::exchange(fits, false))
             field->editor.widget->setFocus();

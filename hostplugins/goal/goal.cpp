@@ -109,14 +109,14 @@ private:
         const std::string verb = takeWord(rest);
         const bool resumes = verb == "resume" && (rest.empty() || rest.starts_with("--"));
         if (!resumes && (!rest.empty() || (!verb.empty() && verb != "pause" && verb != "clear")))
-            return start(std::move(agent), args);
+            return start(agent, args);
 
         Session &session = agent->session();
         const std::optional<api::Goal> goal = goalOf(session);
         if (!goal)
             return {fill(Tr::tr("There is no goal. To set one, write /goal and what is to be achieved."))};
         if (resumes)
-            return resume(std::move(agent), *goal, rest);
+            return resume(agent, *goal, rest);
         if (!verb.empty())
             drop(agent);
         if (verb != "clear")
@@ -125,7 +125,7 @@ private:
         return {fill(Tr::tr("The goal is cleared."))};
     }
 
-    CommandResult start(AgentPtr agent, std::string_view args)
+    CommandResult start(const AgentPtr &agent, std::string_view args)
     {
         const api::GoalBudget budget = takeBudget(args, {});
         if (args.empty())
@@ -136,10 +136,10 @@ private:
         // Otherwise the options would name the session.
         if (agent->session().info().title.empty())
             agent->session().append(api::SessionTitle{qs(firstBytes(args, 80)).simplified().toStdString()});
-        return pursue(std::move(agent), {.objective = std::string(args), .budget = budget}, {});
+        return pursue(agent, {.objective = std::string(args), .budget = budget}, {});
     }
 
-    CommandResult resume(AgentPtr agent, const api::Goal &goal, std::string_view options)
+    CommandResult resume(const AgentPtr &agent, const api::Goal &goal, std::string_view options)
     {
         if (goal.phase == api::GoalPhase::Complete)
             throw Error(
@@ -151,7 +151,7 @@ private:
         // With nothing left, to resume is to grant the budget again.
         if (!whyExhausted(budget, spent, true).empty())
             spent = {};
-        return pursue(std::move(agent), {.objective = goal.objective, .budget = budget}, spent);
+        return pursue(agent, {.objective = goal.objective, .budget = budget}, spent);
     }
 
     CommandResult pursue(const AgentPtr &agent, api::Goal goal, api::GoalProgress spent)

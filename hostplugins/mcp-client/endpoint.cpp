@@ -43,8 +43,8 @@ Task<HttpResponsePtr> Endpoint::send(HttpRequest request, Stop stop)
         const std::string authenticate = response->header("WWW-Authenticate").value_or("");
         if (m_hasOwnAuthorization || (status != 401 && (status != 403 || authenticate.empty())))
             co_return response;
-        if (++challenges > maxChallenges
-            || !co_await recover({status, authenticate, bearer, challenges}, stop))
+        ++challenges;
+        if (challenges > maxChallenges || !co_await recover({status, authenticate, bearer, challenges}, stop))
             throw McpSignInNeeded(status == 401 ? Tr::tr("It needs you to sign in.")
                                                 : Tr::tr("It needs you to sign in again, for more rights."));
     }

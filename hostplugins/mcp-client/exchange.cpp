@@ -123,7 +123,7 @@ Task<Json> Exchange::followTask(Json task)
         } else if (status != "working") {
             m_taskId.clear();
             if (status == "completed" && task["result"].is_object())
-                co_return task["result"];
+                co_return std::move(task["result"]);
             throw Error(Tr::tr("The server's task ended as \"%1\". %2"), status,
                         task.contains("error") ? textAt(task, {"error", "message"})
                                                : textAt(task, {"statusMessage"}));

@@ -137,7 +137,7 @@ private:
     {
         if (!name)
             return std::nullopt;
-        const api::ModelSelection model = api::parseModel(*name);
+        api::ModelSelection model = api::parseModel(*name);
         if (auto *providers = m_ctx.find<Providers>())
             providers->route(model);
         return model;

@@ -23,7 +23,7 @@ Task<api::SessionInfo> Served::find(std::string sessionId) const
 {
     for (api::SessionInfo &session : co_await sessions()) {
         if (session.id == sessionId)
-            co_return session;
+            co_return std::move(session);
     }
     throw Error("There is no session \"%1\" in the folders that are served.", firstBytes(sessionId, 80));
 }

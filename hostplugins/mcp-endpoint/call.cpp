@@ -182,7 +182,7 @@ Task<Json> Calls::serve(Offers::Match match, Json params, Leg leg, Stop stop)
     if (call->failure)
         std::rethrow_exception(call->failure);
     if (call->isDone)
-        co_return call->result;
+        co_return auto(call->result);
     co_return {
         {"resultType", "input_required"}, {"inputRequests", call->questions}, {"requestState", park(call)}};
 }

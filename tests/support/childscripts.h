@@ -42,7 +42,7 @@ public:
             std::deque<Reply> &script = m_scripts[name];
             if (script.empty())
                 return say(name + " is done");
-            const Reply next = script.front();
+            Reply next = script.front();
             script.pop_front();
             return next;
         };

@@ -6,7 +6,7 @@
 using namespace graft;
 using namespace graft::test;
 
-namespace {
+namespace graft::test {
 
 struct Serving
 {
@@ -23,6 +23,10 @@ struct Serving
     std::stop_source ended;
     Task<> running = server.run(ended.get_token());
 };
+
+} // namespace graft::test
+
+namespace {
 
 struct Client
 {

@@ -39,17 +39,19 @@ public:
     /// A tool that takes `ms`, and notes "+" and "-" with its `tag` as it begins and ends.
     void addSlow(const std::string &name, bool isSafe, Exposure exposure = Exposure::Listed)
     {
-        const auto execute = [this](ToolCallPtr made, Stop stop) -> Task<ToolResult> {
-            const std::string tag = made->arguments.value("tag", "");
-            trace += "+" + tag;
-            const auto ended = qScopeGuard([&] { trace += "-" + tag; });
-            co_await sleep(Milliseconds(made->arguments.value("ms", 0)), stop);
-            while (std::ranges::count(trace, '+') < made->arguments.value("after", 0))
-                co_await sleep(Milliseconds(1), stop);
-            co_return ToolResult::text(tag);
-        };
-        tree->service<Tools>().add(tree->root,
-                                   {{name, "Waits.", R"({"type":"object"})"}, isSafe, execute, exposure});
+        tree->service<Tools>().add(
+            tree->root, {{name, "Waits.", R"({"type":"object"})"},
+                         isSafe,
+                         [this](ToolCallPtr made, Stop stop) -> Task<ToolResult> {
+                             const std::string tag = made->arguments.value("tag", "");
+                             trace += "+" + tag;
+                             const auto ended = qScopeGuard([&] { trace += "-" + tag; });
+                             co_await sleep(Milliseconds(made->arguments.value("ms", 0)), stop);
+                             while (std::ranges::count(trace, '+') < made->arguments.value("after", 0))
+                                 co_await sleep(Milliseconds(1), stop);
+                             co_return ToolResult::text(tag);
+                         },
+                         exposure});
     }
 
     std::string trace;

@@ -65,14 +65,17 @@ Json roots()
     return {{"method", "roots/list"}, {"params", Json::object()}};
 }
 
+Task<Json> askInRounds(std::vector<Json> rounds, McpRequestPtr request, Stop stop)
+{
+    Json answers;
+    for (const Json &questions : rounds)
+        answers.update(co_await request->ask(questions, stop));
+    co_return content({text("state-ok " + dumpJson(answers))});
+}
+
 Handler asking(std::vector<Json> rounds)
 {
-    return [rounds = std::move(rounds)](McpRequestPtr request, Stop stop) -> Task<Json> {
-        Json answers;
-        for (const Json &questions : rounds)
-            answers.update(co_await request->ask(questions, stop));
-        co_return content({text("state-ok " + dumpJson(answers))});
-    };
+    return std::bind_front(askInRounds, std::move(rounds));
 }
 
 Handler askingFor(const char *key, const Json &question)

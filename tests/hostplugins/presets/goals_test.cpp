@@ -256,7 +256,8 @@ private Q_SLOTS:
         host.call<api::ConfigureSession>(
             {host.agent->id(), {"permission/preset", {{"preset", "read-only"}}}});
         VERIFY_CONTAINS(outcomeOf(host, "/schedule in 1s Check the quinces"), "Once, at");
-        QVERIFY(eventually([&] { return host.logged({"approval/asked"}) != "" && planted(host).empty(); }));
+        QVERIFY(
+            eventually([&] { return !host.logged({"approval/asked"}).empty() && planted(host).empty(); }));
         QVERIFY(timesSent(host, "quinces") == 1 && !host.exists("made"));
     }
 
