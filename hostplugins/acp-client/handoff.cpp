@@ -1,5 +1,6 @@
 #include "handoff.h"
 
+#include "api/subagents.h"
 #include "host/commands.h"
 
 #include <ranges>
@@ -77,7 +78,7 @@ Handoff Handoff::of(const std::vector<api::SessionEvent> &events, int64_t newAft
             api::Message message{user->id, user->role, std::move(user->content), user->source};
             if (event.seq > newAfter && message.source.plugin != remarkSource)
                 handoff.fresh.push_back(std::move(message));
-            else if (message.source.kind == "user")
+            else if (message.source.kind == "user" || message.source.plugin == api::fromAncestor)
                 handoff.missed.push_back(std::move(message));
         } else if (auto reply = event.as<api::AssistantMessage>()) {
             if (isVisible(reply->message) && (!ownProvider || reply->message.source.provider != ownProvider))
