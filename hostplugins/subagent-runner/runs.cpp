@@ -215,7 +215,9 @@ void Runs::end(Run &run)
     m_runs.erase(info.id);
     run.parent->session().append(api::SubagentChanged{info, countUnder(*run.parent)});
     const bool isTold = info.isBackground && std::ranges::all_of(run.waiters, &Stop::stop_requested);
-    if (isTold && (info.state == Finished || info.state == Failed))
+    // A delegate may stop by itself, as when it is refused something.
+    const bool gaveUp = info.state == Stopped && info.delegate && !run.stopper.stop_requested();
+    if (isTold && (info.state == Finished || info.state == Failed || gaveUp))
         run.parent->send(noticeOf(info, run.text));
     else if (isTold)
         run.parent->inject(noticeOf(info, run.text));
