@@ -60,11 +60,12 @@ protected:
 
 QLayout *identityOf(const api::Delegate &delegate, QWidget *mark)
 {
-    constexpr int longest = 22;
+    constexpr int characters = 14;
     auto *agent = new Label(printable(qs(delegate.agent)));
     auto *model = new Label(printable(qs(delegate.model)), Label::Small);
+    // One width for all, so that the tasks line up.
     for (Label *label : {agent, model})
-        label->setMaximumWidth(longest * label->fontMetrics().averageCharWidth());
+        label->setFixedWidth(characters * agent->fontMetrics().averageCharWidth());
     return row({mark, column({agent, model}, 0, {0, 3, 6, 3})}, 8);
 }
 
@@ -85,10 +86,13 @@ public:
         QLayout *words = nullptr;
         if (delegate && isNarrow)
             words = column(
-                {row({identityOf(*delegate, m_first), stretch, m_figures}), row({m_name, {m_detail, 1}})}, 0,
-                {0, 2, 0, 4});
+                {row({identityOf(*delegate, m_first), stretch, m_figures}), row({m_name, stretch}), m_detail},
+                0, {0, 2, 0, 4});
         else if (delegate)
-            words = row({identityOf(*delegate, m_first), m_name, {m_detail, 1}, m_figures}, 10);
+            words = row({identityOf(*delegate, m_first),
+                         {column({row({m_name, stretch}), m_detail}, 0, {0, 3, 0, 3}), 1},
+                         m_figures},
+                        10);
         else if (isNarrow)
             words = column({row({m_name, stretch}), row({m_figures, {m_detail, 1}})}, 0, {0, 4, 0, 4});
         else
@@ -127,6 +131,7 @@ public:
             const QString whole = printable(
                 qs(fill("%1 · %2 · %3", info.delegate->agent, info.delegate->model, m_figures->text())));
             m_name->setAccessibleDescription(whole);
+            m_detail->setHidden(m_detail->text().isEmpty());
             setToolTip(plainToolTip(name + '\n' + whole));
         }
         m_stop->setAccessibleName(Tr::tr("Stop %1").arg(name));

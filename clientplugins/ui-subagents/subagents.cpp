@@ -79,7 +79,8 @@ public:
         });
         setHeading(m_verb, child == m_children.all().end() ? id : child->description);
         setOutcome(use);
-        setOutput(use.state == ToolUse::State::Failed || id.empty() ? use.result : use.argument("message"));
+        setOutput(use.state == ToolUse::State::Failed || use.name == "list_agents" ? use.result
+                                                                                   : use.argument("message"));
     }
 
 private:
