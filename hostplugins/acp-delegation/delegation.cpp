@@ -1,4 +1,5 @@
 #include "delegator.h"
+#include "host/approval.h"
 #include "host/sandboxpolicy.h"
 
 // The tools with which a model hands tasks to external agents.
@@ -117,11 +118,16 @@ Json listingOf(const api::AcpModel &model)
     return listing;
 }
 
-Task<> discover(AcpAgents *agents, AgentPtr parent, std::string id, std::string *problem, Stop stop)
+Task<> discover(AcpAgents *agents, AgentPtr parent, api::AcpAgentOffer offer, std::string *problem, Stop stop)
 {
     try {
-        co_await agents->prepare(std::move(parent), {.instance = std::move(id), .isReadOnly = true},
-                                 std::move(stop));
+        if (!offer.unconfined) {
+            co_await agents->prepare(parent, {.instance = offer.id, .isReadOnly = true}, stop);
+            co_return;
+        }
+        // Not in the workspace, where the model may have left something for it to run.
+        const AcpConnectionPtr connection = co_await agents->connect(offer.id, {}, stop);
+        co_await connection->probe(stop);
     } catch (const Error &error) {
         *problem = error.what();
     }
@@ -133,7 +139,7 @@ Task<ToolResult> listAgents(AcpAgents *agents, ToolCallPtr call, Stop stop)
     std::vector<Task<>> discoveries;
     for (const api::AcpAgentOffer &offer : co_await agents->offers(stop)) {
         if (offer.models.empty())
-            discoveries.push_back(discover(agents, call->agent, offer.id, &problems[offer.id], stop));
+            discoveries.push_back(discover(agents, call->agent, offer, &problems[offer.id], stop));
     }
     co_await allSettled(std::move(discoveries));
     throwIfStopped(stop);
@@ -176,7 +182,7 @@ Task<ToolResult> cancel(Subagents *subagents, ToolCallPtr call, Stop stop)
     co_return answerWith(co_await subagents->result(call->agent, id, {}, stop));
 }
 
-void apply(Context ctx, Tools &tools, AcpAgents &agents, Subagents &subagents, SandboxPolicy &)
+void apply(Context ctx, Tools &tools, AcpAgents &agents, Subagents &subagents, SandboxPolicy &, Approval &)
 {
     auto &delegator = ctx.make<Delegator>(ctx);
     tools.add(ctx, {agentsSchema, true, std::bind_front(listAgents, &agents)});

@@ -1,5 +1,7 @@
 #include "delegator.h"
 
+#include "api/turns.h"
+#include "host/approval.h"
 #include "host/planmode.h"
 #include "host/sandboxpolicy.h"
 #include "kernel/digest.h"
@@ -44,6 +46,7 @@ Delegator::Delegator(Context ctx)
 {
     m_subagents.providers.add(m_ctx, providerName, std::bind_front(&Delegator::provide, this));
     m_ctx.on<DelegateReleasing>(std::bind_front(&AcpAgents::release, &m_agents));
+    m_ctx.on<AgentPrepare>(std::bind_front(&Delegator::authorizeFollowUp, this));
     m_ctx.on<SubagentProgress>([this](const api::SubagentInfo &info) {
         if (info.isOver())
             m_orders.erase({info.parent, info.callId});
@@ -62,8 +65,12 @@ Task<api::SubagentInfo> Delegator::start(ToolCallPtr call, Stop stop)
     }
 
     Order order = orderOf(*call);
-    order.prepared = co_await m_agents.prepare(parent, order.request, stop);
     const std::string prompt = textIn(*call, "prompt");
+    const bool isNarrowed =
+        order.isPlanning || (order.mode && order.mode != api::SandboxMode::DangerFullAccess);
+    co_await authorize(parent, order.request.instance, isNarrowed,
+                       {.toolName = call->name, .callId = call->id, .subject = prompt}, stop);
+    order.prepared = co_await m_agents.prepare(parent, order.request, stop);
     const std::string description = textIn(*call, "description");
     const SubagentRequest request{.description = trimmed(description).empty() ? prompt : description,
                                   .prompt = prompt,
@@ -132,6 +139,41 @@ Task<api::Delegate> Delegator::delegateFor(api::ModelSelection model, Json recei
             names.model = known->name;
     }
     co_return names;
+}
+
+Task<> Delegator::authorize(AgentPtr agent, std::string instance, bool isNarrowed, api::ApprovalAsked asked,
+                            Stop stop) const
+{
+    const auto offers = co_await m_agents.offers(stop);
+    const auto offer = std::ranges::find(offers, instance, &api::AcpAgentOffer::id);
+    if (offer == offers.end() || !offer->unconfined)
+        co_return;
+    if (isNarrowed)
+        throw Error("%1 So it cannot be held to plan mode or to a runtime_mode.", *offer->unconfined);
+    const PolicyPtr policy = m_ctx.get<SandboxPolicy>().policyOf(agent);
+    if (!policy->isConfined())
+        co_return;
+    policy->checkMayAskToWrite();
+    asked.need = api::Need::Unconfined;
+    asked.reason = fill(Tr::tr("This is a task for %1."), offer->name);
+    asked.note = *offer->unconfined;
+    co_await m_ctx.get<Approval>().require(agent, std::move(asked), stop);
+}
+
+Task<> Delegator::authorizeFollowUp(AgentPtr child, Stop stop) const
+{
+    const Session &session = child->session();
+    const auto instance = session.latest<api::ModelSelection>().and_then(api::acpInstanceOf);
+    if (!instance || !child->parent() || !child->isRunning() || !session.latestEvent(api::TurnStart::type))
+        co_return;
+    // The message that has begun the turn is logged only once the turn is under way.
+    co_await nextTurn();
+    std::vector<std::string> texts;
+    for (const api::QueuedMessage &queued :
+         session.latest<api::AgentInbox>().value_or(api::AgentInbox()).messages)
+        texts.push_back(api::textOf(queued.message.content));
+    co_await authorize(child, *instance, false, {.toolName = "send_message", .subject = join(texts, "\n\n")},
+                       stop);
 }
 
 Task<> Delegator::provide(AgentPtr child, SubagentRequest request, Stop stop)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/approvals.h"
 #include "api/permissions.h"
 #include "host/acpagents.h"
 #include "host/subagents.h"
@@ -12,7 +13,7 @@ namespace graft::delegation {
 class Delegator
 {
 public:
-    /// `ctx` has injected AcpAgents, Subagents and SandboxPolicy.
+    /// `ctx` has injected AcpAgents, Subagents, SandboxPolicy and Approval.
     explicit Delegator(Context ctx);
 
     /// Starts the task of a call of acp_delegate, or finds the one that an earlier try of it started. If this
@@ -33,6 +34,10 @@ private:
     Order orderOf(const ToolCall &call) const;
     Task<std::optional<api::SubagentInfo>> earlierTask(AgentPtr parent, Json receipt, Stop stop) const;
     Task<api::Delegate> delegateFor(api::ModelSelection model, Json receipt, Stop stop) const;
+    /// An agent that runs outside the sandbox would give a confined session more than it has.
+    Task<> authorize(AgentPtr agent, std::string instance, bool isNarrowed, api::ApprovalAsked asked,
+                     Stop stop) const;
+    Task<> authorizeFollowUp(AgentPtr child, Stop stop) const;
     Task<> provide(AgentPtr child, SubagentRequest request, Stop stop);
 
     Context m_ctx;
