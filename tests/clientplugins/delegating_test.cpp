@@ -1,3 +1,4 @@
+#include "../hostplugins/acp-delegation/worker.h"
 #include "api/worktrees.h"
 #include "client/navigation.h"
 #include "client/sessionlist.h"
@@ -48,6 +49,25 @@ private Q_SLOTS:
         QVERIFY(desktop.finishes("All surveyed") && Desktop::shows("Finished · "));
         QCOMPARE(desktop.session().id(), root);
         QVERIFY(Desktop::find("Permission: Workspace write") && !Desktop::find("Back to the parent session"));
+    }
+
+    void eachTaskOfAnExternalAgentHasARowWithItsAgentModelAndFailure()
+    {
+        Scratch user({delegating("> fail no quota", {{"mode", "wait"}}), say("It failed")});
+        const Worker worker(user);
+        const Desktop desktop(user);
+        Desktop::send("Go");
+        QVERIFY(desktop.finishes("It failed") && Desktop::shows("Failed · "));
+        QVERIFY(Desktop::shows("Worker\nModel small") && Desktop::shows("no quota"));
+
+        const Json first = parseJson(user.results().at(0));
+        user.model.add(
+            {callTool("send_message", {{"subagent_id", first.at("subagentId")}, {"message", "> ask launch"}}),
+             say("Sent")});
+        Desktop::send("Again");
+        QVERIFY(Desktop::shows("Waiting for you") && Desktop::shows("Failed · "));
+        QTest::mouseClick(Desktop::get("Open job")->parentWidget(), Qt::LeftButton, {}, {4, 4});
+        QVERIFY(Desktop::shows("is waiting for your answer"));
     }
 
     void childrenOfAnIdleSessionAreStoppedOneByOneOrAllAtOnce()

@@ -1,0 +1,117 @@
+// An ACP agent that does as the lines of its prompt say which begin with "> ", and answers with what came of each.
+// It notes what happens to it in its home.
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs'
+import { Readable, Writable } from 'node:stream'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { agent, ndJsonStream, RequestError } from '@agentclientprotocol/sdk'
+
+const home = process.env.HOME
+const values = { model: 'small', effort: 'low', fast: false }
+let session
+let isCancelled = false
+
+const note = line => appendFileSync(`${home}/notes`, `${line}\n`)
+const select = (id, category, ...choices) => ({
+  id,
+  name: id,
+  category,
+  type: 'select',
+  currentValue: values[id],
+  options: choices.map(value => ({ value, name: `Model ${value}` })),
+})
+const options = () => ({
+  configOptions: [
+    select('model', 'model', 'small', 'large'),
+    select('effort', 'thought_level', 'low', 'high'),
+    { id: 'fast', name: 'Fast', type: 'boolean', currentValue: values.fast },
+  ],
+})
+
+function open({ params }) {
+  if (existsSync(`${home}/signed-out`)) throw new RequestError(-32603, 'Internal error', { details: 'the proxy said 407' })
+  session = params
+  if (params.mcpServers?.length) writeFileSync(`${home}/bridge.json`, JSON.stringify(params.mcpServers[0]))
+  return { sessionId: params.sessionId ?? `session-${Date.now()}`, ...options() }
+}
+
+async function bridge(method, params) {
+  const [{ url, headers }] = session.mcpServers
+  const sent = { 'content-type': 'application/json', 'accept': 'application/json, text/event-stream' }
+  for (const { name, value } of headers) sent[name] = value
+  const post = body => fetch(url, { method: 'POST', headers: sent, body: JSON.stringify({ jsonrpc: '2.0', id: 1, ...body }) })
+  const clientInfo = { name: 'worker', version: '1' }
+  const hello = await post({ method: 'initialize', params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo } })
+  sent['mcp-session-id'] = hello.headers.get('mcp-session-id')
+  return JSON.parse(/\{.*\}/.exec(await (await post({ method, params })).text())[0]).result
+}
+
+const steps = {
+  say: text => text,
+  quit: () => (isCancelled = true),
+  settings: () => `${values.model} ${values.effort} ${values.fast}`,
+  fail: text => Promise.reject(new RequestError(-32603, text)),
+  async wait(name) {
+    while (!isCancelled && !existsSync(`${home}/${name}.go`)) await sleep(20)
+    return `waited for ${name}`
+  },
+  write: (name, { client, params: { sessionId } }) =>
+    client.request('fs/write_text_file', { sessionId, path: `${session.cwd}/${name}`, content: 'x' }).then(
+      () => 'written',
+      () => 'not written',
+    ),
+  async ask(command, { client, params: { sessionId } }) {
+    const { outcome } = await client.request('session/request_permission', {
+      sessionId,
+      toolCall: { toolCallId: 'asked', title: command, kind: 'other', rawInput: { command } },
+      options: ['allow_once', 'reject_once'].map(kind => ({ optionId: kind, name: kind, kind })),
+    })
+    return outcome.optionId
+  },
+  later(name) {
+    void steps
+      .wait(name)
+      .then(() => bridge('tools/call', { name: 'list_agents' }))
+      .then(({ content }) => note(content[0].text))
+  },
+  tools: async () => (await bridge('tools/list', {})).tools.map(({ name }) => name).join(' '),
+  async call(text, { client, params: { sessionId } }) {
+    const [name, json] = text.split(/ (.*)/)
+    const report = update => client.notify('session/update', { sessionId, update: { toolCallId: text, ...update } })
+    await report({ sessionUpdate: 'tool_call', title: name, status: 'in_progress', rawInput: JSON.parse(json) })
+    const result = await bridge('tools/call', { name, arguments: JSON.parse(json) })
+    await report({ sessionUpdate: 'tool_call_update', status: 'completed' })
+    return result.content[0].text
+  },
+}
+
+async function prompt(context) {
+  const { sessionId, prompt: blocks } = context.params
+  const said = []
+  isCancelled = false
+  const [fresh, earlier = ''] = blocks.map(({ text }) => text).join('\n').split('</conversation>').reverse()
+  for (const [line] of earlier.matchAll(/^> .*/gm)) note(`earlier ${line}`)
+  for (const [line, step, rest] of fresh.matchAll(/^> (\w+) ?(.*)/gm)) {
+    note(line)
+    said.push(await steps[step](rest, context))
+    if (isCancelled) return { stopReason: 'cancelled' }
+  }
+  const content = { type: 'text', text: said.join('; ') || 'Nothing to do' }
+  await context.client.notify('session/update', { sessionId, update: { sessionUpdate: 'agent_message_chunk', content } })
+  return { stopReason: 'end_turn' }
+}
+
+note('started')
+agent({ name: 'worker' })
+  .onRequest('initialize', () => ({
+    protocolVersion: 1,
+    agentCapabilities: { mcpCapabilities: { http: true }, sessionCapabilities: { resume: {} } },
+  }))
+  .onRequest('session/new', open)
+  .onRequest('session/resume', open)
+  .onRequest('session/set_config_option', ({ params }) => {
+    values[params.configId] = params.value
+    return options()
+  })
+  .onRequest('session/prompt', prompt)
+  .onNotification('session/cancel', () => void (isCancelled = true))
+  .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)))
