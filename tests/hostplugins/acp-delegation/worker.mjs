@@ -28,7 +28,7 @@ const options = () => ({
 })
 
 function open({ params }) {
-  if (existsSync(`${home}/signed-out`)) throw new RequestError(-32603, 'Internal error', { details: 'the proxy said 407' })
+  if (existsSync(`${home}/signed-out`)) throw new RequestError(-32603, 'Internal error', { why: 'the proxy said 407' })
   session = params
   if (params.mcpServers?.length) writeFileSync(`${home}/bridge.json`, JSON.stringify(params.mcpServers[0]))
   return { sessionId: params.sessionId ?? `session-${Date.now()}`, ...options() }
@@ -38,9 +38,11 @@ async function bridge(method, params) {
   const [{ url, headers }] = session.mcpServers
   const sent = { 'content-type': 'application/json', 'accept': 'application/json, text/event-stream' }
   for (const { name, value } of headers) sent[name] = value
-  const post = body => fetch(url, { method: 'POST', headers: sent, body: JSON.stringify({ jsonrpc: '2.0', id: 1, ...body }) })
+  const post = body =>
+    fetch(url, { method: 'POST', headers: sent, body: JSON.stringify({ jsonrpc: '2.0', id: 1, ...body }) })
   const clientInfo = { name: 'worker', version: '1' }
-  const hello = await post({ method: 'initialize', params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo } })
+  const greeting = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo }
+  const hello = await post({ method: 'initialize', params: greeting })
   sent['mcp-session-id'] = hello.headers.get('mcp-session-id')
   return JSON.parse(/\{.*\}/.exec(await (await post({ method, params })).text())[0]).result
 }
@@ -96,7 +98,8 @@ async function prompt(context) {
     if (isCancelled) return { stopReason: 'cancelled' }
   }
   const content = { type: 'text', text: said.join('; ') || 'Nothing to do' }
-  await context.client.notify('session/update', { sessionId, update: { sessionUpdate: 'agent_message_chunk', content } })
+  const update = { sessionUpdate: 'agent_message_chunk', content }
+  await context.client.notify('session/update', { sessionId, update })
   return { stopReason: 'end_turn' }
 }
 
