@@ -8403,5 +8403,9 @@ graft COMMAND --help says more.
         <source>&quot;%1&quot; is not an option of graft acp</source>
         <translation>“%1”不是 graft acp 的选项</translation>
     </message>
+    <message>
+        <source>This is a task for %1.</source>
+        <translation>这是交给 %1 的任务。</translation>
+    </message>
 </context>
 </TS>
