@@ -1,5 +1,6 @@
 #include "api/commands.h"
 #include "api/context.h"
+#include "api/steplimit.h"
 #include "api/subagents.h"
 #include "host/settings.h"
 #include "host/steps.h"
@@ -71,13 +72,15 @@ void tally(Spent &spent, const api::SessionEvent &event)
     }
 }
 
-void check(const Limits &limits, const Spent &spent)
+void check(const Limits &limits, const Spent &spent, Session &session)
 {
-    if (spent.steps >= limits.maxSteps)
+    if (spent.steps >= limits.maxSteps) {
+        session.append(api::StepLimitReached{limits.maxSteps});
         throw Error(
             Tr::tr(
                 "The turn was ended at its limit of %1 steps. Send a message to go on, or raise the limit in Settings."),
             limits.maxSteps);
+    }
     if (spent.cost >= limits.maxCost)
         throw Error(
             Tr::tr(
@@ -104,7 +107,7 @@ void apply(const Context &ctx, Config config, Settings &settings)
     });
     ctx.on<AgentPreStep>([&limits, &byAgent](const Step &step, const Next<StepDecision> &next, Stop) {
         for (AgentPtr agent = step.agent; agent; agent = agent->parent())
-            check(limits, byAgent[agent->id()]);
+            check(limits, byAgent[agent->id()], step.agent->session());
         return next();
     });
     ctx.on<AgentDisposed>([&byAgent](const AgentPtr &agent) { byAgent.erase(agent->id()); });
