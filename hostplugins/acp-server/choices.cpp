@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view usualEffort = "default";
 
-ConfigOption effortOption(const api::ModelSelection &model, const ModelSpec &spec)
+ConfigOption effortOption(const api::ModelSelection &model, const std::vector<std::string> &efforts)
 {
     ConfigOption option{"effort",
                         fill(Tr::tr("Effort")),
@@ -16,7 +16,7 @@ ConfigOption effortOption(const api::ModelSelection &model, const ModelSpec &spe
                         "thought_level",
                         model.effort.value_or(std::string(usualEffort)),
                         {{std::string(usualEffort), fill(Tr::tr("Default"))}}};
-    for (const std::string &effort : spec.efforts)
+    for (const std::string &effort : efforts)
         option.choices.push_back({effort, effort});
     return option;
 }
@@ -60,8 +60,8 @@ std::vector<ConfigOption> Choices::options() const
     std::vector all{mode()};
     if (const auto current = model()) {
         all.push_back(modelOption(*current));
-        if (const auto spec = modelSpec(); spec && !spec->efforts.empty())
-            all.push_back(effortOption(*current, *spec));
+        if (const auto levels = efforts(*current); !levels.empty())
+            all.push_back(effortOption(*current, levels));
     }
     if (!m_presets.empty())
         all.push_back(presetOption());
@@ -88,6 +88,22 @@ ConfigOption Choices::mode() const
     return option;
 }
 
+std::vector<std::string> Choices::efforts(const api::ModelSelection &current) const
+{
+    const auto agent = std::ranges::find(m_agents, api::acpInstanceOf(current), &api::AcpAgentOffer::id);
+    if (agent == m_agents.end())
+        return modelSpec().value_or(ModelSpec()).efforts;
+    std::vector<std::string> levels;
+    const auto known = std::ranges::find(agent->models, current.model, &api::AcpModel::id);
+    if (known == agent->models.end() || !known->reasoning)
+        return levels;
+    for (const api::AcpChoice &level : known->reasoning->choices) {
+        if (!level.value.empty() && level.value != usualEffort)
+            levels.push_back(level.value);
+    }
+    return levels;
+}
+
 ConfigOption Choices::modelOption(const api::ModelSelection &current) const
 {
     const std::string name = fill("%1/%2", current.provider, current.model);
@@ -103,6 +119,19 @@ ConfigOption Choices::modelOption(const api::ModelSelection &current) const
                                       info.name.empty() ? info.id : info.name,
                                       {},
                                       provider.spec.name});
+        }
+    }
+    for (const api::AcpAgentOffer &agent : m_agents) {
+        const std::string provider = api::acpProviderOf(agent.id);
+        if (provider == current.provider)
+            currentGroup = agent.name;
+        if (agent.models.empty()) {
+            option.choices.push_back(
+                {fill("%1/%2", provider, api::acpDefaultModel), agent.name, agent.unconfined, agent.name});
+        }
+        for (const api::AcpModel &info : agent.models) {
+            option.choices.push_back({fill("%1/%2", provider, info.id),
+                                      info.name.empty() ? info.id : info.name, agent.unconfined, agent.name});
         }
     }
     if (!offers(option, name))

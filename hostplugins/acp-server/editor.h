@@ -17,6 +17,8 @@ struct Editor
             peer.notify("session/update", {{"sessionId", sessionId}, {"update", std::move(wire)}});
     }
 
+    /// Carries the peer's messages. It is apart from that so that a replay can wait for room.
+    Channel channel;
     Peer peer;
     /// Sessions are driven through the same calls as a window's, so the same checks apply.
     Connection host;

@@ -1,5 +1,6 @@
 #include "link.h"
 
+#include "api/acpagents.h"
 #include "api/archive.h"
 #include "api/startingpermission.h"
 #include "editorservers.h"
@@ -106,7 +107,8 @@ Task<api::PermissionChoice> startingPermission(Connection *host, Stop stop)
 Link::Link(Context ctx, Descriptor input, Descriptor output, std::optional<api::ModelSelection> model)
     : m_ctx(std::move(ctx))
     , m_model(std::move(model))
-    , m_editor{Peer(std::move(input), std::move(output),
+    , m_editor{Channel(std::move(input), std::move(output)),
+               Peer([this](const Json &message) { m_editor.channel.send(dumpJson(message)); },
                     {std::bind_front(&Link::answer, this), std::bind_front(&Link::hear, this)}),
                Connection(m_ctx)}
 {}
@@ -123,7 +125,7 @@ Task<> Link::run(Stop stop)
 
     std::exception_ptr failure;
     try {
-        co_await m_editor.peer.run(stop);
+        co_await converse(stop);
     } catch (...) {
         failure = std::current_exception();
     }
@@ -131,6 +133,23 @@ Task<> Link::run(Stop stop)
         co_await close(m_sessions.begin()->first, true);
     inner.request_stop();
     co_await allSettled(std::move(halves));
+    if (failure)
+        std::rethrow_exception(failure);
+}
+
+Task<> Link::converse(Stop stop)
+{
+    std::stop_source ended;
+    std::vector<Task<>> serving;
+    serving.push_back(m_editor.peer.run(ended.get_token()));
+    std::exception_ptr failure;
+    try {
+        co_await m_editor.channel.run(std::bind_front(&Peer::receive, &m_editor.peer), stop);
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    ended.request_stop();
+    co_await allSettled(std::move(serving));
     if (failure)
         std::rethrow_exception(failure);
 }
@@ -250,6 +269,8 @@ Task<> Link::requireModel(Stop stop) const
         const auto model = m_model ? m_model : providers.defaultModel();
         if (!model)
             throw Error("%1 %2", Tr::tr("Graft has no model to use yet."), keyAdvice());
+        if (api::acpInstanceOf(*model))
+            co_return;
         // It then says which key is missing. Reading one that is there might wake the keychain.
         if (const Provider provider = providers.find(model->provider); provider.key == api::KeySource::None)
             co_await providers.keyOf(provider, stop);
@@ -325,6 +346,7 @@ Task<Json> Link::open(api::SessionInfo info, SessionRequest request, Stop stop)
     std::exception_ptr failure;
     try {
         co_await startServers(scope, info.id, info.cwd, request.mcpServers, stop);
+        co_await session->offerAgents(stop);
         if (request.sessionId)
             co_await session->resume(request.replays, stop);
         else

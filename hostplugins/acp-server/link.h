@@ -17,6 +17,7 @@ public:
 private:
     using SessionPtr = std::shared_ptr<ServedSession>;
 
+    Task<> converse(Stop stop);
     Task<Json> answer(std::string method, Json params, Peer::SendItem, Stop stop);
     Task<Json> dispatch(std::string method, Json params, Stop stop);
     Task<Json> dispatchToSession(std::string method, Json params, Stop stop);

@@ -1,55 +1,21 @@
 #include "servedsession.h"
 
 #include "api/archive.h"
-#include "api/context.h"
-#include "api/rewind.h"
-#include "api/subagents.h"
+#include "api/steplimit.h"
 #include "asking.h"
+#include "host/acpagents.h"
 #include "host/approval.h"
+#include "host/elicit.h"
 #include "host/lineage.h"
 #include "host/mcp.h"
 #include "host/subagents.h"
 #include "host/userquestions.h"
 #include "kernel/fiber.h"
+#include "news.h"
 #include "prompts.h"
 
 namespace graft::acp {
 namespace {
-
-State idleAfter(const api::TurnEndReason &end)
-{
-    using enum api::TurnEndKind;
-    if (end.kind == Completed || end.kind == Blocked)
-        return {"idle", "end_turn"};
-    if (end.kind == MaxTokens)
-        return {"idle", "max_tokens"};
-    if (end.kind == Aborted && !end.error)
-        return {"idle", "cancelled"};
-    const auto code = end.error ? end.error->code : api::FailureCode::Unknown;
-    const bool needsKey = code == api::FailureCode::Auth || code == api::FailureCode::NoModel;
-    return {"idle", "error", Failure{needsKey ? authRequired : RpcError::Internal, api::describe(end)}};
-}
-
-// What matters as it happens, and is left out of a replay.
-std::optional<Notice> noticeOf(const api::SessionEvent &event)
-{
-    if (const auto retry = event.as<api::LlmRetry>()) {
-        const std::string text = fill(Tr::tr("%1 Trying again in %2 s (%3 of %4).\n"), retry->failure.message,
-                                      (retry->delayMs + 999) / 1000, retry->attempt, retry->maxAttempts);
-        return Notice{"warning", std::string(trimmed(text))};
-    }
-    if (const auto end = event.as<api::CompactionEnd>())
-        return Notice{"info", api::describe(*end)};
-    if (const auto change = event.as<api::SubagentChanged>(); change && change->subagent.isOver())
-        return Notice{"info",
-                      fill("%1: %2", change->subagent.description, api::describe(change->subagent.state))};
-    if (const auto end = event.as<api::TurnEnd>(); end && end->reason.kind == api::TurnEndKind::Blocked)
-        return Notice{"warning", api::describe(end->reason)};
-    if (event.type == api::SessionRewound::type)
-        return Notice{"warning",
-                      fill(Tr::tr("This session was rewound. Open it again to see what the model sees."))};
-    return std::nullopt;
-}
 
 bool isQueued(const Agent &agent, const std::string &messageId)
 {
@@ -79,6 +45,17 @@ ServedSession::ServedSession(Context ctx, Editor &editor, const api::SessionInfo
     , m_choices(std::move(choices))
 {}
 
+Task<> ServedSession::offerAgents(Stop stop)
+{
+    auto *instances = m_ctx.find<AcpInstances>();
+    auto *agents = m_ctx.find<AcpAgents>();
+    std::vector<api::AcpAgentOffer> offers;
+    // With no agent, the client stays unloaded.
+    if (instances && agents && !instances->list().empty())
+        offers = co_await agents->offers(stop);
+    m_choices.setAgents(std::move(offers));
+}
+
 void ServedSession::begin(const std::vector<api::SessionSetting> &settings)
 {
     m_unloggedSettings.emplace();
@@ -93,15 +70,27 @@ Task<> ServedSession::resume(bool replays, Stop stop)
 {
     if (!replays) {
         const api::LogSummary summary = co_await m_editor.host.call<api::SummarizeLog>({m_id}, stop);
-        for (const api::SessionEvent &event : summary.latest)
+        for (const api::SessionEvent &event : summary.latest) {
             m_choices.take(event);
+            m_externalUsage = event.as<api::AcpUsage>().value_or(m_externalUsage);
+        }
         m_spending = summary.spending;
         m_knowsEveryMessage = false;
         follow(summary.lastSeq);
         co_return;
     }
     m_isReplaying = true;
-    follow(0);
+    // A stream would not wait for a slow editor, so it brings only the end.
+    for (api::EventQuery query{.sessionId = m_id, .withDrafts = true};;) {
+        api::EventPage page = co_await m_editor.host.call<api::ReadEvents>(query, stop);
+        const bool isLast = std::exchange(page.caughtUp, false);
+        query.pass(page);
+        take(page);
+        if (isLast)
+            break;
+        co_await m_editor.channel.roomToSend(stop);
+    }
+    follow(m_toldSeq);
     while (m_isReplaying) {
         if (m_followFailure)
             std::rethrow_exception(m_followFailure);
@@ -119,7 +108,7 @@ void ServedSession::greet()
 {
     listen();
     tellCommands();
-    if (m_spending.contextTokens > 0)
+    if (m_spending.contextTokens > 0 || m_externalUsage.used)
         tellUsage();
     if (const AgentPtr agent = findAgent())
         noteStatus(agent);
@@ -150,6 +139,15 @@ void ServedSession::listen()
         {.global = true});
     m_ctx.on<AgentStatus>(std::bind_front(&ServedSession::noteStatus, this), {.global = true});
     m_ctx.on<ProvidersChange>(std::bind_front(&ServedSession::tellOptions, this), {.global = true});
+    const auto offerAgain = [this] {
+        m_ctx.spawn("listing agents", [this](Stop stop) -> Task<> {
+            co_await offerAgents(stop);
+            tellOptions();
+        });
+    };
+    m_ctx.on<AcpInstancesChanged>(offerAgain, {.global = true});
+    m_ctx.on<AcpDiscoveryChanged>(offerAgain, {.global = true});
+    m_ctx.on<McpChange>(std::bind_front(&ServedSession::tellFailedServers, this), {.global = true});
     m_ctx.on<ApprovalRequest>(
         [this](const AgentPtr &agent, const api::ApprovalAsked &asked, const auto &next, const Stop &stop) {
             const auto ask = std::bind_front(askForApproval, &m_narrator, asked, stop);
@@ -165,12 +163,18 @@ void ServedSession::listen()
         first);
     m_ctx.on<McpElicit>(
         [this](const McpServerPtr &server, const Json &params, const McpCaller &caller, const Stop &stop) {
-            const AgentPtr root = caller.agent ? rootOf(caller.agent) : nullptr;
-            const auto ask = std::bind_front(askForServer, &m_narrator, server->name(), params, stop);
-            return root && root->id() == m_id ? waitForUser<std::optional<Json>>(root, ask, stop)
-                                              : ready(std::optional<Json>());
+            return elicit(server->name(), params, caller.agent, stop);
         },
         first);
+    m_ctx.on<Elicit>(std::bind_front(&ServedSession::elicit, this), first);
+}
+
+Task<std::optional<Json>> ServedSession::elicit(std::string asker, Json params, AgentPtr agent, Stop stop)
+{
+    const AgentPtr root = agent ? rootOf(agent) : nullptr;
+    const auto ask = std::bind_front(askForServer, &m_narrator, std::move(asker), std::move(params), stop);
+    return root && root->id() == m_id ? waitForUser<std::optional<Json>>(root, ask, stop)
+                                      : ready(std::optional<Json>());
 }
 
 void ServedSession::follow(int64_t after)
@@ -198,12 +202,15 @@ void ServedSession::take(const api::EventPage &page)
         m_narrator.take(event);
         const bool hasChosen = m_choices.take(event);
         const bool hasSpent = m_spending.add(event);
+        const auto reported = event.as<api::AcpUsage>();
+        if (reported)
+            m_externalUsage = *reported;
         if (m_isReplaying)
             continue;
         takeLive(event);
         if (hasChosen)
             tellOptions();
-        if (hasSpent)
+        if (hasSpent || reported)
             tellUsage();
     }
     if (page.caughtUp && std::exchange(m_isReplaying, false))
@@ -213,7 +220,10 @@ void ServedSession::take(const api::EventPage &page)
 
 void ServedSession::takeLive(const api::SessionEvent &event)
 {
-    if (const auto notice = noticeOf(event))
+    if (event.type == api::TurnStart::type || event.type == api::CommandRun::type)
+        m_isAtStepLimit = false;
+    m_isAtStepLimit |= event.type == api::StepLimitReached::type;
+    if (const auto notice = noticeOf(event, m_isAtStepLimit))
         m_narrator.notify(*notice);
     if (m_isWorking)
         return;
@@ -221,7 +231,7 @@ void ServedSession::takeLive(const api::SessionEvent &event)
     if (event.type == api::TurnStart::type)
         tellState({"running"});
     else if (const auto end = event.as<api::TurnEnd>())
-        tellState(idleAfter(end->reason));
+        tellState(idleAfter(end->reason, m_isAtStepLimit));
 }
 
 Task<> ServedSession::caughtUp(AgentPtr agent, Stop stop)
@@ -328,6 +338,20 @@ Task<> ServedSession::stopWork()
     cancel();
     while (m_isWorking)
         co_await m_progress.wait({});
+    // An external agent would keep the session from other processes for minutes.
+    const AgentPtr agent = findAgent();
+    if (!agent || !m_ctx.isLive())
+        co_return;
+    if (auto *external = m_ctx.find<AcpAgents>();
+        external && agent->session().latestEvent(api::AcpSessions::type)) {
+        try {
+            co_await external->release(agent, m_ctx.stop());
+        } catch (const Cancelled &) {
+            co_return;
+        } catch (const Error &error) {
+            logWarning(error.what());
+        }
+    }
 }
 
 Task<> ServedSession::unload()
@@ -352,7 +376,9 @@ Task<> ServedSession::attend(AgentPtr agent, Stop stop)
         tellState(m_lastEnd);
         m_progress.notifyAll();
     });
+    m_isAtStepLimit = false;
     tellState({"running"});
+    tellFailedServers();
     api::TurnEndReason end;
     try {
         do {
@@ -363,7 +389,7 @@ Task<> ServedSession::attend(AgentPtr agent, Stop stop)
         end = {api::TurnEndKind::Error, api::LlmFailure{error.what()}};
     }
     if (!m_isCancelled)
-        m_lastEnd = idleAfter(end);
+        m_lastEnd = idleAfter(end, m_isAtStepLimit);
     tellCommands();
 }
 
@@ -386,6 +412,10 @@ Task<ConfigOptions> ServedSession::configure(ConfigChange change, Stop stop)
 Task<std::string> ServedSession::rename(std::string title, Stop stop)
 {
     const AgentPtr agent = co_await openAgent(stop);
+    // A title stores the session, which must not come back with other permissions.
+    for (const auto &[type, data] : m_unloggedSettings.value_or(std::map<std::string, Json>()))
+        co_await m_editor.host.call<api::ConfigureSession>({m_id, {type, data}}, stop);
+    m_unloggedSettings.reset();
     co_await m_editor.host.call<api::RenameSession>({m_id, title}, stop);
     co_await caughtUp(agent, stop);
     co_return auto(agent->session().info().title);
@@ -412,9 +442,30 @@ void ServedSession::tellUsage() const
     Usage usage{m_spending.contextTokens};
     if (const auto spec = m_choices.modelSpec())
         usage.size = spec->contextWindow;
+    if (const auto model = m_choices.model(); model && api::acpInstanceOf(*model)) {
+        if (model->provider != m_externalUsage.provider)
+            return;
+        usage = {m_externalUsage.used, m_externalUsage.size};
+    }
     if (m_spending.total.cost)
         usage.cost = {*m_spending.total.cost, "USD"};
     m_narrator.tell(usage);
+}
+
+// Only in a turn, where every editor has a place to show it.
+void ServedSession::tellFailedServers()
+{
+    const auto *mcp = m_isWorking && m_ctx.isLive() ? m_ctx.find<Mcp>() : nullptr;
+    if (!mcp)
+        return;
+    for (const McpServerPtr &server : mcp->serversIn(m_cwd, m_ctx.scope())) {
+        const bool hasFailed =
+            server->state() == api::McpState::Failed || server->state() == api::McpState::NeedsSignIn;
+        if (hasFailed && m_toldFailedServers.insert(server->name()).second) {
+            m_narrator.notify({"warning", fill(Tr::tr("the MCP server %1 is not available: %2"),
+                                               server->name(), server->status().reason)});
+        }
+    }
 }
 
 void ServedSession::tellCommands()

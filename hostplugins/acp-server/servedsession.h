@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/acpusage.h"
 #include "api/log.h"
 #include "choices.h"
 #include "host/agents.h"
@@ -17,6 +18,8 @@ public:
 
     const Context &context() const { return m_ctx; }
 
+    /// Adds the external agents to the models, without starting any.
+    Task<> offerAgents(Stop stop);
     /// One of these comes first. A new session is stored, with its settings, once it has a prompt.
     void begin(const std::vector<api::SessionSetting> &settings);
     Task<> resume(bool replays, Stop stop);
@@ -29,13 +32,14 @@ public:
     void cancel();
     Task<ConfigOptions> configure(ConfigChange change, Stop stop);
     Task<std::string> rename(std::string title, Stop stop);
-    /// Stops the work that this editor set going, and waits for that.
+    /// Stops the work that this editor set going, external agents too, and waits for that.
     Task<> stopWork();
     /// Waits until all that it registered has gone, its MCP servers too.
     Task<> unload();
 
 private:
     void listen();
+    Task<std::optional<Json>> elicit(std::string asker, Json params, AgentPtr agent, Stop stop);
     void follow(int64_t after);
     void take(const api::EventPage &page);
     void takeLive(const api::SessionEvent &event);
@@ -54,6 +58,7 @@ private:
     void tellOptions();
     void tellUsage() const;
     void tellCommands();
+    void tellFailedServers();
 
     Context m_ctx;
     FiberPtr m_fiber;
@@ -64,6 +69,7 @@ private:
     Narrator m_narrator;
     Choices m_choices;
     api::Spending m_spending;
+    api::AcpUsage m_externalUsage;
     /// Set while the session is new, by type.
     std::optional<std::map<std::string, Json>> m_unloggedSettings;
 
@@ -80,6 +86,7 @@ private:
     bool m_isWorking = false;
     bool m_isCancelled = false;
     bool m_hasPrompted = false;
+    bool m_isAtStepLimit = false;
     int m_openQuestions = 0;
     State m_lastEnd;
     /// Stops the prompts that are not yet delivered.
@@ -88,6 +95,7 @@ private:
     std::string m_toldState;
     std::vector<ConfigOption> m_toldOptions;
     std::vector<Command> m_toldCommands;
+    std::set<std::string> m_toldFailedServers;
 };
 
 } // namespace graft::acp

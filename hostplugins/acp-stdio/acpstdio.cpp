@@ -1,3 +1,4 @@
+#include "host/acpagents.h"
 #include "host/acpserver.h"
 #include "host/providers.h"
 #include "kernel/plugin.h"
@@ -10,8 +11,13 @@ namespace {
 
 Task<int> serveEditor(Context ctx, std::optional<api::ModelSelection> model, Stop stop)
 {
-    if (model)
+    auto *agents = ctx.find<AcpInstances>();
+    if (const auto instance = model.and_then(api::acpInstanceOf); instance && agents) {
+        if (!std::ranges::count(agents->list(), *instance, &api::AcpAgentConfig::id))
+            throw Error(Tr::tr("There is no agent \"%1\". Add it in Settings → Agents."), *instance);
+    } else if (model) {
         ctx.get<Providers>().route(*model);
+    }
     if (::isatty(STDIN_FILENO) != 0)
         printError(fill(Tr::tr("This command is for an editor to start. It now waits for ACP messages.\n")));
     const TakenStdio stdio;
