@@ -46,7 +46,7 @@ private Q_SLOTS:
         f.prompt("/apart");
         const std::string output = f.awaited<api::CommandDone>().text;
         for (const std::string name : {"a", "b"}) {
-            const std::string branch = f.named(name).branch.value_or("none");
+            const std::string branch = f.named(name).checkout.value().branch;
             VERIFY_CONTAINS(output, branch);
             QCOMPARE(f.asUser(fill("git show %1:made", branch)), name);
         }
