@@ -56,9 +56,11 @@ private:
 
     void add(const api::Elicitation &request)
     {
-        const QString title = (request.url ? Tr::tr("The MCP server %1 asks you to open a page")
-                                           : Tr::tr("The MCP server %1 asks you"))
-                                  .arg(printable(qs(request.server)));
+        const QString ofServer = request.url ? Tr::tr("The MCP server %1 asks you to open a page")
+                                             : Tr::tr("The MCP server %1 asks you");
+        const QString ofAgent =
+            request.url ? Tr::tr("The agent %1 asks you to open a page") : Tr::tr("The agent %1 asks you");
+        const QString title = (request.isFromAgent ? ofAgent : ofServer).arg(printable(qs(request.server)));
         const auto send = [this](api::ElicitationAnswer answer, OnFailure failed) {
             callFor<api::AnswerElicitation>(m_ctx, this, std::move(answer), {}, std::move(failed));
         };

@@ -16,6 +16,8 @@ struct Elicitation
     Json schema;
     /// Of a page to visit: an http or https address, in ASCII.
     std::optional<std::string> url;
+    /// Whether `server` names an external agent.
+    bool isFromAgent = false;
 };
 /// The open ones, oldest first.
 using WatchElicitations = Stream<"mcp/elicitations", Nothing, std::vector<Elicitation>>;

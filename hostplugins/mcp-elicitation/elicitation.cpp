@@ -18,11 +18,12 @@ public:
         : m_ctx(std::move(ctx))
     {}
 
-    Task<std::optional<Json>> ask(std::string asker, Json params, AgentPtr caller, Stop stop)
+    Task<std::optional<Json>> ask(bool isAgent, std::string asker, Json params, AgentPtr caller, Stop stop)
     {
         Open asked;
         try {
             asked.request = elicitation::requestOf(asker, params);
+            asked.request.isFromAgent = isAgent;
             if (std::ranges::count(list(), asker, &api::Elicitation::server) >= int(maxOpenPerServer))
                 throw Error("%1 requests are open already", maxOpenPerServer);
         } catch (const Error &error) {
@@ -84,9 +85,9 @@ void apply(Context ctx, Mcp &mcp, Remote &remote)
 {
     auto &elicitations = ctx.make<Elicitations>(ctx);
     mcp.addCapabilities(ctx, {{"elicitation", {{"form", Json::object()}, {"url", Json::object()}}}});
-    ctx.on<Elicit>(std::bind_front(&Elicitations::ask, &elicitations));
+    ctx.on<Elicit>(std::bind_front(&Elicitations::ask, &elicitations, true));
     ctx.on<McpElicit>([&](const McpServerPtr &server, Json params, const McpCaller &caller, Stop stop) {
-        return elicitations.ask(server->name(), std::move(params), caller.agent, std::move(stop));
+        return elicitations.ask(false, server->name(), std::move(params), caller.agent, std::move(stop));
     });
     ctx.on<AgentCancelled>(std::bind_front(&Elicitations::cancelFor, &elicitations));
     remote.serveValue<api::WatchElicitations>(ctx, elicitations.changed(),

@@ -122,7 +122,9 @@ private Q_SLOTS:
 
         tell("form");
         desktop.get<QLineEdit>("City")->setFocus();
-        desktop.send("Oslo");
+        QVERIFY(desktop.shows("The agent Bot asks you"));
+        desktop.type("Oslo");
+        desktop.click("Accept");
         QVERIFY(desktop.finishes("accept Oslo"));
 
         tell("command");
