@@ -33,7 +33,8 @@ function configOptions() {
   ]
 }
 
-const update = (sessionUpdate, fields) => client.notify('session/update', { sessionId, update: { sessionUpdate, ...fields } })
+const update = (sessionUpdate, fields) =>
+  client.notify('session/update', { sessionId, update: { sessionUpdate, ...fields } })
 const text = words => ({ type: 'text', text: words })
 const say = words => update('agent_message_chunk', { messageId: `m${message}`, content: text(words) })
 const ask = (method, params) => client.request(method, { sessionId, ...params })
@@ -61,15 +62,18 @@ const acts = {
   async work() {
     const path = `${cwd}/notes.txt`
     const entries = [{ content: 'Write the notes', status: 'in_progress', priority: 'high' }]
+    const plan = { type: 'items', planId: 'p', entries }
     await update('agent_thought_chunk', { messageId: 'thought', content: text('private musing') })
     await say('I will look first.')
-    await (isV2 ? update('plan_update', { plan: { type: 'items', planId: 'p', entries } }) : update('plan', { entries }))
-    await begin('slow', { title: 'Run the tests', kind: 'execute', status: 'in_progress', rawInput: { command: 'make test' } })
+    await update(isV2 ? 'plan_update' : 'plan', isV2 ? { plan } : { entries })
+    await begin('slow', { title: 'Test', kind: 'execute', status: 'in_progress', rawInput: { command: 'make test' } })
     await begin('edit', { title: 'Edit', kind: 'edit', rawInput: {} })
     await update('tool_call_update', { toolCallId: 'edit', locations: [{ path }], rawInput: { file_path: path } })
     writeFileSync(path, 'new\n')
-    const patch = { format: 'git_patch', text: `diff --git ${path} ${path}\n--- ${path}\n+++ ${path}\n@@ -1 +1 @@\n-old\n+new\n` }
-    const diff = isV2 ? { changes: [{ operation: 'modify', path }], patch } : { path, oldText: 'old\n', newText: 'new\n' }
+    const header = `diff --git ${path} ${path}\n--- ${path}\n+++ ${path}\n`
+    const patch = { format: 'git_patch', text: `${header}@@ -1 +1 @@\n-old\n+new\n` }
+    const changes = [{ operation: 'modify', path }]
+    const diff = isV2 ? { changes, patch } : { path, oldText: 'old\n', newText: 'new\n' }
     await end('edit', [{ type: 'diff', ...diff }])
     await end('slow', output('12 tests passed'))
     await update('usage_update', { used: 5000, size: 20_000 })
@@ -96,8 +100,10 @@ const acts = {
   },
   'write': async path => say(await attempt(async () => writeFileSync(path, 'direct') ?? 'written')),
   'read': async path => say(await attempt(async () => readFileSync(path, 'utf8'))),
-  'fs-write': async path => say(await attempt(async () => (await ask('fs/write_text_file', { path, content: 'served' }), 'written'))),
-  'fs-read': async path => say(await attempt(async () => (await ask('fs/read_text_file', { path, line: 2, limit: 1 })).content)),
+  'fs-write': async path =>
+    say(await attempt(async () => (await ask('fs/write_text_file', { path, content: 'served' }), 'written'))),
+  'fs-read': async path =>
+    say(await attempt(async () => (await ask('fs/read_text_file', { path, line: 2, limit: 1 })).content)),
   async terminal(command) {
     const { terminalId } = await ask('terminal/create', { command: 'sh', args: ['-c', command], outputByteLimit: 200 })
     await begin('t', { title: command, kind: 'execute', content: [{ type: 'terminal', terminalId }] })
@@ -161,14 +167,17 @@ async function open(context, replays) {
   if (existsSync(`${home}/signed-out`)) throw RequestError.authRequired();
   ({ client } = context);
   ({ cwd, sessionId = randomUUID() } = context.params)
-  if (context.params.sessionId && !existsSync(`${home}/${sessionId}`)) throw new RequestError(-32002, 'The transcript is gone')
+  if (context.params.sessionId && !existsSync(`${home}/${sessionId}`)) {
+    throw new RequestError(-32002, 'The transcript is gone')
+  }
   if (replays) await say('REPLAYED')
   if (!isV2) await update('available_commands_update', { availableCommands: commands })
   return { sessionId, configOptions: configOptions(), ...(isV2 && { availableCommands: commands }) }
 }
 
+const session = { prompt: has('images') ? { image: {} } : {} }
 const hello = isV2
-  ? { protocolVersion: 2, info: { name: 'scripted', version: '1' }, capabilities: { session: { prompt: has('images') ? { image: {} } : {} } } }
+  ? { protocolVersion: 2, info: { name: 'scripted', version: '1' }, capabilities: { session } }
   : {
       protocolVersion: 1,
       agentCapabilities: {
