@@ -55,7 +55,7 @@ QWidget *makeAgentForm(const Context &ctx, const std::string &id, const api::Acp
     return editorAround<api::SaveAcpAgent>(
         ctx,
         sectionHeading(id.empty() ? Tr::tr("Add an agent") : Tr::tr("Edit %1").arg(printable(qs(form.name))),
-                       Tr::tr("Saving starts it once, outside the sandbox, to ask what it offers.")),
+                       Tr::tr("Saving starts it once, to ask what it offers.")),
         fields, read, exits.close, exits.check);
 }
 

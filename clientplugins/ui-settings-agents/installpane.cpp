@@ -65,8 +65,8 @@ public:
                                           makers.isEmpty() ? QString() : Tr::tr("By %1").arg(makers));
         setLayout(column(
             {row({{heading, 1}, m_way}), m_facts,
-             paragraph(Tr::tr("To sign in and to tell what it offers, it runs outside the sandbox, with your "
-                              "full rights. Add it only if you trust its makers.")),
+             paragraph(Tr::tr("It runs in a sandbox, but can read most of your files and has the network. "
+                              "Add it only if you trust its makers.")),
              m_accept, m_meter, m_status, row({licence, stretch, cancel, m_install})}));
         licence->setLabel(m_listing.licenseUrl.empty() ? QString() : Tr::tr("Licence and terms"));
         m_way->setVisible(m_listing.distributions.size() > 1);

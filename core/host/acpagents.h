@@ -40,8 +40,8 @@ struct AcpOwner
     std::function<void(const std::string &method, const Json &params)> notified;
 };
 
-/// A running agent that has answered `initialize`. It works in its profile folder, gets no prompt and is not
-/// confined, since a sign-in may open a browser. It ends with the last pointer, which must not outlive the
+/// A running agent that has answered `initialize`. It works in its profile folder, gets no prompt and is
+/// confined if its turns are. It ends with the last pointer, which must not outlive the
 /// holder's activation.
 class AcpConnection
 {
@@ -59,6 +59,14 @@ public:
     virtual Task<> close() = 0;
 };
 using AcpConnectionPtr = std::shared_ptr<AcpConnection>;
+
+/// How `connect` starts an agent, for a sign-in in a terminal.
+struct AcpTerminalCommand
+{
+    ProcessSpec spec;
+    /// The only way to start it, since this puts it in its sandbox. Call it at once.
+    std::function<Task<ProcessPtr>(ProcessSpec, Stop)> spawn;
+};
 
 struct AcpRequest
 {
@@ -128,8 +136,8 @@ public:
 
     /// Also for an instance that is disabled.
     virtual Task<AcpConnectionPtr> connect(std::string instance, AcpOwner owner, Stop stop) = 0;
-    /// How `connect` starts it, for a sign-in in a terminal. It makes the profile folder.
-    virtual Task<ProcessSpec> processOf(std::string instance, Stop stop) = 0;
+    /// It makes the profile folder.
+    virtual Task<AcpTerminalCommand> terminalCommandOf(std::string instance, Stop stop) = 0;
 
     /// Starts an enabled agent as a child of `parent` would have it, and checks the sign-in, model, effort
     /// and options against a live session. It sends no prompt. An error lists the values that would do.

@@ -18,16 +18,18 @@ public:
 };
 using TerminalPtr = std::shared_ptr<Terminal>;
 
-/// Starts programs for the user to type into, with the user's full rights.
+/// Starts programs for the user to type into.
 class Terminals
 {
 public:
     static constexpr std::string_view serviceName = "terminals";
+    using Spawn = std::function<Task<ProcessPtr>(ProcessSpec, Stop)>;
     virtual ~Terminals() = default;
 
     /// Takes the arguments, folder and environment of `spec`. A program that cannot be started says so on
-    /// the screen, and exits with 127.
-    virtual Task<TerminalPtr> open(ProcessSpec spec, Stop stop) = 0;
+    /// the screen, and exits with 127. `spawn` starts the terminal with the program in it, and so decides
+    /// their rights.
+    virtual Task<TerminalPtr> open(ProcessSpec spec, Spawn spawn, Stop stop) = 0;
 };
 
 } // namespace graft

@@ -33,9 +33,9 @@ public:
     {
         return m_client.call(&AcpClient::connect, stop, instance, std::move(owner));
     }
-    Task<ProcessSpec> processOf(std::string instance, Stop stop) override
+    Task<AcpTerminalCommand> terminalCommandOf(std::string instance, Stop stop) override
     {
-        return m_client.call(&AcpClient::processOf, stop, instance);
+        return m_client.call(&AcpClient::terminalCommandOf, stop, instance);
     }
     Task<AcpPreparedPtr> prepare(AgentPtr parent, AcpRequest request, Stop stop) override
     {

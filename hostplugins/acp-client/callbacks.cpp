@@ -170,12 +170,11 @@ void AgentTerminals::killAll()
     }
 }
 
-Task<Json> AgentTerminals::create(AgentPtr agent, Json params, Stop stop)
+Task<Json> AgentTerminals::create(PolicyPtr policy, Json params, Stop stop)
 {
     const auto asked = fromJson<TerminalParams>(params);
     if (m_running.size() >= maxTerminals)
         throw Error("%1 terminals are open already. Release some.", maxTerminals);
-    const PolicyPtr policy = m_ctx.get<SandboxPolicy>().policyOf(agent);
     // Agents send a whole command line as `command`, too.
     ShellRequest request{asked.args.empty() ? asked.command : shellWord(asked.command),
                          co_await offThread([&] { return policy->resolve(asked.cwd); }), policy};
@@ -191,10 +190,10 @@ Task<Json> AgentTerminals::create(AgentPtr agent, Json params, Stop stop)
     co_return Json{{"terminalId", running->id}};
 }
 
-Task<Json> AgentTerminals::serve(AgentPtr agent, std::string method, Json params, Stop stop)
+Task<Json> AgentTerminals::serve(PolicyPtr policy, std::string method, Json params, Stop stop)
 {
     if (method == "terminal/create")
-        co_return co_await create(agent, params, stop);
+        co_return co_await create(policy, params, stop);
     const auto found = m_running.find(fromJson<TerminalParams>(params).terminalId);
     if (found == m_running.end())
         throw RpcError(acp::notFound, Error("there is no such terminal"));

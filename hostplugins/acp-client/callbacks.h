@@ -9,19 +9,19 @@ namespace graft::external {
 class AgentTerminals
 {
 public:
-    /// `ctx` has injected Shell and SandboxPolicy. `show` takes their output as it comes.
+    /// `ctx` has injected Shell. `show` takes their output as it comes.
     AgentTerminals(Context ctx, std::function<void(const acp::TerminalOutput &)> show);
     ~AgentTerminals();
     Q_DISABLE_COPY_MOVE(AgentTerminals)
 
     /// Serves "terminal/…".
-    Task<Json> serve(AgentPtr agent, std::string method, Json params, Stop stop);
+    Task<Json> serve(PolicyPtr policy, std::string method, Json params, Stop stop);
     void killAll();
 
 private:
     struct Running;
 
-    Task<Json> create(AgentPtr agent, Json params, Stop stop);
+    Task<Json> create(PolicyPtr policy, Json params, Stop stop);
 
     Context m_ctx;
     std::function<void(const acp::TerminalOutput &)> m_show;

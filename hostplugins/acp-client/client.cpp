@@ -2,6 +2,7 @@
 #include "guests.h"
 #include "host/approval.h"
 #include "host/fs.h"
+#include "host/sandbox.h"
 #include "host/shell.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
@@ -72,9 +73,17 @@ public:
                               std::move(stop));
     }
 
-    Task<ProcessSpec> processOf(std::string instance, Stop stop) override
+    Task<AcpTerminalCommand> terminalCommandOf(std::string instance, Stop stop) override
     {
-        return processSpecOf(m_ctx, Placement::of(m_catalog.configOf(instance)), std::move(stop));
+        const Placement placement = co_await Placement::alone(m_ctx, m_catalog.configOf(instance));
+        if (placement.walls) {
+            const SandboxStatus sandbox = co_await m_ctx.get<Sandbox>().status(stop);
+            if (sandbox.kind == SandboxKind::Landlock)
+                throw Error(Tr::tr(
+                    "The sandbox of this machine has no terminals. Install bubblewrap, or sign in another way."));
+        }
+        ProcessSpec spec = co_await processSpecOf(m_ctx, placement, stop);
+        co_return AcpTerminalCommand{std::move(spec), std::bind_front(startWithin, m_ctx, placement)};
     }
 
     Task<AcpPreparedPtr> prepare(AgentPtr parent, AcpRequest request, Stop stop) override

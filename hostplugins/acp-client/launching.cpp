@@ -7,6 +7,13 @@
 namespace graft::external {
 namespace {
 
+// A sandbox has no way to the user's browser. This one prints the address among the agent's errors, where a
+// sign-in finds it and has the window offer it.
+constexpr const char *withPrintingBrowser = R"sh(export BROWSER="$TMPDIR/browser-$$"
+printf '#!/bin/sh\nprintf "%%s\\n" "$1" >>/proc/%s/fd/2\n' $$ >"$BROWSER" && chmod +x "$BROWSER"
+unset DISPLAY WAYLAND_DISPLAY XDG_CURRENT_DESKTOP DESKTOP_SESSION KDE_FULL_SESSION GNOME_DESKTOP_SESSION_ID
+exec "$@")sh";
+
 bool holdsUserHome(const Path &folder)
 {
     return isWithin(resolvePath(expandPath("~", "/")), resolvePath(folder));
@@ -31,7 +38,8 @@ std::map<Path, Access> rulesOf(const Policy &policy)
 // Sessions see nothing of Graft's home or of /tmp, yet the agent's program may be installed in either.
 void revealProgram(Policy &policy, const Path &file, const Path &graftHome)
 {
-    if (!file.is_absolute() || !statusOf(file))
+    // Where the agent can write, it can also leave a link to anything.
+    if (!file.is_absolute() || !statusOf(file) || policy.accessTo(file.lexically_normal()) == Access::Write)
         return;
     const Path resolved = resolvePath(file);
     for (const Path &root : {graftHome, Path("/tmp")}) {
@@ -55,10 +63,30 @@ std::optional<std::string> whyUnconfined(const api::AcpAgentConfig &config)
 
 Placement Placement::of(api::AcpAgentConfig config, const Policy *policy)
 {
-    Placement placement{config, policy ? policy->workspace : Path(config.profileDir)};
-    if (policy && policy->isConfined() && !whyUnconfined(config))
+    Placement placement{config, policy->workspace};
+    if (!whyUnconfined(config)) {
         placement.walls = *policy;
+        placement.walls->permissions.mode =
+            std::min(policy->permissions.mode, api::SandboxMode::WorkspaceWrite);
+    }
     return placement;
+}
+
+Task<Placement> Placement::alone(Context ctx, api::AcpAgentConfig config)
+{
+    const SandboxPolicy &policies = ctx.get<SandboxPolicy>();
+    const Path temporary = ctx.get<Launch>().home / "cache/acp-temp";
+    co_return co_await offThread([&] {
+        Placement placement{.config = config, .folder = config.profileDir, .isAlone = true};
+        if (!whyUnconfined(config)) {
+            Policy &walls = placement.walls.emplace(policies.readingPolicy(resolvePath(config.profileDir)));
+            walls.scratch = resolvePath(temporary) / config.id;
+            walls.rules.push_back({walls.scratch, Access::Write});
+            makeResolvedFolder(walls.scratch);
+            permissions(walls.scratch, std::filesystem::perms::owner_all);
+        }
+        return placement;
+    });
 }
 
 bool Placement::operator==(const Placement &other) const
@@ -121,12 +149,19 @@ Task<ProcessSpec> processSpecOf(Context ctx, Placement placement, Stop stop)
     }
     if (unsetting.size() > 1)
         spec.arguments.insert(spec.arguments.begin(), unsetting.begin(), unsetting.end());
+    if (placement.isAlone && placement.walls)
+        spec.arguments.insert(spec.arguments.begin(), {"/bin/sh", "-c", withPrintingBrowser, "sh"});
     co_return spec;
 }
 
 Task<ProcessPtr> startProcess(Context ctx, Placement placement, Stop stop)
 {
     ProcessSpec spec = co_await processSpecOf(ctx, placement, stop);
+    co_return co_await startWithin(ctx, placement, std::move(spec), stop);
+}
+
+Task<ProcessPtr> startWithin(Context ctx, Placement placement, ProcessSpec spec, Stop stop)
+{
     if (!placement.walls)
         co_return co_await ctx.get<Subprocess>().spawn(std::move(spec), stop);
 
@@ -135,8 +170,12 @@ Task<ProcessPtr> startProcess(Context ctx, Placement placement, Stop stop)
     const Path graftHome = ctx.get<Launch>().home;
     co_await offThread([&] {
         policy.rules.push_back({resolvePath(placement.config.profileDir), Access::Write});
-        for (const std::string &word : spec.arguments)
-            revealProgram(policy, word, resolvePath(graftHome));
+        // Not all of the spec's words: those of a sign-in are the agent's own.
+        std::vector<std::string> words = placement.config.args;
+        words.insert(words.end(), {placement.config.command, spec.arguments.front()});
+        for (const std::string &word : words)
+            revealProgram(policy, word.starts_with("~/") ? expandPath(word, "/") : Path(word),
+                          resolvePath(graftHome));
     });
     try {
         co_return co_await ctx.get<Sandbox>().enclose(std::move(spec), policy, Programs::Nesting, stop);

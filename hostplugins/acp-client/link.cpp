@@ -1,5 +1,6 @@
 #include "link.h"
 
+#include "host/secrets.h"
 #include "kernel/jsonfile.h"
 
 namespace graft::external {
@@ -31,8 +32,9 @@ api::AcpDiscovery discoveryOf(const acp::AgentHello &hello, const Json &sent)
 
 } // namespace
 
-Link::Link(Placement placement, Milliseconds patience, ProcessPtr process)
-    : m_placement(std::move(placement))
+Link::Link(Context ctx, Placement placement, Milliseconds patience, ProcessPtr process)
+    : m_ctx(std::move(ctx))
+    , m_placement(std::move(placement))
     , m_patience(patience)
     , m_process(std::move(process))
     , m_peer(std::move(m_process->output), std::move(m_process->input),
@@ -53,7 +55,7 @@ Task<LinkPtr> Link::open(Context ctx, Placement placement, Milliseconds patience
 {
     ProcessPtr process = co_await startProcess(ctx, placement, stop);
     throwIfStopped(stop);
-    const auto running = std::make_shared<Link>(std::move(placement), patience, std::move(process));
+    const auto running = std::make_shared<Link>(ctx, std::move(placement), patience, std::move(process));
     running->listener = std::move(listener);
     ctx.spawn("external agent", std::bind_front(&Link::run, running));
     const LinkPtr link(running.get(), [running](Link *) {
@@ -133,9 +135,9 @@ void Link::note(std::string_view text)
 
 std::string Link::withLastWords(const std::string &text) const
 {
-    return trimmed(m_lastWords).empty()
-               ? text
-               : fill(Tr::tr("%1\nIts last output:\n%2"), text, trimmed(m_lastWords));
+    return trimmed(m_lastWords).empty() ? text
+                                        : fill(Tr::tr("%1\nIts last output:\n%2"), text,
+                                               withoutSecrets(m_ctx, std::string(trimmed(m_lastWords))));
 }
 
 Task<Json> Link::call(std::string method, Json params, Stop stop)
@@ -167,6 +169,7 @@ void Link::fail(const acp::Failure &failure) const
     std::string said = failure.message;
     if (!failure.data.is_null())
         said.append(" ").append(firstBytes(dumpJson(failure.data), detailBytes));
+    said = withoutSecrets(m_ctx, said);
     if (failure.code == acp::authRequired)
         throw AcpAuthRequired(Tr::tr("%1 needs you to sign in, in Settings → Agents. It says: %2"),
                               config().name, said);

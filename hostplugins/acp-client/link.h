@@ -24,7 +24,7 @@ public:
     /// Returns once the agent has answered `initialize`.
     static Task<LinkPtr> open(Context ctx, Placement placement, Milliseconds patience, Listener listener,
                               Stop stop);
-    Link(Placement placement, Milliseconds patience, ProcessPtr process);
+    Link(Context ctx, Placement placement, Milliseconds patience, ProcessPtr process);
 
     const Placement &placement() const { return m_placement; }
     const api::AcpAgentConfig &config() const { return m_placement.config; }
@@ -56,6 +56,7 @@ private:
     void note(std::string_view text);
     std::string withLastWords(const std::string &text) const;
 
+    Context m_ctx;
     Placement m_placement;
     Milliseconds m_patience;
     ProcessPtr m_process;

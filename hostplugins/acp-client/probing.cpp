@@ -98,9 +98,9 @@ private:
 Task<AcpConnectionPtr> openConnection(Context ctx, Catalog *catalog, api::AcpAgentConfig config,
                                       Milliseconds patience, AcpOwner owner, Stop stop)
 {
-    LinkPtr link =
-        co_await Link::open(ctx, Placement::of(std::move(config)), patience,
-                            {std::bind_front(answerFor, owner), owner.notified, owner.output}, stop);
+    const Placement placement = co_await Placement::alone(ctx, std::move(config));
+    LinkPtr link = co_await Link::open(
+        ctx, placement, patience, {std::bind_front(answerFor, owner), owner.notified, owner.output}, stop);
     co_return AcpConnectionPtr(std::make_shared<Probe>(ctx, *catalog, std::move(link), owner));
 }
 

@@ -20,7 +20,7 @@ Task<Json> Seat::serve(std::string method, Json params, Stop stop)
         co_return result.value_or(Json{{"action", "decline"}});
     }
     if (method.starts_with("terminal/") && method != "terminal/create")
-        co_return co_await m_terminals.serve(agent, method, params, work.stop());
+        co_return co_await m_terminals.serve({}, method, params, work.stop());
     if (method == "session/request_permission")
         co_return co_await permit(agent, params, work.stop());
     if (method != "terminal/create" && method != "fs/read_text_file" && method != "fs/write_text_file")
@@ -31,8 +31,22 @@ Task<Json> Seat::serve(std::string method, Json params, Stop stop)
     const LinkedStop inTurn(work.stop(), m_exchangeOver.get_token());
     throwIfStopped(inTurn.stop());
     m_scribe->announce({});
+    // Full access must not lead a confined agent out of its sandbox.
+    const PolicyPtr given = m_ctx.get<SandboxPolicy>().policyOf(agent);
+    const std::optional<Policy> &walls = m_link->placement().walls;
+    const PolicyPtr policy = walls && !given->isConfined() ? std::make_shared<const Policy>(*walls) : given;
     if (method == "terminal/create")
-        co_return co_await m_terminals.serve(agent, method, params, inTurn.stop());
+        co_return co_await m_terminals.serve(policy, method, params, inTurn.stop());
+    if (policy != given) {
+        const Access wanted = method == "fs/read_text_file" ? Access::Read : Access::Write;
+        const auto written = fromJson<std::string>(params["path"]);
+        params["path"] = co_await offThread([&] {
+            const Path path = policy->resolve(written);
+            if (policy->accessTo(path) < wanted || policy->isProtected(path, wanted))
+                throw Error("%1 is outside this agent's sandbox.", path);
+            return path.string();
+        });
+    }
     if (method == "fs/read_text_file")
         co_return co_await readFileFor(m_ctx, agent, params, inTurn.stop());
     co_return co_await write(agent, params, inTurn.stop());

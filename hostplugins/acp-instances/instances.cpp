@@ -1,6 +1,8 @@
 #include "host/acpagents.h"
 #include "host/acpentry.h"
 #include "host/credentials.h"
+#include "host/secrets.h"
+#include "host/secretsources.h"
 #include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
@@ -43,6 +45,17 @@ public:
         co_return environment;
     }
 
+    /// Those that were written into the file by hand. Credentials knows the others.
+    void addWrittenSecrets(NamesBySecret *secrets)
+    {
+        for (const api::AcpAgentConfig &config : list()) {
+            for (const auto &[name, value] : config.env) {
+                if (isNamedLikeSecret(name) && !value.starts_with('/'))
+                    secrets->emplace(value, name);
+            }
+        }
+    }
+
 private:
     Path m_home;
     JsonFile m_file;
@@ -54,6 +67,7 @@ void apply(Context ctx, Launch &launch, Credentials &credentials)
     auto &instances = ctx.make<InstanceFile>(launch.home, credentials);
     if (launch.surface == "host")
         watchFiles(ctx, {instances.path()}, [ctx] { ctx.emit<AcpInstancesChanged>(); });
+    ctx.on<SecretsList>(std::bind_front(&InstanceFile::addWrittenSecrets, &instances));
     ctx.provide<AcpInstances>(instances);
 }
 

@@ -171,7 +171,8 @@ Task<> SignInFlow::throughAgent(std::string methodId, Stop stop)
 Task<> SignInFlow::throughTerminal(api::AcpAuthMethod method, Stop stop)
 {
     co_await m_accounts.disconnect(&m_visit);
-    ProcessSpec spec = co_await m_ctx.get<AcpAgents>().processOf(m_visit.id, stop);
+    AcpTerminalCommand command = co_await m_ctx.get<AcpAgents>().terminalCommandOf(m_visit.id, stop);
+    ProcessSpec &spec = command.spec;
     for (const Json &word : valueAt(method.details, {"args"}))
         spec.arguments.push_back(fromJson<std::string>(word));
     // Version 1 has a map, and version 2 a list of pairs.
@@ -186,7 +187,7 @@ Task<> SignInFlow::throughTerminal(api::AcpAuthMethod method, Stop stop)
     if (!terminals)
         throw Error(Tr::tr("This way needs a terminal, and the plugin \"terminals\" is off."));
     const Stop useEnded = m_terminalUse.emplace(m_ctx.providerOf<Terminals>(), "signing in", stop).stop();
-    m_terminal = co_await terminals->open(spec, useEnded);
+    m_terminal = co_await terminals->open(spec, command.spawn, useEnded);
     m_state.terminalId = m_terminal->id();
     announce();
     if (const int code = co_await m_terminal->exited(useEnded); code != 0)

@@ -59,14 +59,13 @@ public:
         : m_ctx(std::move(ctx))
     {}
 
-    Task<TerminalPtr> open(ProcessSpec spec, Stop stop) override
+    Task<TerminalPtr> open(ProcessSpec spec, Spawn spawn, Stop stop) override
     {
         const Work work(m_ctx, "opening a terminal", stop);
         spec.arguments.insert(spec.arguments.begin(), privateFile("graft-terminal"));
         spec.environment.merge(Environment{{"TERM", "xterm-256color"}, {"COLORTERM", "truecolor"}});
         spec.pipesInput = spec.pipesErrors = true;
-        const auto terminal = std::make_shared<LiveTerminal>(
-            co_await m_ctx.get<Subprocess>().spawn(std::move(spec), work.stop()));
+        const auto terminal = std::make_shared<LiveTerminal>(co_await spawn(std::move(spec), work.stop()));
         m_links[terminal->id()] = terminal->link;
         m_ctx.spawn("terminal", [this, link = terminal->link, id = terminal->id()](Stop unloading) -> Task<> {
             const auto forget = qScopeGuard([&] { m_links.erase(id); });
@@ -82,8 +81,9 @@ public:
         TerminalPtr &shell = m_shells[folder];
         if (params.isAfresh || !shell || !m_links.contains(shell->id())) {
             const Environment variables = co_await m_ctx.get<Subprocess>().environment(folder, stop);
-            shell =
-                co_await open({{variables.contains("SHELL") ? variables.at("SHELL") : "bash"}, folder}, stop);
+            const Spawn withFullRights = std::bind_front(&Subprocess::spawn, &m_ctx.get<Subprocess>());
+            shell = co_await open({{variables.contains("SHELL") ? variables.at("SHELL") : "bash"}, folder},
+                                  withFullRights, stop);
         }
         co_return auto(shell->id());
     }

@@ -13,6 +13,8 @@ struct Page
 {
     explicit Page(int version = 1, const Json &config = Json::object())
     {
+        // In its sandbox, the tap can write only to the profile.
+        create_symlink(user.write(profile / "tap.jsonl", ""), user.root / "acp-tap.jsonl");
         Json entry = pilot(user, version);
         entry["args"] = tap.around({"node", pilotScript(user), std::to_string(version)});
         writeAgents(user, {{"pilot", entry}});
@@ -113,6 +115,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("method");
         QTest::addColumn<QString>("address");
         QTest::newRow("printed") << "Printed page" << "https://login.example/device?code=42";
+        QTest::newRow("opened") << "Opened page" << "https://login.example/opened";
         QTest::newRow("asked") << "Asked page" << "https://login.example/asked";
     }
     void aPageOpensOnlyOnConsentAndOnlyASessionConfirms()
@@ -152,6 +155,28 @@ private Q_SLOTS:
         QVERIFY(!page.wasAskedToAuthenticate());
     }
 
+    void aCheckAndASignInAreConfinedIfTheTurnsAre_data()
+    {
+        QTest::addColumn<bool>("isConfined");
+        QTest::newRow("confined") << true;
+        QTest::newRow("not confined") << false;
+    }
+    void aCheckAndASignInAreConfinedIfTheTurnsAre()
+    {
+        QFETCH(const bool, isConfined);
+        const Page page;
+        Json entry = pilot(page.user);
+        entry.update(
+            {{"confined", isConfined}, {"env", {{"PILOT_REACH", (page.user.home / "reached").string()}}}});
+        writeAgents(page.user, {{"pilot", entry}});
+        QVERIFY(isConfined || Desktop::shows("no sandbox"));
+        signInWith("Terminal");
+        QVERIFY(typesInTerminal("sesame"));
+        QVERIFY(Desktop::shows("You are signed in."));
+        for (const char *start : {"reach", "reach--login"})
+            QCOMPARE(page.user.read(page.profile / start), isConfined ? "false,false" : "true,true");
+    }
+
     void aKeyIsKeptOnlyIfItWorksAndIsNeverShown()
     {
         const Page page(2);
@@ -168,7 +193,7 @@ private Q_SLOTS:
 
         Desktop::pick("More for Pilot", "Switch");
         offer("mistyped-key");
-        QVERIFY(Desktop::shows("the key •••••••• is refused"));
+        QVERIFY(Desktop::shows("the key [masked secret: stored key] is refused"));
         QVERIFY(stored().contains("right-key") && !stored().contains("mistyped-key"));
         Desktop::click("Cancel the sign-in");
         QVERIFY(Desktop::shows("ready"));
@@ -219,8 +244,7 @@ private Q_SLOTS:
         const Page page(1, {{"timeoutMs", 3000}});
         Desktop::click("Sign in to Pilot");
         QVERIFY(Desktop::shows("This took too long"));
-        QVERIFY(eventually(
-            [&] { return !page.user.exists(page.profile / "pids") || !isPilotRunning(page.user); }));
+        QVERIFY(eventually([&] { return !isPilotRunning(page.user); }));
     }
 
 private:

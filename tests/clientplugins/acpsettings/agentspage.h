@@ -4,8 +4,6 @@
 #include "api/acpsettings.h"
 #include "clientplugins/settingspage.h"
 
-#include <csignal>
-
 namespace graft::test {
 
 /// An agent that speaks the version of its first argument. It makes a session if its home has an `account`,
@@ -13,7 +11,8 @@ namespace graft::test {
 inline std::string pilotScript(const Scratch &user)
 {
     return writeAcpScript(user, "pilot", R"js(
-import { appendFileSync, existsSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline/promises'
 import { Readable, Writable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -21,7 +20,11 @@ const [version, mode] = process.argv.slice(2), isV1 = version === '1', { env } =
 const at = name => `${env.HOME}/${name}`
 const note = line => appendFileSync(at('notes'), `${line}\n`)
 const admit = who => writeFileSync(at('account'), who)
-appendFileSync(at('pids'), `${process.pid}\n`)
+if (env.PILOT_REACH) {
+  const can = deed => { try { return deed(), true } catch { return false } }
+  const reach = [can(() => writeFileSync(env.PILOT_REACH, 'x')), can(() => readFileSync(at('../../acp-agents.json')))]
+  writeFileSync(at(`reach${mode ?? ''}`), reach.join())
+}
 writeFileSync(at('given.json'), JSON.stringify(env))
 if (mode === '--login') {
   const word = await createInterface({ input: process.stdin, output: process.stdout }).question(`${env.PROMPT}: `)
@@ -31,8 +34,8 @@ if (mode === '--login') {
 const { agent, ndJsonStream, RequestError } = await import(`@agentclientprotocol/sdk${isV1 ? '' : '/experimental/v2'}`)
 const method = (id, type, more) => ({ [isV1 ? 'id' : 'methodId']: id, name: id, type, ...more })
 const authMethods = [
-  ...['Printed page', 'Asked page', 'Form', 'Nothing'].map(id => method(id, isV1 ? undefined : 'agent')),
-  method('Terminal', 'terminal', { description: 'Runs its own login.', args: ['--login'],
+  ...['Printed page', 'Opened page', 'Asked page', 'Form', 'Nothing'].map(id => method(id, isV1 ? undefined : 'agent')),
+  method('Terminal', 'terminal', { description: 'Runs its own login.', args: ['--login', at('../../acp-agents.json')],
                                    env: isV1 ? { PROMPT: 'Word' } : [{ name: 'PROMPT', value: 'Word' }] }),
   ...isV1 ? [] : [method('Key', 'env_var', { link: 'https://pilot.example/keys',
       vars: [{ name: 'PILOT_KEY', label: 'API key' }, { name: 'PILOT_TEAM', secret: false, optional: true }] })],
@@ -45,6 +48,7 @@ const options = () => ({ configOptions: [select('model', 'model', ['small', 'lar
 const browser = async () => { while (!existsSync(at('visited'))) await sleep(20); admit('browser') }
 const ways = {
   async 'Printed page'() { console.error('Visit https://login.example/device?code=42.'); await browser() },
+  async 'Opened page'() { spawn(env.BROWSER, ['https://login.example/opened'], { stdio: 'ignore' }); await browser() },
   async 'Asked page'(ask, client) {
     const { action } = await ask({ mode: 'url', elicitationId: 'page', url: 'https://login.example/asked' })
     if (action === 'accept') browser().then(() => client.notify('elicitation/complete', { elicitationId: 'page' }))
@@ -96,8 +100,11 @@ inline Path profileOf(const Scratch &user, const std::string &id = "pilot")
 
 inline bool isPilotRunning(const Scratch &user)
 {
-    return std::ranges::any_of(qs(user.read(profileOf(user) / "pids")).split('\n', Qt::SkipEmptyParts),
-                               [](const QString &id) { return ::kill(id.toInt(), 0) == 0; });
+    return std::ranges::any_of(std::filesystem::directory_iterator("/proc"), [&](const auto &process) {
+        std::string line;
+        return std::getline(std::ifstream(process.path() / "cmdline"), line)
+               && line.contains((user.root / "acp-scripts/pilot.mjs").string());
+    });
 }
 
 /// The Registry's address always leads to this machine.

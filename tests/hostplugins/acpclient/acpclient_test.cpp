@@ -231,6 +231,23 @@ private Q_SLOTS:
         QCOMPARE(tell(user, write).out, "written\n");
     }
 
+    void fullAccessDoesNotFreeAConfinedAgent()
+    {
+        const Scratch user;
+        const ExternalAgent bot(user);
+        const auto withFullAccess = [&](const std::string &order) {
+            return tell(user, order, {"--permission", "danger-full-access"}).out;
+        };
+        const std::string outside = user.home / "a.txt";
+        VERIFY_CONTAINS(withFullAccess("write " + outside), "failed");
+        VERIFY_CONTAINS(withFullAccess("fs-write " + outside), "outside this agent's sandbox");
+        VERIFY_CONTAINS(withFullAccess("terminal touch " + outside), "exit 1");
+        QVERIFY(!user.exists(outside));
+        VERIFY_CONTAINS(withFullAccess("fs-read " + user.write(user.home / ".ssh/id", "a\nb\n").string()),
+                        "outside this agent's sandbox");
+        QCOMPARE(withFullAccess("fs-write " + (user.work / "a.txt").string()), "written\n");
+    }
+
     void givesTheAgentItsProfileAndNoKeyOfGrafts()
     {
         const Scratch user;
