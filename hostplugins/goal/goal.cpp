@@ -101,7 +101,7 @@ public:
     void dropAll() { std::ranges::for_each(m_agents.list(), std::bind_front(&GoalService::drop, this)); }
 
 private:
-    CommandResult obey(AgentPtr agent, std::string_view args)
+    CommandResult obey(const AgentPtr &agent, std::string_view args)
     {
         if (agent->parent())
             throw Error(Tr::tr("A sub-agent cannot have a goal of its own."));

@@ -76,14 +76,11 @@
     # Saved workflows
     - { id: command-workflow, name: command-workflow }
 
-    # Changes and rewinds
+    # What a rewind restores
     - { id: checkpoints, name: checkpoints }
-    - { id: rewind, name: rewind }
-    - { id: git-status, name: git-status }
 
     # Script plugins: the runner, and a bridge for each service that it offers
     - { id: scripts, name: scripts }
-    - { id: scripts-remote, name: scripts-remote }
     - { id: script-tools, name: script-tools }
     - { id: script-prompt, name: script-prompt }
     - { id: script-skills, name: script-skills }
@@ -94,13 +91,6 @@
     # MCP: the list of servers, each of which is an mcp-client row
     - { id: mcp, name: mcp }
     - { id: mcp-config, name: mcp-config }
-
-    # Packages
-    - { id: packages, name: packages }
-    - { id: package-source-npm, name: package-source-npm }
-    - { id: package-source-git, name: package-source-git }
-    - { id: package-source-archive, name: package-source-archive }
-    - { id: package-source-folder, name: package-source-folder }
 
     # More tools
     - { id: tool-todo, name: tool-todo }

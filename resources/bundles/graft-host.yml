@@ -34,6 +34,18 @@
     # Settings → Agents
     - { id: acp-settings, name: acp-settings }
 
+    # Packages
+    - { id: packages, name: packages }
+    - { id: package-source-npm, name: package-source-npm }
+    - { id: package-source-git, name: package-source-git }
+    - { id: package-source-archive, name: package-source-archive }
+    - { id: package-source-folder, name: package-source-folder }
+    - { id: scripts-remote, name: scripts-remote }
+
+    # Changes and rewinds
+    - { id: rewind, name: rewind }
+    - { id: git-status, name: git-status }
+
     # Creator mode
     - { id: cordis-host-runner, name: cordis-host-runner }
 

@@ -4,5 +4,12 @@
     - { id: plugin-new, name: plugin-new }
     - { id: packages-command, name: packages-command }
 
+    # Packages
+    - { id: packages, name: packages }
+    - { id: package-source-npm, name: package-source-npm }
+    - { id: package-source-git, name: package-source-git }
+    - { id: package-source-archive, name: package-source-archive }
+    - { id: package-source-folder, name: package-source-folder }
+
     # For the trial of a client half
     - { id: script-views, name: script-views }
