@@ -41,7 +41,7 @@ public:
 
     Task<CommandResult> command(AgentPtr agent, std::string args, Stop) override
     {
-        co_return obey(std::move(agent), args);
+        co_return obey(agent, args);
     }
 
     void count(Session *session, const api::SessionEvent &event)

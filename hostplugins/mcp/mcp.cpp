@@ -70,7 +70,7 @@ public:
 
     Effect addCapabilities(const Context &ctx, Json capabilities) override
     {
-        return m_capabilities.add(ctx, api::newId(), std::move(capabilities));
+        return m_capabilities.add(ctx, ctx.fiber().name(), std::move(capabilities));
     }
 
     Json capabilities() const override

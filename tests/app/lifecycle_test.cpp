@@ -87,6 +87,8 @@ void cycleEveryRow(const Scratch &user, const Tree &tree, std::set<std::string> 
         }
         QCOMPARE(row.id + leftovers(loaded, [&] { return censusOf(tree); }), row.id);
         cycled.insert(row.name);
+        for (const FiberPtr &child : tree.loader.fiberOf(row.id)->children())
+            cycled.insert(child->name());
     }
 }
 
@@ -99,12 +101,13 @@ void mountProvidersFor(const Plugin &plugin, const Tree &host)
         {"mcpEndpoint", {"mcp-endpoint"}},
         {"mcpHttpTransport", {"mcp-endpoint", "mcp-endpoint-stdio", "mcp-endpoint-http"}},
         {"mcpFolders", {"mcp-endpoint-stdio", "mcp-endpoint-http", "mcp-server-command"}}};
+    std::set<std::string> wanted;
     for (const auto &[service, names] : providers) {
-        if (std::ranges::count(plugin.inject, service) > 0) {
-            for (const std::string &name : names)
-                host.root.mount(shippedPlugin(name));
-        }
+        if (std::ranges::count(plugin.inject, service) > 0)
+            wanted.insert(names.begin(), names.end());
     }
+    for (const std::string &name : wanted)
+        host.root.mount(shippedPlugin(name));
 }
 
 } // namespace
