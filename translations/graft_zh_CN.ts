@@ -7982,10 +7982,6 @@ graft COMMAND --help says more.
         <translation>添加智能体</translation>
     </message>
     <message>
-        <source>Saving starts it once, outside the sandbox, to ask what it offers.</source>
-        <translation>保存时会在沙箱外启动它一次，以获取它提供的功能。</translation>
-    </message>
-    <message>
         <source>As a download</source>
         <translation>直接下载</translation>
     </message>
@@ -8008,10 +8004,6 @@ graft COMMAND --help says more.
     <message>
         <source>By %1</source>
         <translation>作者：%1</translation>
-    </message>
-    <message>
-        <source>To sign in and to tell what it offers, it runs outside the sandbox, with your full rights. Add it only if you trust its makers.</source>
-        <translation>登录和获取功能时，它会在沙箱外以你的全部权限运行。请仅在信任其作者时添加。</translation>
     </message>
     <message>
         <source>Licence and terms</source>
@@ -8406,6 +8398,26 @@ graft COMMAND --help says more.
     <message>
         <source>This is a task for %1.</source>
         <translation>这是交给 %1 的任务。</translation>
+    </message>
+    <message>
+        <source>The agent %1 asks you to open a page</source>
+        <translation>智能体 %1 请你打开一个页面</translation>
+    </message>
+    <message>
+        <source>The agent %1 asks you</source>
+        <translation>智能体 %1 向你提问</translation>
+    </message>
+    <message>
+        <source>Saving starts it once, to ask what it offers.</source>
+        <translation>保存时会启动它一次，以获取它提供的功能。</translation>
+    </message>
+    <message>
+        <source>It runs in a sandbox, but can read most of your files and has the network. Add it only if you trust its makers.</source>
+        <translation>它在沙箱中运行，但可以读取你的大部分文件，也可以联网。请仅在信任其作者时添加。</translation>
+    </message>
+    <message>
+        <source>The sandbox of this machine has no terminals. Install bubblewrap, or sign in another way.</source>
+        <translation>本机的沙箱不支持终端。请安装 bubblewrap，或换一种方式登录。</translation>
     </message>
 </context>
 </TS>
