@@ -24,6 +24,12 @@ inline api::AcpAgentConfig acpConfigOf(const std::string &id, const Json &entry,
     return config;
 }
 
+/// The temporary folder of an instance's checks and sign-ins. `id` must be one that acpConfigOf takes.
+inline Path acpScratchOf(const std::string &id, const Path &home)
+{
+    return home / "cache/acp-temp" / id;
+}
+
 /// The name in Credentials of an instance's secret, whose audience is acpProviderOf(id).
 inline std::string acpSecretName(const std::string &id, const std::string &variable)
 {

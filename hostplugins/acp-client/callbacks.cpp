@@ -50,6 +50,19 @@ std::string_view afterLines(std::string_view text, int64_t count)
     return text;
 }
 
+// Takes the path that Fs itself has resolved, since the agent can swap a link at any time. Blocks.
+void requireWithin(const PolicyPtr &limit, const Path &path, Access wanted)
+{
+    if (limit && (limit->accessTo(path) < wanted || limit->isProtected(path, wanted)))
+        throw Error("%1 is outside this agent's sandbox.", path);
+}
+
+Task<Nothing> writeWithin(PolicyPtr limit, AgentPtr, Path path, Next<Nothing> next, Stop)
+{
+    co_await offThread([&] { requireWithin(limit, path, Access::Write); });
+    co_return co_await next();
+}
+
 Json exitStatusOf(const ProcessExit &exit)
 {
     const char *name = ::sigabbrev_np(exit.signal);
@@ -58,11 +71,14 @@ Json exitStatusOf(const ProcessExit &exit)
 
 } // namespace
 
-Task<Json> readFileFor(Context ctx, AgentPtr agent, Json params, Stop stop)
+Task<Json> readFileFor(Context ctx, AgentPtr agent, PolicyPtr limit, Json params, Stop stop)
 {
-    const auto asked = fromJson<FileParams>(params);
+    auto asked = fromJson<FileParams>(params);
+    if (limit)
+        asked.path = co_await offThread([&] { return limit->resolve(asked.path); });
     std::string bytes;
     const auto read = [&](const OpenFile &file) {
+        requireWithin(limit, file.path, Access::Read);
         if (file.isFolder || file.size > maxEditableBytes)
             throw Error("%1 is a folder, or has more than %2 bytes.", file.shown, maxEditableBytes);
         bytes = readAt(file.descriptor, 0, file.size);
@@ -77,20 +93,28 @@ Task<Json> readFileFor(Context ctx, AgentPtr agent, Json params, Stop stop)
     co_return Json{{"content", text}};
 }
 
-Task<Json> writeFileFor(Context ctx, AgentPtr agent, Json params, Stop stop)
+Task<Json> writeFileFor(Context ctx, AgentPtr agent, PolicyPtr limit, Json params, Stop stop)
 {
     const auto asked = fromJson<FileParams>(params);
     if (!asked.content)
         throw RpcError(RpcError::InvalidParams, Error("there is no content"));
     // The agent may have read the file by itself, so Graft cannot know whether it has seen this version.
-    const PolicyPtr policy = ctx.get<SandboxPolicy>().policyOf(agent);
+    const PolicyPtr policy = limit ? limit : ctx.get<SandboxPolicy>().policyOf(agent);
     Path path;
     const auto bytes =
         co_await offThread([&] { return readStart(path = policy->resolve(asked.path), maxEditableBytes); });
     if (bytes)
         agent->context().emit<FsObserved>(agent, path, versionOf(*bytes));
+    std::optional<Effect> guard;
+    if (limit)
+        guard = ctx.within(agent->scope()).on<FsWrite>(std::bind_front(writeWithin, limit));
+    const auto unguard = qScopeGuard([&] {
+        if (guard)
+            guard->dispose();
+    });
     co_await ctx.get<Fs>().change(
-        callNamed("write", agent), asked.path, [&](const auto &) { return *asked.content; }, stop);
+        callNamed("write", agent), limit ? path.string() : asked.path,
+        [&](const auto &) { return *asked.content; }, stop);
     co_return Json::object();
 }
 

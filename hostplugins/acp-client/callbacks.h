@@ -28,8 +28,9 @@ private:
     std::map<std::string, std::shared_ptr<Running>> m_running;
 };
 
-/// Serve "fs/read_text_file" and "fs/write_text_file". `ctx` has injected Fs and SandboxPolicy.
-Task<Json> readFileFor(Context ctx, AgentPtr agent, Json params, Stop stop);
-Task<Json> writeFileFor(Context ctx, AgentPtr agent, Json params, Stop stop);
+/// Serve "fs/read_text_file" and "fs/write_text_file". `ctx` has injected Fs and SandboxPolicy. `limit`,
+/// unless null, is narrower than the session's policy, and what it does not allow is refused.
+Task<Json> readFileFor(Context ctx, AgentPtr agent, PolicyPtr limit, Json params, Stop stop);
+Task<Json> writeFileFor(Context ctx, AgentPtr agent, PolicyPtr limit, Json params, Stop stop);
 
 } // namespace graft::external

@@ -1,5 +1,6 @@
 #include "launching.h"
 
+#include "host/acpentry.h"
 #include "host/paths.h"
 #include "host/sandbox.h"
 #include "loader/launch.h"
@@ -75,12 +76,12 @@ Placement Placement::of(api::AcpAgentConfig config, const Policy *policy)
 Task<Placement> Placement::alone(Context ctx, api::AcpAgentConfig config)
 {
     const SandboxPolicy &policies = ctx.get<SandboxPolicy>();
-    const Path temporary = ctx.get<Launch>().home / "cache/acp-temp";
+    const Path scratch = acpScratchOf(config.id, ctx.get<Launch>().home);
     co_return co_await offThread([&] {
         Placement placement{.config = config, .folder = config.profileDir, .isAlone = true};
         if (!whyUnconfined(config)) {
             Policy &walls = placement.walls.emplace(policies.readingPolicy(resolvePath(config.profileDir)));
-            walls.scratch = resolvePath(temporary) / config.id;
+            walls.scratch = resolvePath(scratch);
             walls.rules.push_back({walls.scratch, Access::Write});
             makeResolvedFolder(walls.scratch);
             permissions(walls.scratch, std::filesystem::perms::owner_all);

@@ -55,7 +55,7 @@ private:
 
     Task<Json> serve(std::string method, Json params, Stop stop);
     Task<Json> permit(AgentPtr agent, Json params, Stop stop);
-    Task<Json> write(AgentPtr agent, Json params, Stop stop);
+    Task<Json> write(AgentPtr agent, PolicyPtr limit, Json params, Stop stop);
 
     Context m_ctx;
     Catalog &m_catalog;

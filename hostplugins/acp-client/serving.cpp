@@ -34,22 +34,12 @@ Task<Json> Seat::serve(std::string method, Json params, Stop stop)
     // Full access must not lead a confined agent out of its sandbox.
     const PolicyPtr given = m_ctx.get<SandboxPolicy>().policyOf(agent);
     const std::optional<Policy> &walls = m_link->placement().walls;
-    const PolicyPtr policy = walls && !given->isConfined() ? std::make_shared<const Policy>(*walls) : given;
+    const PolicyPtr limit = walls && !given->isConfined() ? std::make_shared<const Policy>(*walls) : nullptr;
     if (method == "terminal/create")
-        co_return co_await m_terminals.serve(policy, method, params, inTurn.stop());
-    if (policy != given) {
-        const Access wanted = method == "fs/read_text_file" ? Access::Read : Access::Write;
-        const auto written = fromJson<std::string>(params["path"]);
-        params["path"] = co_await offThread([&] {
-            const Path path = policy->resolve(written);
-            if (policy->accessTo(path) < wanted || policy->isProtected(path, wanted))
-                throw Error("%1 is outside this agent's sandbox.", path);
-            return path.string();
-        });
-    }
+        co_return co_await m_terminals.serve(limit ? limit : given, method, params, inTurn.stop());
     if (method == "fs/read_text_file")
-        co_return co_await readFileFor(m_ctx, agent, params, inTurn.stop());
-    co_return co_await write(agent, params, inTurn.stop());
+        co_return co_await readFileFor(m_ctx, agent, limit, params, inTurn.stop());
+    co_return co_await write(agent, limit, params, inTurn.stop());
 }
 
 Task<Json> Seat::permit(AgentPtr agent, Json params, Stop stop)
@@ -76,7 +66,7 @@ Task<Json> Seat::permit(AgentPtr agent, Json params, Stop stop)
 }
 
 // The user is not asked again about a write that they have just allowed the agent.
-Task<Json> Seat::write(AgentPtr agent, Json params, Stop stop)
+Task<Json> Seat::write(AgentPtr agent, PolicyPtr limit, Json params, Stop stop)
 {
     std::optional<Effect> granted;
     if (!m_grantedWrites.empty())
@@ -86,7 +76,7 @@ Task<Json> Seat::write(AgentPtr agent, Json params, Stop stop)
         if (granted)
             granted->dispose();
     });
-    co_return co_await writeFileFor(m_ctx, agent, params, stop);
+    co_return co_await writeFileFor(m_ctx, agent, limit, params, stop);
 }
 
 } // namespace graft::external

@@ -273,6 +273,8 @@ Task<> AgentStore::remove(api::RemoveAcpAgentParams params, Stop stop)
         co_await m_credentials.remove(acpSecretName(params.id, name), m_ctx.stop());
     if (params.deletesProfile && gone.ownsProfile)
         co_await offThread([&] { std::filesystem::remove_all(gone.config.profileDir); });
+    if (gone.state != api::AcpState::Mistaken)
+        co_await offThread([&] { std::filesystem::remove_all(acpScratchOf(params.id, m_home)); });
     co_await dropProgram(gone.config.command);
 }
 

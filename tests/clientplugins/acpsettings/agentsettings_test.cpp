@@ -236,6 +236,7 @@ private Q_SLOTS:
         }
         QVERIFY(user.exists(profileOf(user, "pilot-2")));
         QVERIFY(eventually([&] { return folderCount(user, "acp-profiles") == 1; }));
+        QVERIFY(eventually([&] { return folderCount(user, "cache/acp-temp") == 1; }));
         wait(desktop.connection().call<api::RemoveAcpAgent>({"pilot", true}, {}));
         QVERIFY(user.exists(chosen / "given.json"));
     }

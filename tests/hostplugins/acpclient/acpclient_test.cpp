@@ -157,6 +157,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(tell(user, "hello").err, "Bot needs you to sign in");
     }
 
+    void masksAnInstancesSecretsInErrors()
+    {
+        const Scratch user;
+        const ExternalAgent bot(
+            user, {"1"}, {{"env", {{"BOT_TOKEN", "proxy refused the"}, {"BOT_API_KEY", "out of memory"}}}});
+        VERIFY_CONTAINS(tell(user, "fail").err, "the [masked secret: BOT_TOKEN] token");
+        VERIFY_CONTAINS(tell(user, "crash").err, "Its last output:\n[masked secret: BOT_API_KEY]");
+    }
+
     void takesOnlyAModelAndEffortThatTheAgentOffers()
     {
         const Scratch user;
