@@ -1,4 +1,5 @@
 #include "host/agentevents.h"
+#include "host/inbox.h"
 #include "liveagent.h"
 #include "loader/launch.h"
 #include "remote/remote.h"
@@ -169,6 +170,9 @@ void apply(Context ctx, Config config, Sessions &sessions, Remote &remote)
                                                                      : std::nullopt;
     });
     ctx.on<SessionRemoving>(std::bind_front(&AgentService::dispose, &agents));
+    ctx.on<AgentUnqueuing>([](const AgentPtr &agent, const std::string &messageId) {
+        static_cast<LiveAgent &>(*agent).unqueue(messageId);
+    });
     remote.handle<api::Prompt>(ctx, std::bind_front(&AgentService::prompt, &agents));
     remote.handle<api::ConfigureSession>(ctx, std::bind_front(&AgentService::configure, &agents));
     remote.handle<api::Unqueue>(ctx, std::bind_front(&AgentService::unqueue, &agents));

@@ -1,4 +1,5 @@
 #include "following.h"
+#include "host/inbox.h"
 #include "host/sandboxpolicy.h"
 #include "host/sessionstore.h"
 #include "host/tools.h"
@@ -129,11 +130,16 @@ public:
             run->info.isBackground = false;
             m_runs.record(*parent, run->info);
             run->stopper.request_stop();
-            co_return co_await untilOver(run, stop);
+            co_await untilOver(run, stop);
+            co_return co_await dropMail(run->info.id, stop);
         }
         api::SubagentInfo info = co_await childRecord(parent, id, namesTask, stop);
-        if (!std::exchange(info.delegate->followUps, {}).empty() && !m_runs.find(info.id))
+        const api::SubagentInfo latest = co_await childRecord(parent, info.id, namesTask, stop);
+        if (latest.key() != info.key() || m_runs.find(info.id))
+            co_return;
+        if (!std::exchange(info.delegate->followUps, {}).empty())
             m_runs.record(*parent, info);
+        co_await dropMail(info.id, stop);
     }
 
     Task<> prepare(AgentPtr agent, Stop stop) override
@@ -210,6 +216,20 @@ private:
         if (request.isIsolated
             && m_ctx.get<SandboxPolicy>().policyOf(parent)->permissions.mode == api::SandboxMode::ReadOnly)
             throw Error("This session is read-only, so it cannot make a worktree.");
+    }
+
+    // A task that ended before its turn began has left its message in the child's inbox.
+    Task<> dropMail(std::string childId, Stop stop) const
+    {
+        if (!co_await m_ctx.get<SessionStore>().find(childId))
+            co_return;
+        const AgentPtr child = co_await m_ctx.get<Agents>().open(childId, {}, stop);
+        const auto inbox = child->session().latest<api::AgentInbox>().value_or(api::AgentInbox());
+        for (const api::QueuedMessage &queued : inbox.messages) {
+            if (queued.message.source.plugin == api::fromAncestor)
+                child->context().emit<AgentUnqueuing>(child, queued.message.id);
+        }
+        co_await child->session().flush(Durability::PowerLoss, stop);
     }
 
     Task<> recoverUnder(AgentPtr parent, Stop stop)
