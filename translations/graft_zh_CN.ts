@@ -5438,10 +5438,6 @@ a：在此工作区中始终允许</translation>
         <translation>打开插件检查器</translation>
     </message>
     <message>
-        <source>This question is already closed, or is being asked in a terminal or in another profile.</source>
-        <translation>此问题已关闭，或正在终端或另一个配置方案中询问。</translation>
-    </message>
-    <message>
         <source>this window cannot show an entry of %1</source>
         <translation>此窗口无法显示 %1 的条目</translation>
     </message>
@@ -8418,6 +8414,14 @@ graft COMMAND --help says more.
     <message>
         <source>The sandbox of this machine has no terminals. Install bubblewrap, or sign in another way.</source>
         <translation>本机的沙箱不支持终端。请安装 bubblewrap，或换一种方式登录。</translation>
+    </message>
+    <message>
+        <source>Let an agent do this task without the sandbox?</source>
+        <translation>让智能体在沙箱外执行此任务？</translation>
+    </message>
+    <message>
+        <source>This question is already closed, or is being asked in a terminal, an editor or another profile.</source>
+        <translation>此问题已关闭，或正在终端、编辑器或另一个配置方案中询问。</translation>
     </message>
 </context>
 </TS>

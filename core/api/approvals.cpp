@@ -15,7 +15,8 @@ std::string questionOf(const ApprovalAsked &asked)
         return fill(isCommand ? Tr::tr("Allow this command to write outside its sandbox?")
                               : Tr::tr("Allow this change?"));
     case Need::Unconfined:
-        return fill(Tr::tr("Run this command without the sandbox?"));
+        return fill(isCommand ? Tr::tr("Run this command without the sandbox?")
+                              : Tr::tr("Let an agent do this task without the sandbox?"));
     case Need::Plugin:
         return fill(Tr::tr("Run this plugin?"));
     case Need::Tool:

@@ -288,7 +288,7 @@ api::TurnEndReason Seat::reasonFor(const std::string &stopReason) const
         return {Blocked,
                 because(Tr::tr("%1 reached its limit of requests in a turn. Send a message to go on."))};
     if (stopReason == "refusal")
-        return {Error, because(Tr::tr("%1 refused to go on."))};
+        return {Blocked, because(Tr::tr("%1 refused to go on."))};
     return {Error, because(Tr::tr("%1 ended its turn for the reason \"%2\"."))};
 }
 

@@ -25,7 +25,7 @@ void apply(Context ctx, Remote &remote)
         const auto question = open.find(params.approvalId);
         if (question == open.end() || question->second.isSettled())
             throw Error(Tr::tr(
-                "This question is already closed, or is being asked in a terminal or in another profile."));
+                "This question is already closed, or is being asked in a terminal, an editor or another profile."));
         question->second.resolve(params.answer);
     });
 }

@@ -28,7 +28,7 @@ void apply(Context ctx, Remote &remote)
         const auto request = open.find(params.id);
         if (request == open.end() || request->second.outcome.isSettled())
             throw Error(Tr::tr(
-                "This question is already closed, or is being asked in a terminal or in another profile."));
+                "This question is already closed, or is being asked in a terminal, an editor or another profile."));
         request->second.outcome.resolve(api::fitAnswers(request->second.questions, params.answers));
     });
 }
