@@ -2,6 +2,7 @@
 #include "host/acpagents.h"
 #include "host/mcpendpoint.h"
 #include "host/tools.h"
+#include "kernel/installation.h"
 #include "kernel/plugin.h"
 
 #include <QDeadlineTimer>
@@ -66,8 +67,6 @@ struct Bridge
 {
     Task<> open(AcpSessionSetup *setup, Stop stop) const
     {
-        if (!setup->capabilities.mcpHttp)
-            co_return;
         std::vector<api::ToolSchema> schemas = tools.schemas(setup->agent->scope());
         std::erase_if(schemas, [](const api::ToolSchema &schema) {
             return std::ranges::count(bridgedTools, schema.name) == 0;
@@ -80,7 +79,13 @@ struct Bridge
                   std::bind_front(&Bridge::serve, this, Caller{setup->agent, setup->instance, setup->ended},
                                   schemas, token, url));
         const std::string address = co_await url.wait(std::move(stop));
-        setup->mcpServers.push_back({"graft", address, {{"Authorization", "Bearer " + token}}});
+        if (setup->capabilities.mcpHttp)
+            setup->mcpServers.push_back({"graft", address, {{"Authorization", "Bearer " + token}}});
+        else
+            setup->mcpServers.push_back({.name = "graft",
+                                         .command = privateFile("graft-relay"),
+                                         .args = {address},
+                                         .env = {{"GRAFT_BRIDGE_TOKEN", token}}});
     }
 
     Task<> serve(Caller caller, std::vector<api::ToolSchema> schemas, std::string token,

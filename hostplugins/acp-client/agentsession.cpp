@@ -47,6 +47,8 @@ Task<> AgentSession::open(std::optional<std::string> id, std::vector<AcpMcpServe
     const acp::Version version = m_link->version();
     acp::SessionRequest request{id, m_link->placement().folder};
     request.replays = id && !m_link->discovery().capabilities.resume;
+    if (!m_link->takesStdioServers())
+        std::erase_if(servers, [](const AcpMcpServer &server) { return server.url.empty(); });
     for (const AcpMcpServer &server : servers)
         request.mcpServers.push_back({server.url.empty() ? "stdio" : "http", server.name, server.command,
                                       server.args, server.env, server.url, server.headers});

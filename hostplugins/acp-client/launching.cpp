@@ -3,6 +3,7 @@
 #include "host/acpentry.h"
 #include "host/paths.h"
 #include "host/sandbox.h"
+#include "kernel/installation.h"
 #include "loader/launch.h"
 
 namespace graft::external {
@@ -173,7 +174,8 @@ Task<ProcessPtr> startWithin(Context ctx, Placement placement, ProcessSpec spec,
         policy.rules.push_back({resolvePath(placement.config.profileDir), Access::Write});
         // Not all of the spec's words: those of a sign-in are the agent's own.
         std::vector<std::string> words = placement.config.args;
-        words.insert(words.end(), {placement.config.command, spec.arguments.front()});
+        words.insert(words.end(),
+                     {placement.config.command, spec.arguments.front(), privateFile("graft-relay")});
         for (const std::string &word : words)
             revealProgram(policy, word.starts_with("~/") ? expandPath(word, "/") : Path(word),
                           resolvePath(graftHome));

@@ -77,6 +77,7 @@ Task<> Link::greet(Stop stop)
     const acp::AgentHello theirs = acp::decodeAgentHello(sent);
     m_version = theirs.version;
     m_discovery = discoveryOf(theirs, sent);
+    m_takesStdioServers = theirs.abilities.contains(acp::AgentAbility::McpStdio);
 }
 
 Task<> Link::run(Stop stop)

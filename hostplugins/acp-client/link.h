@@ -31,6 +31,8 @@ public:
     acp::Version version() const { return m_version; }
     /// All but what only a session tells.
     const api::AcpDiscovery &discovery() const { return m_discovery; }
+    /// In v1, every agent does.
+    bool takesStdioServers() const { return m_takesStdioServers; }
     bool isOpen() const { return m_isOpen && !m_closing.stop_requested(); }
 
     /// Throws AcpAuthRequired, or an Error for the user that says all that is known of the failure.
@@ -64,6 +66,7 @@ private:
     acp::Version m_version = acp::Version::V2;
     api::AcpDiscovery m_discovery;
     std::stop_source m_closing;
+    bool m_takesStdioServers = false;
     bool m_isOpen = true;
     bool m_isGone = false;
     Condition m_gone;

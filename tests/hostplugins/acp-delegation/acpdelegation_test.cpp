@@ -1,5 +1,6 @@
 #include "../subagents/family.h"
 #include "api/acpagents.h"
+#include "api/archive.h"
 #include "api/plan.h"
 #include "worker.h"
 
@@ -250,6 +251,39 @@ private Q_SLOTS:
         QCOMPARE(t.worker.count("> say dropped"), 0);
     }
 
+    void aCancelAlsoDropsAMessageThatHasBegunNoTurn()
+    {
+        Team t;
+        const Json task = t.ask(delegating("> say first", waiting));
+        const auto cancel = [&] { t.ask(callTool("acp_cancel", {{"task_id", task.at("subagentId")}})); };
+        t.worker.setEnabled(true, false);
+        t.send(task, "> say unanswered");
+        QCOMPARE(api::questionOf(t.awaited<api::ApprovalAsked>(1)),
+                 "Let an agent do this task without the sandbox?");
+        cancel();
+
+        t.send(task, "> say refused");
+        const auto asked = t.awaited<api::ApprovalAsked>(2);
+        QCOMPARE(asked.subject, "> say refused");
+        t.call<api::AnswerApproval>({asked.id, {api::ApprovalOutcome::Rejected}});
+        QVERIFY(t.hears("(job) failed"));
+        cancel();
+
+        t.worker.setEnabled(true);
+        t.send(task, "> say last");
+        QVERIFY(t.hears("<subagent-report>\\nlast"));
+        QCOMPARE(t.worker.count("> say unanswered") + t.worker.count("> say refused"), 0);
+    }
+
+    void aRefusalIsNoErrorOfTheTurnYetFailsATask()
+    {
+        Team t;
+        const Json task = t.ask(delegating("> refuse", waiting));
+        QVERIFY(task.at("status") == "failed" && task.at("error") == "Worker refused to go on.");
+        t.onWorker("> refuse");
+        QCOMPARE(t.events<api::TurnEnd>(t.id).back().reason.kind, api::TurnEndKind::Blocked);
+    }
+
     void aWorktreePlanModeAndANarrowerModeKeepTheFolderAsItIs()
     {
         Team t({}, "git init -q; git commit -q --allow-empty -m First");
@@ -347,6 +381,32 @@ private Q_SLOTS:
         QVERIFY(t.reaches("job finished"));
         QCOMPARE(t.worker.count("> say deep"), 0);
         QCOMPARE(t.awaited<api::NestedCall>().parentCallId, t.awaited<api::ToolCall>().callId);
+    }
+
+    void anAgentThatTakesOnlyStdioServersGetsTheSameTools()
+    {
+        Team t;
+        t.write(t.worker.home / "stdio-only", "");
+        VERIFY_CONTAINS(t.onWorker("> tools"), "acp_agents acp_cancel acp_delegate");
+        QVERIFY(t.bridge().contains("command"));
+        VERIFY_CONTAINS(t.onWorker("> modern list_agents"), "no sub-agents");
+        QCOMPARE(t.onWorker("> tokenless list_agents"), "error -32603");
+        VERIFY_CONTAINS(t.onWorker("> call acp_delegate "
+                                   + dumpJson(delegating("> say pears", waiting).calls[0].arguments)),
+                        R"("output":"pears")");
+    }
+
+    void aBridgeEndsWithItsConversation()
+    {
+        Team t;
+        t.onWorker("> say hello");
+        const Json bridge = t.bridge();
+        const auto authorization = bridge.at("headers").at(0).at("value").get<std::string>();
+        t.turn("Back to Graft");
+        QCOMPARE(Team::knock(bridge, authorization), 405);
+        t.call<api::RemoveSession>({t.id});
+        QCOMPARE(Team::knock(bridge, authorization), 0);
+        QVERIFY(eventually([&] { return !t.worker.isRunning(); }));
     }
 
     void aBridgeNeedsItsTokenWhichIsNeverLoggedAndIsUselessAfterASwitch()

@@ -1,6 +1,8 @@
 // An ACP agent that does as the lines of its prompt say which begin with "> ", and answers with what came of each.
 // It notes what happens to it in its home.
+import { spawn } from 'node:child_process'
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs'
+import { createInterface } from 'node:readline'
 import { Readable, Writable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { agent, ndJsonStream, RequestError } from '@agentclientprotocol/sdk'
@@ -9,6 +11,7 @@ const home = process.env.HOME
 const values = { model: 'small', effort: 'low', fast: false }
 let session
 let isCancelled = false
+let isRefusing = false
 
 const note = line => appendFileSync(`${home}/notes`, `${line}\n`)
 const select = (id, category, ...choices) => ({
@@ -34,14 +37,31 @@ function open({ params }) {
   return { sessionId: params.sessionId ?? `session-${Date.now()}`, ...options() }
 }
 
+const greeting = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'worker', version: '1' } }
+
+// The server is left running, as agents leave it.
+async function overStdio({ command, args, env }, method, params) {
+  const variables = Object.fromEntries(env.map(({ name, value }) => [name, value]))
+  const server = spawn(command, args, { env: variables, stdio: ['pipe', 'pipe', 'inherit'] })
+  const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]()
+  const send = body => server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...body })}\n`)
+  if (!params._meta) {
+    send({ id: 0, method: 'initialize', params: greeting })
+    await lines.next()
+    send({ method: 'notifications/initialized' })
+  }
+  send({ id: 'call', method, params })
+  const { result, error } = JSON.parse((await lines.next()).value)
+  return result ?? { content: [{ text: `error ${error.code}` }] }
+}
+
 async function bridge(method, params) {
   const [{ url, headers }] = session.mcpServers
+  if (!url) return overStdio(session.mcpServers[0], method, params)
   const sent = { 'content-type': 'application/json', 'accept': 'application/json, text/event-stream' }
   for (const { name, value } of headers) sent[name] = value
   const post = body =>
     fetch(url, { method: 'POST', headers: sent, body: JSON.stringify({ jsonrpc: '2.0', id: 1, ...body }) })
-  const clientInfo = { name: 'worker', version: '1' }
-  const greeting = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo }
   const hello = await post({ method: 'initialize', params: greeting })
   sent['mcp-session-id'] = hello.headers.get('mcp-session-id')
   return JSON.parse(/\{.*\}/.exec(await (await post({ method, params })).text())[0]).result
@@ -49,6 +69,7 @@ async function bridge(method, params) {
 
 const steps = {
   say: text => text,
+  refuse: () => (isRefusing = true),
   quit: () => (isCancelled = true),
   settings: () => `${values.model} ${values.effort} ${values.fast}`,
   fail: text => Promise.reject(new RequestError(-32603, text)),
@@ -76,6 +97,15 @@ const steps = {
       .then(({ content }) => note(content[0].text))
   },
   tools: async () => (await bridge('tools/list', {})).tools.map(({ name }) => name).join(' '),
+  async modern(name) {
+    const _meta = {
+      'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+      'io.modelcontextprotocol/clientCapabilities': {},
+    }
+    return (await bridge('tools/call', { name, _meta })).content[0].text
+  },
+  tokenless: async name =>
+    (await overStdio({ ...session.mcpServers[0], env: [] }, 'tools/call', { name })).content[0].text,
   async call(text, { client, params: { sessionId } }) {
     const [name, json] = text.split(/ (.*)/)
     const report = update => client.notify('session/update', { sessionId, update: { toolCallId: text, ...update } })
@@ -96,6 +126,7 @@ async function prompt(context) {
     note(line)
     said.push(await steps[step](rest, context))
     if (isCancelled) return { stopReason: 'cancelled' }
+    if (isRefusing) return { stopReason: 'refusal' }
   }
   const content = { type: 'text', text: said.join('; ') || 'Nothing to do' }
   const update = { sessionUpdate: 'agent_message_chunk', content }
@@ -107,7 +138,10 @@ note('started')
 agent({ name: 'worker' })
   .onRequest('initialize', () => ({
     protocolVersion: 1,
-    agentCapabilities: { mcpCapabilities: { http: true }, sessionCapabilities: { resume: {} } },
+    agentCapabilities: {
+      mcpCapabilities: { http: !existsSync(`${home}/stdio-only`) },
+      sessionCapabilities: { resume: {} },
+    },
   }))
   .onRequest('session/new', open)
   .onRequest('session/resume', open)
