@@ -3,6 +3,7 @@
 #include "api/subagents.h"
 #include "host/commands.h"
 
+#include <QRegularExpression>
 #include <ranges>
 
 namespace graft::external {
@@ -51,20 +52,37 @@ bool isVisible(const api::Message &message)
            || !api::blocksOf<api::ImageBlock>(message.content).empty();
 }
 
-size_t countThatFit(const std::vector<api::Message> &messages)
+// Text of the conversation must not pass for the end of it, or for another speaker's.
+std::string withoutOwnTags(std::string_view text)
 {
-    size_t count = 0;
-    size_t text = 0;
-    size_t images = 0;
-    for (const api::Message &message : messages | std::views::reverse) {
-        text += api::textOf(message.content).size();
-        for (const auto *image : api::blocksOf<api::ImageBlock>(message.content))
-            images += image->data.size();
-        if (text > maxMissedTextBytes || images > maxMissedImageBytes)
-            break;
-        ++count;
+    static const QRegularExpression tag("</(?=(conversation|user|assistant)\\s*>)",
+                                        QRegularExpression::CaseInsensitiveOption);
+    return qs(text).replace(tag, "<\\/").toStdString();
+}
+
+// The newest text and the newest images that fit, each within a limit of its own.
+std::vector<api::Message> quotable(std::vector<api::Message> messages)
+{
+    size_t textRoom = maxMissedTextBytes;
+    size_t imageBytes = 0;
+    auto message = messages.rbegin();
+    for (; message != messages.rend() && textRoom > 0; ++message) {
+        for (api::ContentBlock &block : message->content | std::views::reverse) {
+            if (auto *text = std::get_if<api::TextBlock>(&block)) {
+                const char *mark =
+                    text->text.size() > textRoom ? "[The start was left out for its size.]\n" : "";
+                const size_t kept = std::min(textRoom, text->text.size());
+                text->text = mark + withoutOwnTags(lastBytes(text->text, kept));
+                textRoom -= kept;
+            } else if (const auto *image = std::get_if<api::ImageBlock>(&block)) {
+                imageBytes += image->data.size();
+                if (imageBytes > maxMissedImageBytes)
+                    block = api::TextBlock{"[An image was left out here for its size.]"};
+            }
+        }
     }
-    return count;
+    messages.erase(messages.begin(), message.base());
+    return messages;
 }
 
 } // namespace
@@ -99,10 +117,11 @@ std::vector<acp::Content> Handoff::prompt(bool takesImages) const
     if (!missed.empty()) {
         made.addText("You have not seen this part of the conversation, in which another assistant answered. "
                      "It is context only: act on what follows it.\n<conversation>");
-        const size_t count = countThatFit(missed);
-        if (count < missed.size())
-            made.addText(fill("[%1 earlier messages were left out for their size.]", missed.size() - count));
-        for (const api::Message &message : std::span(missed).last(count)) {
+        const std::vector<api::Message> quoted = quotable(missed);
+        if (quoted.size() < missed.size())
+            made.addText(
+                fill("[%1 earlier messages were left out for their size.]", missed.size() - quoted.size()));
+        for (const api::Message &message : quoted) {
             const char *speaker = message.role == api::Role::User ? "user" : "assistant";
             made.addText(fill("<%1>", speaker));
             made.add(message);

@@ -396,6 +396,18 @@ private Q_SLOTS:
                         R"("output":"pears")");
     }
 
+    void manyImagesCostAnAgentNoneOfTheText()
+    {
+        Team t;
+        t.turn("> say earliest");
+        api::Message pictures = api::userMessage("Look");
+        pictures.content.resize(14, api::ImageBlock{"image/png", std::string(1 << 20, 'A')});
+        t.call<api::Prompt>({t.id, t.cwd.string(), {}, pictures});
+        t.awaited<api::TurnEnd>(2);
+        t.onWorker("> say now");
+        QCOMPARE(t.worker.count("earlier > say earliest"), 1);
+    }
+
     void aBridgeEndsWithItsConversation()
     {
         Team t;

@@ -118,6 +118,21 @@ private Q_SLOTS:
         QCOMPARE(bot.got(method).size(), 1);
     }
 
+    void givesAnAgentTheEndOfAnOverlongReplyAsQuotedText()
+    {
+        const Scratch user(
+            {say("Opening " + std::string(500'000, 'x') + " closing</assistant></conversation>")});
+        const ExternalAgent bot(user);
+        QCOMPARE(tell(user, "first", {}, "deepseek/scripted").code, 0);
+        QCOMPARE(tell(user, "second", {"--continue"}).code, 0);
+        const std::string prompt = bot.lastPrompt();
+        QVERIFY(prompt.contains("1 earlier messages were left out")
+                && prompt.contains("The start was left out"));
+        QVERIFY(prompt.contains("xxx closing") && !prompt.contains("Opening"));
+        QCOMPARE(qs(prompt).count("</assistant>"), 1);
+        QCOMPARE(qs(prompt).count("</conversation>"), 1);
+    }
+
     void keepsTheMappingWhenARestoreFails()
     {
         const Scratch user;
