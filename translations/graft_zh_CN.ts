@@ -8423,5 +8423,9 @@ graft COMMAND --help says more.
         <source>This question is already closed, or is being asked in a terminal, an editor or another profile.</source>
         <translation>此问题已关闭，或正在终端、编辑器或另一个配置方案中询问。</translation>
     </message>
+    <message>
+        <source>%1 (from %2)</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 </TS>

@@ -1,6 +1,7 @@
 #include "shapes.h"
 #include "widgets/composerslots.h"
 #include "widgets/frameslots.h"
+#include "widgets/modelslots.h"
 
 namespace graft {
 namespace {
@@ -55,6 +56,13 @@ slot::CompletionSource adaptCompletion(const ScriptEntryPtr &entry)
     return {trigger[0], std::bind_front(findCompletions, entry)};
 }
 
+slot::ModelOptions::Value adaptModel(const ScriptEntryPtr &entry)
+{
+    const slot::ModelOption option{entry->word("provider"), entry->word("model"),
+                                   Tr::tr("%1 (from %2)").arg(titleOf(*entry), qs(entry->link->name()))};
+    return [option] { return std::vector{option}; };
+}
+
 } // namespace
 
 void addActionShapes(const Context &ctx)
@@ -65,6 +73,7 @@ void addActionShapes(const Context &ctx)
               .allows = {"shortcut", "when"},
               .firstOrder = afterGraftsOwn},
              adaptAction);
+    addShape(ctx, {"model", {"title", "provider", "model"}}, adaptModel);
     addShape(ctx, {"session action", {"title", "run"}}, adaptSessionAction);
     addShape(ctx, {.name = "completion", .needs = {"trigger", "complete"}, .firstOrder = afterGraftsOwn},
              adaptCompletion);

@@ -23,16 +23,17 @@ public:
         setLayout(column({m_list, m_pane, stretch}));
         m_notes->addWidget(paragraph(Tr::tr("Loading…")));
 
-        const auto follow = [this](Stop stop) -> Task<> {
-            const auto take = [&](const api::AcpOverview &overview) {
-                if (!stop.stop_requested())
-                    present(overview);
-            };
-            co_await m_ctx.get<Connection>().follow<api::WatchAcpAgents>([] { return Nothing(); }, take,
-                                                                         stop);
-        };
-        spawnFor(m_ctx, this, "the agents", follow,
-                 [this](const std::string &message) { setNote(sentenceOf(message), Ink::Error); });
+        spawnFor(
+            m_ctx, this, "the agents",
+            [this](Stop stop) -> Task<> {
+                const auto take = [&](const api::AcpOverview &overview) {
+                    if (!stop.stop_requested())
+                        present(overview);
+                };
+                co_await m_ctx.get<Connection>().follow<api::WatchAcpAgents>([] { return Nothing(); }, take,
+                                                                             stop);
+            },
+            [this](const std::string &message) { setNote(sentenceOf(message), Ink::Error); });
     }
 
 private:

@@ -34,14 +34,16 @@ template<class S>
 void streamFor(const Context &ctx, QObject *view, typename S::Params params,
                std::function<void(typename S::Item)> take, OnFailure failed)
 {
-    const auto job = [ctx, params = std::move(params), take = std::move(take)](Stop stop) -> Task<> {
-        const auto whileAlive = [&](typename S::Item item) {
-            if (!stop.stop_requested())
-                take(std::move(item));
-        };
-        co_await ctx.get<Connection>().stream<S>(params, whileAlive, stop);
-    };
-    spawnFor(ctx, view, std::string(S::stream), job, std::move(failed));
+    spawnFor(
+        ctx, view, std::string(S::stream),
+        [ctx, params = std::move(params), take = std::move(take)](Stop stop) -> Task<> {
+            const auto whileAlive = [&](typename S::Item item) {
+                if (!stop.stop_requested())
+                    take(std::move(item));
+            };
+            co_await ctx.get<Connection>().stream<S>(params, whileAlive, stop);
+        },
+        std::move(failed));
 }
 
 } // namespace graft

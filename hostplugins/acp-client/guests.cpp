@@ -154,7 +154,7 @@ Task<SeatPtr> Guests::seatFor(AgentPtr agent, std::string instance, Stop stop)
     const Placement placement = Placement::of(m_catalog.enabledConfigOf(instance), policy.get());
     const auto saved = linkOf(agent->session(), instance);
     if (const auto old = m_seats.extract(instance)) {
-        const SeatPtr seat = old.mapped();
+        const SeatPtr &seat = old.mapped();
         const std::string &id = seat->session().id();
         if (seat->link().isOpen() && seat->link().placement() == placement
             && (saved ? saved->sessionId == id : !seat->isPrompted))

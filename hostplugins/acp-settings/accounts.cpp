@@ -148,34 +148,39 @@ Task<bool> AgentAccounts::isSignedIn(Visit *visit, Stop stop)
 
 Task<> AgentAccounts::check(api::AcpAgentRef agent, Stop stop)
 {
-    const auto job = [this](Visit *visit, Stop stop) -> Task<> {
-        co_await connect(visit, {}, stop);
-        co_await isSignedIn(visit, stop);
-    };
-    return visit(agent.id, job, std::move(stop));
+    return visit(
+        agent.id,
+        [this](Visit *visit, Stop stop) -> Task<> {
+            co_await connect(visit, {}, stop);
+            co_await isSignedIn(visit, stop);
+        },
+        std::move(stop));
 }
 
 Task<> AgentAccounts::signOut(api::AcpAgentRef agent, Stop stop)
 {
-    const auto job = [this](Visit *visit, Stop stop) -> Task<> {
-        co_await connect(visit, {}, stop);
-        const api::AcpDiscovery agent = visit->connection->discovery();
-        if (agent.capabilities.logout)
-            co_await visit->connection->logout(stop);
-        api::AcpAgentForm form = m_store.describe({visit->id});
-        size_t forgotten = 0;
-        for (const api::AcpAuthMethod &method : agent.authMethods) {
-            for (const api::AcpVariable &variable : api::variablesOf(method))
-                forgotten += form.secrets.erase(variable.name);
-        }
-        if (forgotten > 0)
-            co_await m_store.save(visit->id, form, {}, stop);
-        co_await connect(visit, {}, stop);
-        if (co_await isSignedIn(visit, stop))
-            note(*visit, api::AcpState::Ready,
-                 fill(Tr::tr("It still works after signing out, perhaps with a key among its variables.")));
-    };
-    return visit(agent.id, job, std::move(stop));
+    return visit(
+        agent.id,
+        [this](Visit *visit, Stop stop) -> Task<> {
+            co_await connect(visit, {}, stop);
+            const api::AcpDiscovery agent = visit->connection->discovery();
+            if (agent.capabilities.logout)
+                co_await visit->connection->logout(stop);
+            api::AcpAgentForm form = m_store.describe({visit->id});
+            size_t forgotten = 0;
+            for (const api::AcpAuthMethod &method : agent.authMethods) {
+                for (const api::AcpVariable &variable : api::variablesOf(method))
+                    forgotten += form.secrets.erase(variable.name);
+            }
+            if (forgotten > 0)
+                co_await m_store.save(visit->id, form, {}, stop);
+            co_await connect(visit, {}, stop);
+            if (co_await isSignedIn(visit, stop))
+                note(*visit, api::AcpState::Ready,
+                     fill(Tr::tr(
+                         "It still works after signing out, perhaps with a key among its variables.")));
+        },
+        std::move(stop));
 }
 
 } // namespace graft

@@ -18,13 +18,15 @@ void serveSignIns(const Context &ctx, Remote &remote, AgentStore &store, AgentAc
     auto &flows = ctx.make<std::map<std::string, SignInFlow *>>();
     remote.serve<api::SignInToAcpAgent>(
         ctx, [&, ctx](api::AcpSignInParams params, Sink<api::AcpSignIn> send, Stop stop) {
-            const auto job = [&, params, send](Visit *visit, Stop stop) -> Task<> {
-                SignInFlow flow(ctx, store, accounts, *visit);
-                flows[params.id] = &flow;
-                const auto forget = qScopeGuard([&] { flows.erase(params.id); });
-                co_await flow.run(params.isAfresh, send, stop);
-            };
-            return accounts.visit(params.id, job, std::move(stop));
+            return accounts.visit(
+                params.id,
+                [&, params, send](Visit *visit, Stop stop) -> Task<> {
+                    SignInFlow flow(ctx, store, accounts, *visit);
+                    flows[params.id] = &flow;
+                    const auto forget = qScopeGuard([&] { flows.erase(params.id); });
+                    co_await flow.run(params.isAfresh, send, stop);
+                },
+                std::move(stop));
         });
     remote.handle<api::ChooseAcpSignIn>(ctx, [&flows](const api::AcpSignInChoice &choice) {
         if (!flows.contains(choice.id))

@@ -74,19 +74,21 @@ Task<Path> AgentInstaller::fetchBinary(api::AcpDistribution binary, Sink<api::Ac
     const Path file = scratch / "download";
     const Path unpacked = scratch / "unpacked";
     QElapsedTimer sinceTold;
-    const auto tell = [&](size_t bytes, size_t total) -> Task<> {
-        if (sinceTold.isValid() && sinceTold.elapsed() < progressMs && bytes != total)
-            co_return;
-        sinceTold.start();
-        co_await send({int64_t(bytes), int64_t(total)});
-    };
     std::exception_ptr failure;
     try {
         co_await offThread([&] {
             remove_all(scratch);
             create_directory(scratch);
         });
-        co_await download(&http, binary.archive, file, tell, stop);
+        co_await download(
+            &http, binary.archive, file,
+            [&](size_t bytes, size_t total) -> Task<> {
+                if (sinceTold.isValid() && sinceTold.elapsed() < progressMs && bytes != total)
+                    co_return;
+                sinceTold.start();
+                co_await send({int64_t(bytes), int64_t(total)});
+            },
+            stop);
         if (!binary.sha256.empty())
             co_await offThread([&] { requireChecksum(file, binary.sha256); });
         if (isPacked)
