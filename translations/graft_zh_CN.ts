@@ -8425,7 +8425,7 @@ graft COMMAND --help says more.
     </message>
     <message>
         <source>%1 (from %2)</source>
-        <translation type="unfinished"></translation>
+        <translation>%1（来自 %2）</translation>
     </message>
 </context>
 </TS>

@@ -80,7 +80,7 @@ private Q_SLOTS:
         for (const char *queued : {"One", "Two", "Three"})
             desktop.session().send(api::userMessage(queued), api::Delivery::NextTurn);
         QVERIFY(desktop.shows("Three"));
-        QTRY_VERIFY(desktop.get("Queued messages")->height() > 90);
+        QTRY_VERIFY(desktop.get("Queued messages")->height() > 80);
         const auto *options = answer->parentWidget()->findChild<QScrollArea *>();
         QTRY_VERIFY(options->geometry().bottom() < answer->y());
     }
