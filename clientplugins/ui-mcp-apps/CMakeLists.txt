@@ -10,6 +10,8 @@ if(TARGET Qt6::WebEngineWidgets)
     qt_add_resources(graft-app-viewer app-scripts PREFIX / BASE viewer FILES ${scripts})
     graft_set_up_target(graft-app-viewer TRUE graft-loopback graft-remote graft-kernel Qt6::WebEngineWidgets
         Qt6::WebChannel)
+    # WebEngine's own widgets have no type information.
+    target_compile_options(graft-app-viewer PRIVATE -fno-sanitize=vptr)
     graft_ship_privately(graft-app-viewer)
     add_dependencies(graft-clientplugins graft-app-viewer)
 endif()

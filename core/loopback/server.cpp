@@ -177,7 +177,7 @@ private:
     void noticeHangUps()
     {
         for (epoll_event event{}; epoll_wait(m_hangUps.number(), &event, 1, 0) == 1;) {
-            if (const auto found = m_exchanges.find(event.data.ptr); found != m_exchanges.end())
+            if (const auto found = m_exchanges.find(auto(event.data.ptr)); found != m_exchanges.end())
                 found->second->abandon();
         }
     }

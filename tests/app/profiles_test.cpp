@@ -161,12 +161,12 @@ private Q_SLOTS:
         switchTo(desktop, "work");
         QVERIFY(Desktop::shows("This turn goes on"));
         Desktop::click("Allow once");
-        QVERIFY(Desktop::shows("or in another profile"));
+        QVERIFY(Desktop::shows("or another profile"));
         switchTo(desktop, "default");
         QVERIFY(Desktop::hides("This turn goes on"));
         Desktop::click("Allow once");
         QVERIFY(desktop.finishes("All done"));
-        QVERIFY(Desktop::hides("or in another profile"));
+        QVERIFY(Desktop::hides("or another profile"));
     }
 
     void aProfileThatFailsToStartLeavesTheOldOne_data()
