@@ -135,6 +135,14 @@ Descriptor inherited(const QString &number)
 } // namespace
 } // namespace graft::viewer
 
+#if __has_feature(address_sanitizer)
+// WebEngine 6.4 deletes an object of its own as its base class.
+extern "C" const char *__asan_default_options()
+{
+    return "new_delete_type_mismatch=0";
+}
+#endif
+
 int main(int argc, char **argv)
 {
     using namespace graft;
