@@ -222,6 +222,7 @@ class DrivesAnAgent:
     def test_a_host_killed_in_mid_task_takes_the_agent_along_and_replays_nothing(self):
         task = self.delegate_and_hang()
         self.host.kill()
+        self.host.wait()
         self.until(lambda: not self.agent_processes(), "the agent's processes have gone")
         self.start_host()
         self.completes(self.prompt("What happened?", own=True))
