@@ -221,6 +221,9 @@ class DrivesAnAgent:
     @isolated
     def test_a_host_killed_in_mid_task_takes_the_agent_along_and_replays_nothing(self):
         task = self.delegate_and_hang()
+        # Killed any sooner, the agent has no session to restore.
+        self.until(lambda: any(b"Count the quinces" in path.read_bytes() for path in self.profile.glob("*/**/*.jsonl")),
+                   "the agent has saved its session")
         self.host.kill()
         self.host.wait()
         self.until(lambda: not self.agent_processes(), "the agent's processes have gone")
