@@ -1,9 +1,8 @@
 #include "catalog.h"
 
 #include "agentsession.h"
+#include "kernel/digest.h"
 #include "loader/launch.h"
-
-#include <QCryptographicHash>
 
 namespace graft::external {
 namespace {
@@ -16,9 +15,8 @@ struct Cached
 
 std::string fingerprintOf(const api::AcpAgentConfig &config)
 {
-    const std::string text =
-        dumpJson(Json::array({config.command, config.args, config.env, config.profileDir}));
-    return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha256).toHex().toStdString();
+    return digestName(dumpJson(Json::array({config.command, config.args, config.env, config.profileDir})),
+                      64);
 }
 
 void keepDefault(api::AcpOption &live, const api::AcpOption &known)
