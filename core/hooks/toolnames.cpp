@@ -118,7 +118,7 @@ Json foreignInput(Dialect dialect, const std::string &tool, Json arguments, cons
     for (const auto &[own, foreign] : counterpart.renamed)
         renameKey(arguments, own, foreign);
     if (!counterpart.tool.empty() && arguments.value("file_path", Json()).is_string()) {
-        std::string path = arguments["file_path"];
+        auto path = fromJson<std::string>(arguments["file_path"]);
         if (path.starts_with("~/"))
             path.replace(0, 1, QDir::homePath().toStdString());
         arguments["file_path"] = (workspace / path).lexically_normal().string();
