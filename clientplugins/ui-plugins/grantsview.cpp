@@ -53,8 +53,12 @@ GrantsView::GrantsView(Context ctx, std::string package, OnFailure failed)
               Tr::tr("Its name, such as BRAVE_API_KEY."));
     });
     QBoxLayout *lines = column({row({new Label(Tr::tr("Grants"), Label::Strong), stretch, more})}, 2);
-    for (const api::GrantItem &item :
-         api::itemsOf({.network = true, .workspace = api::Grants::Workspace::Write, .programs = true})) {
+    for (const api::GrantItem &item : api::itemsOf({.network = true,
+                                                    .workspace = api::Grants::Workspace::Write,
+                                                    .programs = true,
+                                                    .sessions = true,
+                                                    .models = true,
+                                                    .agents = true})) {
         auto *toggle = new Switch(item.text);
         m_switches[item.word] = toggle;
         connect(toggle, &Switch::clicked, this, [this, word = item.word](bool isOn) { change(word, isOn); });

@@ -9,6 +9,9 @@ Grants Grants::with(const Grants &more) const
     Grants both = *this;
     both.network |= more.network;
     both.programs |= more.programs;
+    both.sessions |= more.sessions;
+    both.models |= more.models;
+    both.agents |= more.agents;
     both.workspace = std::max(workspace, more.workspace);
     for (const auto list : {&Grants::readPaths, &Grants::writePaths, &Grants::credentials}) {
         for (const std::string &item : more.*list) {

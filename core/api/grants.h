@@ -5,7 +5,8 @@
 namespace graft::api {
 
 /// What a script plugin may do beyond reading its own files and using its private home. A package asks for
-/// them in `graft.grants` of its package.json, and has only those that the user then gives it.
+/// them in `graft.grants` of its package.json or by using a service, and has only those that the user then
+/// gives it.
 struct Grants
 {
     enum class Workspace { None, Read, Write };
@@ -25,6 +26,12 @@ struct Grants
     bool programs = false;
     /// By name, such as "BRAVE_API_KEY". Any variable of the host's environment can be given this way.
     std::vector<std::string> credentials;
+    /// To read sessions and hear their events.
+    bool sessions = false;
+    /// To call a model, to offer one, or to see and alter requests.
+    bool models = false;
+    /// To start or steer agents.
+    bool agents = false;
 };
 
 } // namespace graft::api

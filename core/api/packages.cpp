@@ -17,6 +17,12 @@ Grants settingGrant(Grants grants, const std::string &word, bool isGiven)
         grants.network = isGiven;
     else if (word == "programs")
         grants.programs = isGiven;
+    else if (word == "sessions")
+        grants.sessions = isGiven;
+    else if (word == "models")
+        grants.models = isGiven;
+    else if (word == "agents")
+        grants.agents = isGiven;
     else if (word == "workspace:read")
         grants.workspace = isGiven ? std::max(grants.workspace, Read) : None;
     else if (word == "workspace:write")
@@ -28,10 +34,9 @@ Grants settingGrant(Grants grants, const std::string &word, bool isGiven)
     else if (kind == "credential")
         setIn(grants.credentials);
     else
-        throw Error(
-            Tr::tr("\"%1\" is not a grant. They are network, programs, workspace:read, workspace:write, "
-                   "read:PATH, write:PATH and credential:NAME."),
-            word);
+        throw Error(Tr::tr("\"%1\" is not a grant. They are network, programs, sessions, models, agents, "
+                           "workspace:read, workspace:write, read:PATH, write:PATH and credential:NAME."),
+                    word);
     grants.check();
     return grants;
 }
@@ -75,6 +80,12 @@ std::vector<GrantItem> itemsOf(const Grants &grants)
         items.push_back({"workspace:write", Tr::tr("Change the workspace")});
     if (grants.programs)
         items.push_back({"programs", Tr::tr("Start programs in its sandbox")});
+    if (grants.sessions)
+        items.push_back({"sessions", Tr::tr("Read all of your sessions")});
+    if (grants.models)
+        items.push_back({"models", Tr::tr("Call your models, and see and change requests to them")});
+    if (grants.agents)
+        items.push_back({"agents", Tr::tr("Start agents and steer them")});
     for (const std::string &path : grants.readPaths)
         items.push_back({"read:" + path, Tr::tr("Read %1").arg(qs(path))});
     for (const std::string &path : grants.writePaths)
@@ -139,7 +150,10 @@ std::vector<ReviewSection> describe(const std::vector<Contribution> &contributio
         {Guard, Tr::tr("Guards, which see every tool call and can deny it")},
         {Listener, Tr::tr("Listeners, which see every tool call or its result")},
         {Client, Tr::tr("Scripts that draw in the window, and see what it shows of a session")},
-        {Slot, Tr::tr("Places that it fills in the window")}};
+        {Slot, Tr::tr("Places that it fills in the window")},
+        {Web, Tr::tr("Providers of web search or pages, which see what the agent looks up")},
+        {Model, Tr::tr("Providers of models")},
+        {Route, Tr::tr("HTTP routes, on a socket that only your own programs reach")}};
     std::vector<ReviewSection> sections;
     for (const auto &[kind, title] : titles) {
         std::vector<std::string> names;
@@ -192,6 +206,8 @@ QString describe(const Refusal &refusal)
         return Tr::tr("It tried to change %1").arg(subject);
     case Refusal::Kind::Credential:
         return Tr::tr("It asked for the credential %1").arg(subject);
+    case Refusal::Kind::Service:
+        return Tr::tr("It tried to use %1").arg(subject);
     }
     return {};
 }

@@ -11,8 +11,22 @@ namespace graft::api {
 struct Contribution
 {
     /// A guard may deny tool calls. A listener sees them, or their results. Client is a row that draws in the
-    /// window, and Slot a place that it fills there.
-    enum class Kind { Tool, Command, Skill, Settings, Prompt, Guard, Listener, Client, Slot };
+    /// window, and Slot a place that it fills there. Web and Model are providers, and Route is a path of
+    /// HTTP.
+    enum class Kind {
+        Tool,
+        Command,
+        Skill,
+        Settings,
+        Prompt,
+        Guard,
+        Listener,
+        Client,
+        Slot,
+        Web,
+        Model,
+        Route
+    };
 
     Kind kind = Kind::Tool;
     /// For Settings, the section; for Guard and Listener, the event.
@@ -20,10 +34,10 @@ struct Contribution
     std::string description;
 };
 
-/// Something that a script tried and its sandbox refused.
+/// Something that a script tried, and its sandbox or the host refused.
 struct Refusal
 {
-    enum class Kind { Network, Program, Read, Write, Credential };
+    enum class Kind { Network, Program, Read, Write, Credential, Service };
 
     Kind kind = Kind::Network;
     /// The address, program, path or name.
@@ -89,6 +103,8 @@ struct TrialReport
     std::vector<Contribution> contributions;
     std::vector<Refusal> refusals;
     std::string log;
+    /// What the services and events that it used need.
+    Grants implied;
 };
 struct TrialParams
 {

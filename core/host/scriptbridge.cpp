@@ -98,6 +98,13 @@ Task<Json> ScriptObject::wrap(std::string method, Json argument, Next<Json> next
     co_return std::move(*call.answer);
 }
 
+Task<> ScriptObject::stream(std::string method, Json argument, Peer::OnItem onItem, Stop stop) const
+{
+    const ScriptPtr callee = script;
+    co_await callee->request("call", invocation(*this, method, std::move(argument)), std::move(stop),
+                             std::move(onItem));
+}
+
 void ScriptObject::tell(std::string_view method, Json argument) const
 {
     script->notify("call", invocation(*this, method, std::move(argument)));

@@ -7,7 +7,7 @@
 
 // How a service of the host is offered to scripts. A bridge is a plugin here and a module in
 // hostplugins/scripts/node/services. A script may block on the host; the host never blocks on a script, and
-// trusts nothing that one sends.
+// trusts nothing that one sends. scriptservice.h builds on this, and is the short way to write a bridge.
 namespace graft {
 
 /// One process of a package.
@@ -27,6 +27,8 @@ public:
     virtual void note(const std::string &line) = 0;
     /// Shows the user an attempt that lacked a grant.
     virtual void refuse(api::Refusal refusal) = 0;
+    /// Notes grants that it would use. An install asks for those that the trial noted.
+    virtual void imply(const api::Grants &needs) = 0;
 
     /// As Peer's. If the process ends, the Error says why.
     virtual Task<Json> request(std::string method, Json params, Stop stop, Peer::OnItem onItem = {}) = 0;
@@ -44,6 +46,8 @@ struct ScriptObject
     /// The same for a listener of a waterfall, which is handed `next`. The time spent in that is not counted.
     Task<Json> wrap(std::string method, Json argument, Next<Json> next, Stop stop,
                     std::optional<Milliseconds> limit = {}) const;
+    /// Takes what the method passes to `sendItem`, with no limit on the time.
+    Task<> stream(std::string method, Json argument, Peer::OnItem onItem, Stop stop) const;
     /// Does not wait for an answer.
     void tell(std::string_view method, Json argument) const;
 
@@ -60,6 +64,18 @@ struct ScriptRegistration
     std::optional<api::Contribution> contribution;
 };
 
+/// What a script makes a service from.
+struct ScriptDeclaration
+{
+    enum class Member { Async, Blocking, Getter, Stream, Unsupported };
+
+    std::string name;
+    api::Grants needs;
+    bool hasModule = false;
+    std::map<std::string, Member> members;
+    std::vector<std::string> events;
+};
+
 /// The adapters that offer the host's services to script plugins.
 class ScriptBridges
 {
@@ -67,8 +83,13 @@ public:
     static constexpr std::string_view serviceName = "scriptBridges";
     virtual ~ScriptBridges() = default;
 
-    /// Has every script load services/MODULE.js. They all restart when an offer comes or goes.
-    virtual Effect offer(const Context &ctx, std::string module) = 0;
+    /// Gives every script the service. They all restart when one comes or goes.
+    virtual Effect declare(const Context &ctx, ScriptDeclaration service) = 0;
+    /// Declares a service that is all in services/MODULE.js.
+    Effect offer(const Context &ctx, std::string module)
+    {
+        return declare(ctx, {.name = std::move(module), .hasModule = true});
+    }
 
     /// Serves `register(ctx, kind, …)` of host.js. What it throws is thrown in the script. The effects may
     /// outlast the bridge for a moment, so they must not borrow from it.

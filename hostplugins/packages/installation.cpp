@@ -198,6 +198,7 @@ Task<> Installation::tryOut(Stop stop)
         throw Error(Tr::tr("%1 failed its trial: %2\n%3"), m_file.name, report.problem,
                     trimmed(lastBytes(report.log, shownLogBytes)));
     }
+    m_staged.record.askedGrants = m_staged.record.askedGrants.with(report.implied);
     m_staged.record.review.trial = report;
     m_staged.record.review.trial.log.clear();
 }

@@ -105,6 +105,8 @@ std::string describe(const api::Refusal &refusal)
         return fill(Tr::tr("The plugin has no grant to write %1."), refusal.subject);
     case api::Refusal::Kind::Credential:
         return fill(Tr::tr("The plugin has no grant for the credential %1."), refusal.subject);
+    case api::Refusal::Kind::Service:
+        return fill(Tr::tr("The plugin has no grant to use %1."), refusal.subject);
     }
     return {};
 }

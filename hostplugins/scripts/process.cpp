@@ -197,9 +197,13 @@ Task<std::vector<ScriptProcess::Outcome>> ScriptProcess::load(Rows rows, Stop st
     Json params{{"package", package()},
                 {"root", m_enclosure.root},
                 {"rows", Json::array()},
-                {"services", Json::array()}};
-    for (const auto &module : m_runtime.modules.list())
-        params["services"].push_back(module->name);
+                {"services", Json::array()},
+                {"withheld", Json::array()}};
+    for (const auto &service : m_runtime.services.list()) {
+        params["services"].push_back(toJson(service->value));
+        if (withholds(service->value))
+            params["withheld"].push_back(service->name);
+    }
     for (const auto &[key, loading] : m_rows) {
         Json &row = params["rows"].emplace_back(expressionsOf(loading.row));
         row["key"] = key;
@@ -314,6 +318,8 @@ void ScriptProcess::hear(const std::string &method, const Json &params)
 {
     if (method == "withdraw") {
         withdraw(params.get<int64_t>());
+    } else if (method == "uses") {
+        noteUse(params.get<std::string>());
     } else if (method == "asleep") {
         m_isAsleep = params == true;
         m_progress.notifyAll();
@@ -325,6 +331,22 @@ void ScriptProcess::hear(const std::string &method, const Json &params)
         if (auto refusal = refusalOf(attempt, m_seen, m_policy, m_runtime.graftHome))
             refuse(std::move(*refusal));
     }
+}
+
+// A trial is shown every service, as the plugin will be once it has the grants.
+bool ScriptProcess::withholds(const ScriptDeclaration &service) const
+{
+    return !isTrial() && grants().with(service.needs) != grants();
+}
+
+void ScriptProcess::noteUse(const std::string &name)
+{
+    const auto service = m_runtime.services.find(name);
+    if (!service)
+        return;
+    imply(service->value.needs);
+    if (withholds(service->value))
+        refuse({api::Refusal::Kind::Service, name, service->value.needs});
 }
 
 void ScriptProcess::accept(const Json &params)

@@ -43,6 +43,7 @@ public:
 
     /// Of one row or of all, as they are or as they were at the end.
     std::vector<api::Contribution> contributions(std::optional<int> key = {}) const;
+    const api::Grants &implied() const { return m_implied; }
     const Enclosure &enclosure() const { return m_enclosure; }
     /// Lets a refusal be traced to a session that has opened since the start.
     void setWorkspaces(std::vector<Path> workspaces) { m_seen.workspaces = std::move(workspaces); }
@@ -53,6 +54,7 @@ public:
     Milliseconds patience() const override { return Milliseconds(m_config.answerLimitMs); }
     void note(const std::string &line) override;
     void refuse(api::Refusal refusal) override;
+    void imply(const api::Grants &needs) override { m_implied = m_implied.with(needs); }
     Task<Json> request(std::string method, Json params, Stop stop, Peer::OnItem onItem = {}) override;
     void notify(std::string_view method, Json params) override;
 
@@ -74,6 +76,8 @@ private:
 
     Task<Json> serve(std::string method, Json params, Stop stop);
     void hear(const std::string &method, const Json &params);
+    void noteUse(const std::string &name);
+    bool withholds(const ScriptDeclaration &service) const;
     void accept(const Json &params);
     void withdraw(int64_t handle);
     std::string refusalsSince(int count) const;
@@ -88,6 +92,7 @@ private:
     ProcessPtr m_process;
     std::optional<Peer> m_peer;
     Rows m_rows;
+    api::Grants m_implied;
     std::map<int64_t, Registered> m_registered;
 
     std::stop_source m_ending;

@@ -3,6 +3,7 @@
 #include "host/paths.h"
 #include "host/systempolicy.h"
 #include "kernel/installation.h"
+#include "loader/catalog.h"
 #include "loader/launch.h"
 
 #include <QVersionNumber>
@@ -51,12 +52,29 @@ Runtime::Runtime(Context owner, ScriptsConfig settings, std::function<void()> of
     : ctx(std::move(owner))
     , config(std::move(settings))
     , graftHome(ctx.get<Launch>().home)
-    , modules("script service", std::move(offersChanged))
+    , services("script service", [this, changed = std::move(offersChanged)] {
+        if (m_hasBridges)
+            changed();
+    })
 {}
 
-Effect Runtime::offer(const Context &owner, std::string module)
+Effect Runtime::declare(const Context &owner, ScriptDeclaration service)
 {
-    return modules.add(owner, std::move(module), {});
+    const std::string name = service.name;
+    return services.add(owner, name, std::move(service));
+}
+
+Task<> Runtime::mountBridges(Stop stop)
+{
+    if (m_bridges.empty()) {
+        for (const Path &library : entriesIn(privateFile("plugins"))) {
+            if (library.stem().native().starts_with("script-service-"))
+                m_bridges.push_back(ctx.mount(shippedPlugin(library.stem())));
+        }
+    }
+    for (const FiberPtr &bridge : m_bridges)
+        co_await bridge->settled(stop);
+    m_hasBridges = true;
 }
 
 Effect Runtime::accept(const Context &owner, std::string kind, Acceptor acceptor)
@@ -217,6 +235,8 @@ Task<ProcessPtr> Runtime::start(Enclosure enclosure, Stop stop)
     if (!found.problem.empty())
         throw NoNode("%1", found.problem);
 
+    if (!enclosure.root.empty())
+        co_await mountBridges(stop);
     const Policy policy = policyOf(enclosure);
     for (const Path &entry : entriesIn(policy.scratch.parent_path())) {
         if (entry == policy.scratch || isAbandonedScratch(entry.filename()))

@@ -47,7 +47,7 @@ public:
     /// `offersChanged` is called when the running processes have the wrong services.
     Runtime(Context ctx, ScriptsConfig config, std::function<void()> offersChanged);
 
-    Effect offer(const Context &ctx, std::string module) override;
+    Effect declare(const Context &ctx, ScriptDeclaration service) override;
     Effect accept(const Context &ctx, std::string kind, Acceptor acceptor) override;
     Effect handle(const Context &ctx, std::string method, Handler handler) override;
 
@@ -63,15 +63,19 @@ public:
     const Context ctx;
     const ScriptsConfig config;
     const Path graftHome;
-    Registry<std::monostate> modules;
+    Registry<ScriptDeclaration> services;
     Registry<Acceptor> acceptors{"script registration"};
     Registry<Handler> handlers{"script method"};
 
 private:
+    Task<> mountBridges(Stop stop);
     Task<api::NodeInfo> findNode(Stop stop);
     Task<std::string> versionOf(Path program, Stop stop) const;
     Task<Environment> environmentOf(Enclosure enclosure, Stop stop) const;
 
+    std::vector<FiberPtr> m_bridges;
+    /// Until then, no process has been told of any service.
+    bool m_hasBridges = false;
     api::NodeInfo m_node;
     bool m_isSearching = false;
     Condition m_searched;

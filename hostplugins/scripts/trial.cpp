@@ -76,6 +76,7 @@ Task<> loadOnce(std::shared_ptr<ScriptProcess> process, ScriptProcess::Rows rows
         }
     }
     report->problem = join(problems, "\n");
+    report->implied = process->implied();
     std::ranges::copy(process->contributions(), std::back_inserter(report->contributions));
 }
 

@@ -26,6 +26,7 @@ const api::ToolSchema defineSchema{
     R"("host":{"type":"string"},"client":{"type":"string"}},"additionalProperties":false},)"
     R"("grants":{"type":"object","properties":{"network":{"type":"boolean"},)"
     R"("workspace":{"type":"string","enum":["none","read","write"]},"programs":{"type":"boolean"},)"
+    R"("sessions":{"type":"boolean"},"models":{"type":"boolean"},"agents":{"type":"boolean"},)"
     R"("readPaths":{"type":"array","items":{"type":"string"}},"writePaths":{"type":"array","items":{"type":"string"}},)"
     R"("credentials":{"type":"array","items":{"type":"string"}}},"additionalProperties":false}},)"
     R"("required":["plugin","name","purpose","code"]})"};

@@ -1,11 +1,11 @@
 // What the modules in services/ are written with. The other half is core/host/scriptbridge.h.
-import { askNow, messageOf, methods, notify } from './link.js'
+import { ask, askNow, messageOf, methods, notify } from './link.js'
 
-export { ask, askNow } from './link.js'
+export { ask, askNow }
 
 /**
  * @typedef {import('@deepseek-ai/cordis').Context} Context
- * @typedef {{ signal: AbortSignal, next: () => Promise<any> }} Call
+ * @typedef {{ signal: AbortSignal, next: () => Promise<any>, sendItem: (item: unknown) => void }} Call
  * @typedef {Record<string, (argument: any, call: Call) => unknown>} Callbacks
  */
 
@@ -21,6 +21,68 @@ export const forwarded = Object.create(null)
 /** @type {Map<number, Callbacks>} */
 const objects = new Map()
 let lastHandle = 0
+/** @type {Record<string, Record<string, (...given: any[]) => any>>} */
+const proxies = {}
+const mostItemsAhead = 64
+
+/**
+ * The members that the host declares for a service, once it is mounted.
+ * @param {string} service
+ */
+export function proxyOf(service) {
+  return proxies[service] ??= {}
+}
+
+/** @param {string} what a member or an option that DSH has */
+export function unsupported(what) {
+  return Object.assign(new Error(`Graft does not offer ${what} to script plugins`), { code: 'UNSUPPORTED' })
+}
+
+/**
+ * The items that the host yields while it answers.
+ * @param {string} method
+ * @param {object} params
+ * @param {AbortSignal} [signal]
+ * @returns {AsyncGenerator<any>}
+ */
+export async function* streamOf(method, params, signal) {
+  signal?.throwIfAborted()
+  const sink = ++lastHandle
+  const leaving = new AbortController()
+  const leave = () => leaving.abort(signal?.reason)
+  /** @type {unknown[]} */
+  const items = []
+  let wakeReader = () => {}
+  let wakeHost = () => {}
+  let hasEnded = false
+  objects.set(sink, {
+    push(item) {
+      items.push(item)
+      wakeReader()
+      if (items.length >= mostItemsAhead) return new Promise(resolve => wakeHost = () => resolve(null))
+    },
+  })
+  signal?.addEventListener('abort', leave)
+  const answer = ask(method, { ...params, sink }, leaving.signal)
+  answer.catch(() => {}).then(() => {
+    hasEnded = true
+    wakeReader()
+  })
+  try {
+    while (items.length > 0 || !hasEnded) {
+      if (items.length === 0) await new Promise(resolve => wakeReader = () => resolve(null))
+      else yield items.shift()
+      wakeHost()
+    }
+    await answer
+  } finally {
+    signal?.removeEventListener('abort', leave)
+    leaving.abort()
+    wakeHost()
+    // Items that are on their way are dropped.
+    objects.delete(sink)
+  }
+}
 
 /**
  * Hands the host an object to call, for as long as the plugin of `ctx` is loaded. Throws if the host refuses.
@@ -59,10 +121,11 @@ async function awaitRest({ signal, sendItem }) {
 
 methods.call = ({ handle, method, argument }, request) => {
   const object = objects.get(handle)
+  if (!object && method === 'push') return
   if (!object) throw new Error('the plugin has withdrawn this')
   /** @type {Promise<any> | undefined} */
   let rest
-  return object[method](argument, { signal: request.signal, next: () => rest ??= awaitRest(request) })
+  return object[method](argument, { ...request, next: () => rest ??= awaitRest(request) })
 }
 
 /**

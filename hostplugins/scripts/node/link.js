@@ -3,7 +3,8 @@ import { readSync, writeSync } from 'node:fs'
 import { Socket } from 'node:net'
 
 /**
- * @typedef {{ id?: number | null, method?: string, params?: any, result?: any, error?: { message: string } }} Message
+ * @typedef {{ message: string, data?: object }} Failure
+ * @typedef {{ id?: number | null, method?: string, params?: any, result?: any, error?: Failure }} Message
  * @typedef {{ signal: AbortSignal, sendItem: (item: unknown) => void }} Request
  */
 
@@ -86,7 +87,7 @@ function dispatch() {
 
 /** @param {Message} reply */
 function resultOf(reply) {
-  if (reply.error) throw new Error(reply.error.message)
+  if (reply.error) throw Object.assign(new Error(reply.error.message), reply.error.data)
   return reply.result
 }
 
@@ -101,12 +102,21 @@ export function notify(method, params) {
 /**
  * @param {string} method
  * @param {unknown} [params]
+ * @param {AbortSignal} [signal] stops the host's work, and rejects at once
  */
-export async function ask(method, params) {
+export async function ask(method, params, signal) {
+  signal?.throwIfAborted()
   const id = ++lastId
   send({ id, method, params })
+  const cancel = () => {
+    notify('$/cancel_request', { requestId: id })
+    outgoing.get(id)?.({})
+  }
+  signal?.addEventListener('abort', cancel)
   const reply = await new Promise(resolve => outgoing.set(id, resolve))
+  signal?.removeEventListener('abort', cancel)
   outgoing.delete(id)
+  if (!reply.id) throw signal?.reason
   return resultOf(reply)
 }
 

@@ -5,6 +5,7 @@ import { forwarded, register } from './host.js'
 import { link, listen, methods, notify } from './link.js'
 import { reportAttempts } from './attempts.js'
 import { evaluateRow } from './expressions.js'
+import { offerServices } from './proxies.js'
 import { makeRoot } from './root.js'
 import { loadRows } from './rows.js'
 
@@ -39,9 +40,7 @@ root.on('internal/listener', function (name, listener) {
 /** @type {Promise<unknown> | undefined} */
 let offered
 methods.load = async (params) => {
-  offered ??= Promise.all(params.services.map(
-    async (/** @type {string} */ name) => root.plugin((await import(`./services/${name.toLowerCase()}.js`)).default)))
-  await offered
+  await (offered ??= offerServices(root, params))
   return loadRows(root, params)
 }
 

@@ -1,0 +1,59 @@
+// Converts between the messages of core/api/messages.h and DSH's. The host checks the images that a script sends with
+// core/host/scriptcontent.h.
+import { randomUUID } from 'node:crypto'
+import { bytesOf, keepImage } from './images.js'
+
+/**
+ * @param {any[]} blocks
+ * @returns {any[]}
+ */
+export function contentToDsh(blocks) {
+  return blocks.map(({ replay: _, ...block }) => {
+    if (block.type === 'image') return { type: 'image', attachment: keepImage(block) }
+    return block.type === 'tool-result' ? { ...block, content: contentToDsh(block.content) } : block
+  })
+}
+
+/**
+ * @param {readonly any[] | string} blocks
+ * @returns {any[]}
+ */
+export function contentFromDsh(blocks) {
+  if (typeof blocks === 'string') return [{ type: 'text', text: blocks }]
+  return blocks.map((block) => {
+    if (block.type === 'image' && block.attachment) {
+      return { type: 'image', mediaType: block.attachment.mediaType, data: bytesOf(block.attachment).toString('base64') }
+    }
+    return block.type === 'tool-result' ? { ...block, content: contentFromDsh(block.content) } : block
+  })
+}
+
+/** @param {any} message */
+export function messageToDsh({ id, role, content, source }) {
+  const call = source.kind === 'tool' ? { callId: content[0]?.toolCallId } : {}
+  return Object.freeze({ id, role, content: contentToDsh(content), source: { ...source, ...call } })
+}
+
+/**
+ * Graft has no system role in a conversation, so such a message becomes a user's.
+ * @param {any} message
+ */
+export function messageFromDsh({ id = randomUUID(), role, content, source = {} }) {
+  const { kind, provider, model, plugin } = source
+  return {
+    id,
+    role: role === 'assistant' ? role : 'user',
+    content: contentFromDsh(content),
+    source: { kind, provider, model, plugin },
+  }
+}
+
+/** @param {{ parameters: string }} schema */
+export function schemaToDsh(schema) {
+  return { ...schema, parameters: JSON.parse(schema.parameters) }
+}
+
+/** @param {any} schema */
+export function schemaFromDsh({ name, description, parameters }) {
+  return { name, description, parameters: JSON.stringify({ type: 'object', ...parameters }) }
+}

@@ -1,0 +1,93 @@
+// Makes the services that the host declares. The other half is core/host/scriptservice.h.
+import { Service } from '@deepseek-ai/cordis'
+import { forwarded, proxyOf, rowKey, streamOf, unsupported } from './host.js'
+import { ask, askNow, notify } from './link.js'
+
+/**
+ * @typedef {'async' | 'blocking' | 'getter' | 'stream' | 'unsupported'} Kind
+ * @typedef {{ name: string, hasModule: boolean, members: Record<string, Kind>, events: string[] }} Declaration
+ */
+
+/**
+ * Takes the abort signal out of a call's arguments.
+ * @param {any[]} given
+ * @returns {[{ arguments: unknown[] }, AbortSignal | undefined]}
+ */
+function invocationOf(given) {
+  const signal = given.map(value => value?.signal ?? value).find(value => value instanceof AbortSignal)
+  const plain = given.map((value) => {
+    if (value instanceof AbortSignal) return null
+    return value?.signal instanceof AbortSignal ? { ...value, signal: undefined } : value
+  })
+  return [{ arguments: plain }, signal]
+}
+
+/** @type {Record<Kind, (method: string, params: object, signal?: AbortSignal) => unknown>} */
+const callers = {
+  async: async (method, params, signal) => await ask(method, params, signal) ?? undefined,
+  blocking: (method, params) => askNow(method, params) ?? undefined,
+  getter: (method, params) => askNow(method, params) ?? undefined,
+  stream: streamOf,
+  unsupported: (method) => {
+    throw unsupported(method)
+  },
+}
+
+/** @param {string} name */
+function plainService(name) {
+  return class extends Service {
+    /** @param {import('./host.js').Context} ctx */
+    constructor(ctx) {
+      super(ctx, name)
+    }
+  }
+}
+
+/** @param {Declaration} declaration */
+async function serviceOf({ name, hasModule, members, events }) {
+  const service = hasModule ? (await import(`./services/${name.toLowerCase()}.js`)).default : plainService(name)
+  for (const [member, kind] of Object.entries(members)) {
+    const call = (/** @type {any[]} */ ...given) => callers[kind](`${name}.${member}`, ...invocationOf(given))
+    proxyOf(name)[member] = call
+    if (member in service.prototype) continue
+    Object.defineProperty(service.prototype, member, kind === 'getter' ? { get: call } : { value: call })
+  }
+  for (const event of events) forwarded[event] ??= (listener, given, { next }) => listener(...given ?? [], next)
+  return service
+}
+
+/**
+ * Tells the host which services the plugins use, so that an install can ask for their grants. A plugin that only
+ * looks for one that is not granted finds none, as it would in a DSH without it.
+ * @param {import('./host.js').Context} root
+ * @param {string[]} withheld
+ */
+function watchUse(root, withheld) {
+  const injected = new Set()
+  const sought = new Set()
+  root.on('internal/plugin', (fiber) => {
+    if (!Reflect.get(fiber.parent, rowKey)) return
+    for (const name of Object.keys(fiber.inject).filter(name => !injected.has(name))) {
+      injected.add(name)
+      notify('uses', name)
+    }
+  }, { global: true })
+
+  const reflection = Object.getPrototypeOf(root.reflect)
+  const { get } = reflection
+  reflection.get = function (/** @type {string} */ name, /** @type {boolean} */ strict) {
+    if (!this.ctx[rowKey] || injected.has(name)) return get.call(this, name, strict)
+    if (!sought.has(name)) notify('uses', name)
+    sought.add(name)
+    return withheld.includes(name) ? undefined : get.call(this, name, strict)
+  }
+}
+
+/**
+ * @param {import('./host.js').Context} root
+ * @param {{ services: Declaration[], withheld: string[] }} offer
+ */
+export async function offerServices(root, { services, withheld }) {
+  watchUse(root, withheld)
+  await Promise.all((await Promise.all(services.map(serviceOf))).map(service => root.plugin(service)))
+}
