@@ -58,7 +58,8 @@ GrantsView::GrantsView(Context ctx, std::string package, OnFailure failed)
                                                     .programs = true,
                                                     .sessions = true,
                                                     .models = true,
-                                                    .agents = true})) {
+                                                    .agents = true,
+                                                    .approvals = true})) {
         auto *toggle = new Switch(item.text);
         m_switches[item.word] = toggle;
         connect(toggle, &Switch::clicked, this, [this, word = item.word](bool isOn) { change(word, isOn); });

@@ -12,6 +12,7 @@ Grants Grants::with(const Grants &more) const
     both.sessions |= more.sessions;
     both.models |= more.models;
     both.agents |= more.agents;
+    both.approvals |= more.approvals;
     both.workspace = std::max(workspace, more.workspace);
     for (const auto list : {&Grants::readPaths, &Grants::writePaths, &Grants::credentials}) {
         for (const std::string &item : more.*list) {

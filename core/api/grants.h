@@ -32,6 +32,8 @@ struct Grants
     bool models = false;
     /// To start or steer agents.
     bool agents = false;
+    /// To answer approvals and questions in the user's place.
+    bool approvals = false;
 };
 
 } // namespace graft::api

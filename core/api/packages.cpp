@@ -23,6 +23,8 @@ Grants settingGrant(Grants grants, const std::string &word, bool isGiven)
         grants.models = isGiven;
     else if (word == "agents")
         grants.agents = isGiven;
+    else if (word == "approvals")
+        grants.approvals = isGiven;
     else if (word == "workspace:read")
         grants.workspace = isGiven ? std::max(grants.workspace, Read) : None;
     else if (word == "workspace:write")
@@ -34,9 +36,10 @@ Grants settingGrant(Grants grants, const std::string &word, bool isGiven)
     else if (kind == "credential")
         setIn(grants.credentials);
     else
-        throw Error(Tr::tr("\"%1\" is not a grant. They are network, programs, sessions, models, agents, "
-                           "workspace:read, workspace:write, read:PATH, write:PATH and credential:NAME."),
-                    word);
+        throw Error(
+            Tr::tr("\"%1\" is not a grant. They are network, programs, sessions, models, agents, "
+                   "approvals, workspace:read, workspace:write, read:PATH, write:PATH and credential:NAME."),
+            word);
     grants.check();
     return grants;
 }
@@ -85,7 +88,9 @@ std::vector<GrantItem> itemsOf(const Grants &grants)
     if (grants.models)
         items.push_back({"models", Tr::tr("Call your models, and see and change requests to them")});
     if (grants.agents)
-        items.push_back({"agents", Tr::tr("Start agents and steer them")});
+        items.push_back({"agents", Tr::tr("Start agents in any folder, and steer yours")});
+    if (grants.approvals)
+        items.push_back({"approvals", Tr::tr("Answer for you, and so allow whatever an agent asks to do")});
     for (const std::string &path : grants.readPaths)
         items.push_back({"read:" + path, Tr::tr("Read %1").arg(qs(path))});
     for (const std::string &path : grants.writePaths)
