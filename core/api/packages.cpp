@@ -56,6 +56,8 @@ std::string lineOf(const PatchEffect &effect)
     case PatchEffect::Kind::Inserts:
         return fill(Tr::tr("It adds the row %1, which is not a script of its own: %2"), effect.row,
                     effect.fields);
+    case PatchEffect::Kind::Skipped:
+        return fill(Tr::tr("Graft has no row %1, so what it says of that row is skipped."), effect.row);
     }
     return {};
 }
@@ -147,6 +149,7 @@ std::vector<ReviewSection> describe(const std::vector<Contribution> &contributio
 {
     using enum Contribution::Kind;
     const std::map<Contribution::Kind, QString> titles{
+        {Missing, Tr::tr("It also looks for these, which Graft lacks, so parts of it may not work")},
         {Tool, Tr::tr("Tools")},
         {Command, Tr::tr("Commands")},
         {Skill, Tr::tr("Skills")},
@@ -166,7 +169,7 @@ std::vector<ReviewSection> describe(const std::vector<Contribution> &contributio
             if (contribution.kind == kind && std::ranges::count(names, contribution.name) == 0)
                 names.push_back(contribution.name);
         }
-        addSection(sections, {title, {join(names, ", ")}});
+        addSection(sections, {title, {join(names, ", ")}, kind == Missing});
     }
     return sections;
 }

@@ -7,7 +7,8 @@ namespace graft::api {
 /// Something that a package's patch does besides inserting the package's own scripts.
 struct PatchEffect
 {
-    enum class Kind { NativeModule, Disables, Changes, Inserts };
+    /// Skipped goes with another effect, whose row does not exist at present.
+    enum class Kind { NativeModule, Disables, Changes, Inserts, Skipped };
 
     bool operator==(const PatchEffect &) const = default;
 

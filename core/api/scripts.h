@@ -12,8 +12,9 @@ struct Contribution
 {
     /// A guard may deny tool calls. A listener sees them, or their results. Client is a row that draws in the
     /// window, and Slot a place that it fills there. Web and Model are providers, and Route is a path of
-    /// HTTP.
+    /// HTTP. Missing is a service, member or event that it sought, and Graft lacks.
     enum class Kind {
+        Missing,
         Tool,
         Command,
         Skill,

@@ -2,7 +2,8 @@ pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 graft_add_library(LINK graft-kernel graft-abi PkgConfig::YAML)
 
 file(GLOB bundles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/bundles/*.yml ${PROJECT_SOURCE_DIR}/resources/ui-presets/*.yml)
-qt_add_resources(graft-loader bundles PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${bundles} OPTIONS --no-compress)
+qt_add_resources(graft-loader bundles PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${bundles} ${PROJECT_SOURCE_DIR}/resources/dsh-packages.json
+    OPTIONS --no-compress)
 
 find_program(LRELEASE lrelease PATHS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS} NO_DEFAULT_PATH REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/translations/*.ts)

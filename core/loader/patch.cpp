@@ -1,6 +1,7 @@
 #include "loader/patch.h"
 
 #include "loader/catalog.h"
+#include "loader/dshpackages.h"
 #include "loader/rowlist.h"
 #include "loader/yaml.h"
 
@@ -85,9 +86,7 @@ private:
     {
         try {
             auto fields = fromJson<Fields>(item, UnknownKeys::Refuse);
-            // The one plugin of DSH that people add to patches by name, and whose config is the same here.
-            if (fields.name == "@deepseek-ai/dsh-mcp-client")
-                fields.name = "mcp-client";
+            fields.name = fields.name.transform(nameInGraft);
             return fields;
         } catch (const Error &error) {
             fail(pointer, error.what());
@@ -98,6 +97,9 @@ private:
     {
         const Fields fields = fieldsOf(patch, pointer);
         Row *target = fields.id ? findRow(m_composition.rows, *fields.id) : nullptr;
+        // Packages name rows that only DSH has. Their review says so, and the user cannot edit their patch.
+        if (fields.id && !target && !m_bundle.package.empty())
+            return;
         if (fields.id && !target)
             skip(pointer, fill(Tr::tr("no row has the id \"%1\""), *fields.id));
         else if (fields.insert && target && !target->group)
@@ -124,6 +126,9 @@ private:
         for (size_t index = 0; index < items.size(); ++index) {
             const std::string pointer = fill("%1/%2", listPointer, index);
             const Fields fields = fieldsOf(items[index], pointer);
+            if (fields.name && items[index]["name"] != *fields.name
+                && std::ranges::any_of(rows, std::bind_front(repeatsShippedRow, std::cref(items[index]))))
+                continue;
             Row row{.id = fields.id.value_or(fields.name.value_or("")), .name = fields.name.value_or("")};
             const bool needsName = fields.group != true && !(listPointer.empty() && fields.disabled == true);
             if (fields.insert || row.id.empty() || (row.name.empty() && needsName))

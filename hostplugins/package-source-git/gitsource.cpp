@@ -1,10 +1,11 @@
 #include "host/packagetools.h"
 #include "kernel/plugin.h"
 
+#include <QDir>
 #include <QRegularExpression>
 
-// Packages from a git repository, with a branch, tag or commit after "#". There is never a working tree, so
-// nothing that the repository holds can make git run a program.
+// Packages from a git repository, with a branch, tag or commit after "#", and perhaps pnpm's "path:FOLDER".
+// There is never a working tree, so nothing that the repository holds can make git run a program.
 namespace graft {
 namespace {
 
@@ -36,7 +37,14 @@ Task<> clone(Subprocess *subprocess, Config config, PackageFetch fetch, Stop sto
     static const QRegularExpression refForm(R"(\A\w[\w./+@-]*\z)");
     static const QRegularExpression shortCommit(R"(\A[0-9a-f]{7,39}\z)");
     std::string url = fetch.source.substr(0, fetch.source.find('#'));
-    const std::string ref = url == fetch.source ? "HEAD" : fetch.source.substr(url.size() + 1);
+    std::string ref = "HEAD";
+    std::string folder;
+    for (const QString &part : qs(fetch.source.substr(url.size())).mid(1).split('&', Qt::SkipEmptyParts)) {
+        if (part.startsWith("path:"))
+            folder = QDir::cleanPath("/" + part.section(':', 1)).mid(1).toStdString();
+        else
+            ref = part.toStdString();
+    }
     if (!refForm.match(qs(ref)).hasMatch())
         throw Error(Tr::tr("\"%1\" is not the name of a branch, tag or commit"), ref);
     if (url.starts_with("github:"))
@@ -56,7 +64,9 @@ Task<> clone(Subprocess *subprocess, Config config, PackageFetch fetch, Stop sto
                      url, isShort ? "refs/heads/*:refs/heads/*" : ref},
                     repository, stop);
     const Path archive = fetch.scratch / "package.tar";
-    co_await runGit(subprocess, {"archive", "--prefix=package/", "-o", archive, isShort ? ref : "FETCH_HEAD"},
+    co_await runGit(subprocess,
+                    {"archive", "--prefix=package/", "-o", archive,
+                     (isShort ? ref : "FETCH_HEAD") + (folder.empty() ? "" : ":" + folder)},
                     repository, stop);
     co_await unpackPackage(subprocess, archive, fetch, stop);
 }

@@ -6,6 +6,9 @@
 #include "host/sandbox.h"
 #include "host/scripts.h"
 #include "host/systempolicy.h"
+#include "imports.h"
+#include "kernel/installation.h"
+#include "kernel/jsonfile.h"
 
 namespace graft {
 namespace {
@@ -14,13 +17,45 @@ constexpr std::string_view hostScope = "@deepseek-ai/";
 constexpr size_t maxLockBytes = 64 << 20;
 constexpr std::chrono::minutes buildPatience(10);
 
-bool hasInstallScript(const PackageFile &file, const Path &folder)
+// Builds call on the author's package manager to run their other scripts, which npm does as well.
+constexpr std::string_view standInForManager = R"(#!/bin/sh
+case $1 in run | exec) verb=$1 && shift ;; *) verb=run ;; esac
+name=$1 && shift
+exec npm "$verb" -- "$name" "$@"
+)";
+
+Path suppliedFolder(const std::string &name)
 {
-    const std::string installed =
-        readTextFile(folder / "node_modules/.package-lock.json", maxLockBytes).value_or("");
-    return installed.contains("\"hasInstallScript\": true")
-           || std::ranges::any_of(std::array{"preinstall", "install", "postinstall"},
-                                  [&](const char *name) { return file.scripts.contains(name); });
+    return privateFile("scripts") / "node_modules" / name;
+}
+
+bool isSupplied(const std::string &name)
+{
+    return name.starts_with(hostScope) && exists(suppliedFolder(name));
+}
+
+Json manifestIn(const Path &folder)
+{
+    return Json::parse(readTextFile(folder / "package.json", maxLockBytes).value_or(""), nullptr, false);
+}
+
+// DSH has these itself, so a plugin names them only as peers, if at all. Its own are taken from the release
+// of those that Graft supplies, since they import from each other.
+PackageFile::Ranges peersImportedBy(const Path &folder, const Stop &stop)
+{
+    const Json manifest = manifestIn(folder);
+    const Json release = valueAt(manifestIn(suppliedFolder(fill("%1dsh-tools", hostScope))), {"version"});
+    PackageFile::Ranges peers;
+    for (const std::string &name : packagesImportedBy(folder, stop)) {
+        Json range = valueAt(manifest, {"peerDependencies", name});
+        if (name.starts_with(hostScope))
+            range = name.starts_with(fill("%1dsh-", hostScope)) ? release
+                    : range.is_null()                           ? Json("*")
+                                                                : range;
+        if (range.is_string() && !isSupplied(name) && valueAt(manifest, {"name"}) != name)
+            peers[name] = range.get<std::string>();
+    }
+    return peers;
 }
 
 // What the package came with stays.
@@ -49,49 +84,104 @@ public:
     {
         const std::string build = m_file.neededBuild(m_staged.files());
         if (!build.empty()) {
-            // Its tools, and the types of what the host supplies, are needed only for this.
-            PackageFile::Ranges all = m_file.dependencies;
-            all.insert(m_file.devDependencies.begin(), m_file.devDependencies.end());
-            co_await fetchDependencies(all, stop);
+            co_await fetchForBuild(stop);
             co_await runConfined({"rebuild"}, stop);
             co_await runConfined({"run", build}, stop);
             co_await offThread([this] { removeTree(m_staged.files() / "node_modules"); });
         }
-        PackageFile::Ranges needed = m_file.dependencies;
-        std::erase_if(needed, [this](const auto &dependency) {
-            return dependency.first.starts_with(hostScope)
-                   || exists(m_staged.files() / "node_modules" / dependency.first);
-        });
-        co_await fetchDependencies(needed, stop);
         const bool hasScripts =
-            co_await offThread([this] { return hasInstallScript(m_file, m_staged.files()); });
+            co_await fetchForRunning(stop)
+            || std::ranges::any_of(std::array{"preinstall", "install", "postinstall"},
+                                   [this](const char *name) { return m_file.scripts.contains(name); });
         if (hasScripts)
             co_await runConfined({"rebuild"}, stop);
         co_return hasScripts || !build.empty();
     }
 
 private:
-    // In a folder of its own, so that npm reads no .npmrc, lock file or override of the package's.
-    Task<> fetchDependencies(PackageFile::Ranges ranges, Stop stop)
+    // Its tools, and the types of what the host supplies with those of their peers, are needed only for this.
+    Task<> fetchForBuild(Stop stop)
     {
+        PackageFile::Ranges all = m_file.dependencies;
+        all.insert(m_file.devDependencies.begin(), m_file.devDependencies.end());
         PackageFile::Ranges optional = m_file.optionalDependencies;
-        std::erase_if(optional,
-                      [](const auto &dependency) { return dependency.first.starts_with(hostScope); });
-        if (ranges.empty() && optional.empty())
+        if (const Json peers = valueAt(manifestIn(m_staged.files()), {"peerDependencies"}); !peers.is_null())
+            optional.merge(fromJson<PackageFile::Ranges>(peers));
+        const Path project = m_staged.scratch() / "building";
+        co_await fetchInto(project, all, optional, "--force", stop);
+        co_await offThread([&] { takeFrom(project, stop); });
+    }
+
+    // Returns whether any of them has an install script.
+    Task<bool> fetchForRunning(Stop stop)
+    {
+        const auto isPresent = [this](const auto &dependency) {
+            return exists(m_staged.files() / "node_modules" / dependency.first);
+        };
+        PackageFile::Ranges needed = m_file.dependencies;
+        PackageFile::Ranges optional = m_file.optionalDependencies;
+        for (PackageFile::Ranges *ranges : {&needed, &optional}) {
+            std::erase_if(*ranges, [&](const auto &dependency) {
+                return dependency.first.starts_with(hostScope) || isPresent(dependency);
+            });
+        }
+        const Path project = m_staged.scratch() / "running";
+        // A peer may have peers. One that the registry lacks is named by the trial, if it matters.
+        std::vector<Path> unread{resolvePath(m_staged.files())};
+        for (bool isFirst = true; !unread.empty(); isFirst = false) {
+            co_await offThread([&] {
+                for (const Path &folder : std::exchange(unread, {})) {
+                    for (const auto &peer : peersImportedBy(folder, stop)) {
+                        if (!isPresent(peer) && !needed.contains(peer.first) && optional.insert(peer).second)
+                            unread.push_back(resolvePath(project) / "node_modules" / peer.first);
+                    }
+                }
+            });
+            if (isFirst || !unread.empty())
+                co_await fetchInto(project, needed, optional, "--legacy-peer-deps", stop);
+        }
+        co_return co_await offThread([&] {
+            const auto installed = readTextFile(project / "node_modules/.package-lock.json", maxLockBytes);
+            for (const Path &copy : entriesIn(project / "node_modules" / hostScope)) {
+                if (isSupplied(fill("%1%2", hostScope, copy.filename())))
+                    removeTree(copy);
+            }
+            takeFrom(project, stop);
+            return installed.value_or("").contains("\"hasInstallScript\": true");
+        });
+    }
+
+    // In a folder of its own, so that npm reads no .npmrc, lock file or override of the package's.
+    Task<> fetchInto(Path project, PackageFile::Ranges needed, PackageFile::Ranges optional,
+                     std::string peers, Stop stop)
+    {
+        std::erase_if(optional, [&](const auto &dependency) { return needed.contains(dependency.first); });
+        if (needed.empty() && optional.empty())
             co_return;
+        for (const auto &[name, range] : needed) {
+            if (range.starts_with("workspace:") || range.starts_with("catalog:"))
+                throw Error(
+                    Tr::tr("%1 can be built only inside its pnpm workspace, which sets the version of %2. "
+                           "Install its npm release, or build it there and add the archive that "
+                           "pnpm pack makes."),
+                    m_file.name, name);
+        }
         co_await m_listener({api::InstallStep::Dependencies}, stop);
-        const Path project = m_staged.scratch() / fill("project-%1", ++m_projects);
         create_directory(project);
-        writeNewFile(project / "package.json", dumpJson({{"dependencies", toJson(ranges)},
+        std::filesystem::remove(project / "package.json");
+        writeNewFile(project / "package.json", dumpJson({{"dependencies", toJson(needed)},
                                                          {"optionalDependencies", toJson(optional)}}));
         co_await runNpm(&m_ctx.get<Subprocess>(),
-                        {"install", "--legacy-peer-deps", "--no-bin-links", "--install-links=false"}, project,
+                        {"install", peers, "--no-bin-links", "--install-links=false"}, project,
                         m_staged.scratch(), stop);
-        co_await offThread([&] {
-            create_directory(project / "node_modules");
-            checkContents(project / "node_modules", stop);
-            moveInto(project / "node_modules", m_staged.files() / "node_modules");
-        });
+    }
+
+    void takeFrom(const Path &project, const Stop &stop) const
+    {
+        if (!exists(project / "node_modules"))
+            return;
+        checkContents(project / "node_modules", stop);
+        moveInto(project / "node_modules", m_staged.files() / "node_modules");
     }
 
     Task<> runConfined(std::vector<std::string> words, Stop stop)
@@ -101,12 +191,20 @@ private:
         if (node.path.empty())
             throw Error("%1", node.problem);
         const Policy policy = policyFor(node.path);
-        create_directory(policy.scratch);
+        const Path standIns = m_staged.scratch() / "bin";
+        if (create_directory(standIns)) {
+            create_directory(policy.scratch);
+            for (const char *manager : {"pnpm", "yarn"}) {
+                writeNewFile(standIns / manager, standInForManager);
+                permissions(standIns / manager, std::filesystem::perms::owner_all);
+            }
+        }
         const Path programs = Path(node.path).parent_path();
-        const Environment environment{{"HOME", policy.scratch},
-                                      {"TMPDIR", policy.scratch},
-                                      {"PATH", fill("%1:/usr/local/bin:/usr/bin:/bin", programs)},
-                                      {"npm_config_nodedir", programs.parent_path()}};
+        const Environment environment{
+            {"HOME", policy.scratch},
+            {"TMPDIR", policy.scratch},
+            {"PATH", fill("%1:%2:/usr/local/bin:/usr/bin:/bin", standIns, programs)},
+            {"npm_config_nodedir", programs.parent_path()}};
         words.insert(words.begin(),
                      {"npm", "--offline", "--no-update-notifier", "--no-color", "--ignore-scripts=false"});
         const Timeout limit(buildPatience, stop);
@@ -135,6 +233,7 @@ private:
         policy.rules.insert(policy.rules.end(), {{resolvePath("/etc/npmrc"), Access::None},
                                                  {resolvePath(prefix / "etc/npmrc"), Access::None},
                                                  {resolvePath(prefix / "include/node"), Access::Read},
+                                                 {m_staged.scratch() / "bin", Access::Read},
                                                  {m_staged.files(), Access::Write},
                                                  {policy.scratch, Access::Write}});
         return policy;
@@ -144,7 +243,6 @@ private:
     StoredVersion m_staged;
     PackageFile m_file;
     InstallListener m_listener;
-    int m_projects = 0;
 };
 
 } // namespace

@@ -81,7 +81,11 @@ std::string PackageFile::neededBuild(const Path &folder) const
     const Path entry = folder / (exports.is_null() ? main : entryIn(exports));
     if (exists(entry) || exists(Path(entry) += ".js"))
         return {};
-    return scripts.contains("build") ? "build" : scripts.contains("prepare") ? "prepare" : "";
+    for (const char *script : {"build", "bundle", "prepare", "prepack"}) {
+        if (scripts.contains(script))
+            return script;
+    }
+    return {};
 }
 
 } // namespace graft

@@ -2,6 +2,7 @@
 
 #include "loader/catalog.h"
 #include "loader/clientgroup.h"
+#include "loader/dshpackages.h"
 #include "loader/manifest.h"
 #include "loader/mount.h"
 #include "loader/nativemodule.h"
@@ -54,6 +55,8 @@ private:
     void readPatch(const Json &patch)
     {
         const std::string id = textAt(patch, "id");
+        if (!id.empty() && !m_others.contains(id) && !m_ownIds.contains(id))
+            note(Kind::Skipped, id, Json::object());
         if (patch.contains("insert") && !patch["insert"].is_null())
             return readRows(patch["insert"], id.empty() || id == clientGroup);
         if (id.empty())
@@ -70,11 +73,15 @@ private:
     void readRows(const Json &rows, bool isInOwnPlace)
     {
         for (const Json &row : rows) {
-            const std::string name = textAt(row, "name");
+            const std::string name = nameInGraft(textAt(row, "name"));
             const std::string id = idOf(row);
+            if (const auto same = m_others.find(name);
+                same != m_others.end() && repeatsShippedRow(row, same->second))
+                continue;
             if (const auto other = m_others.find(id); other != m_others.end())
                 throw Error(Tr::tr("the id \"%1\" is already used at %2"), id, other->second.origins.front());
             refuseEssential(row, id);
+            m_ownIds.insert(id);
             if (row.contains("group") && row["group"] == true)
                 readRows(row.value("config", Json()), isInOwnPlace);
             else if (moduleOf(name).value_or(Module()).isNative())
@@ -144,6 +151,7 @@ private:
     Path m_file;
     Path m_packages;
     std::map<std::string, Row> m_others;
+    std::set<std::string> m_ownIds;
     PatchReview m_review;
 };
 
