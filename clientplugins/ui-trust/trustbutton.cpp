@@ -12,6 +12,18 @@ namespace {
 
 constexpr size_t maxListed = 20;
 
+QWidget *programList(const QString &name, const std::vector<std::string> &programs)
+{
+    constexpr int shownLines = 8;
+    auto *list = new GrowingEdit(themeFont(Face::Mono), shownLines);
+    list->setAccessibleName(name);
+    list->setReadOnly(true);
+    list->setPlainText(printable(qs(join(programs, "\n\n"))));
+    auto *frame = new Card;
+    frame->body()->addLayout(column({list}, 0, {8, 6, 8, 6}));
+    return frame;
+}
+
 /// Shown only while the session's folder has something that waits for trust.
 class TrustButton : public Button
 {
@@ -70,30 +82,34 @@ private:
             addLine(Tr::tr("and %1 more").arg(gated.size() - maxListed));
         menu.addSeparator();
         const api::TrustParams seen{m_folder, m_trust.digest};
-        if (m_trust.servers.empty())
+        if (m_trust.servers.empty() && m_trust.hooks.empty())
             menu.addAction(Tr::tr("Trust these: they can run programs outside the sandbox"), this,
                            [this, seen] { grant(seen); });
         else
-            menu.addAction(Tr::tr("Review its MCP servers…"), this,
-                           [this, seen, servers = m_trust.servers] { review(seen, servers); });
+            menu.addAction(m_trust.hooks.empty() ? Tr::tr("Review its MCP servers…")
+                                                 : Tr::tr("Review its programs…"),
+                           this, [this, seen, trust = m_trust] { review(seen, trust); });
     }
 
     // A menu would cut a command short.
-    void review(const api::TrustParams &seen, const std::vector<std::string> &servers)
+    void review(const api::TrustParams &seen, const api::FolderTrust &trust)
     {
-        constexpr int shownLines = 12;
         auto *dialog = new Dialog(
             m_ctx, Tr::tr("Trust this folder?"),
-            Tr::tr(
-                "Its .mcp.json starts these servers, outside the sandbox and with all your rights. The folder's other settings and its git hooks take effect too."),
+            trust.servers.empty()
+                ? Tr::tr("The folder's other settings and its git hooks take effect too.")
+                : Tr::tr(
+                      "Its .mcp.json starts these servers, outside the sandbox and with all your rights. The folder's other settings and its git hooks take effect too."),
             620);
-        auto *list = new GrowingEdit(themeFont(Face::Mono), shownLines);
-        list->setAccessibleName(Tr::tr("MCP servers of this folder"));
-        list->setReadOnly(true);
-        list->setPlainText(printable(qs(join(servers, "\n\n"))));
-        auto *frame = new Card;
-        frame->body()->addLayout(column({list}, 0, {8, 6, 8, 6}));
-        dialog->content()->addWidget(frame);
+        if (!trust.servers.empty())
+            dialog->content()->addWidget(programList(Tr::tr("MCP servers of this folder"), trust.servers));
+        if (!trust.hooks.empty()) {
+            dialog->content()->addWidget(paragraph(
+                Tr::tr(
+                    "These hooks run by themselves, with the rights of the agent's commands. They can block or change its calls, and tell it what to do."),
+                Label::Muted));
+            dialog->content()->addWidget(programList(Tr::tr("Hooks of this folder"), trust.hooks));
+        }
         dialog->addAnswer(Tr::tr("Trust and start"), Button::Primary, [button = QPointer(this), seen] {
             if (button)
                 button->grant(seen);

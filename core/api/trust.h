@@ -21,6 +21,8 @@ struct FolderTrust
     std::string digest;
     /// The MCP servers among those, each with its whole command or address.
     std::vector<std::string> servers;
+    /// Its hooks for Claude Code and Codex, each with its event and its whole command.
+    std::vector<std::string> hooks;
 };
 using DescribeTrust = Method<"trust/describe", FolderRef, FolderTrust>;
 

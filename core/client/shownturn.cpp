@@ -1,6 +1,7 @@
 #include "client/shownturn.h"
 
 #include "api/code.h"
+#include "api/hooks.h"
 
 #include <ranges>
 
@@ -58,6 +59,8 @@ void ShownTurn::read(const api::SessionEvent &event)
     using namespace api;
     m_eventSeq = event.seq;
     m_eventTime = event.time;
+    if (const auto notice = event.as<HookNotice>())
+        put(m_entries.size(), Notice{{}, notice->text, notice->isFailure});
     foldAs<AssistantChunk, ToolOutput, TurnStart, TurnEnd, StepStart, UserMessage, AssistantMessage, LlmRetry,
            api::ToolCall, api::ToolResult, NestedCall, NestedResult, ApprovalAsked, ApprovalDecided,
            CommandRun, CommandDone, CompactionEnd>(event, [this](const auto &typed) { this->fold(typed); });

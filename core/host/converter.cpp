@@ -11,8 +11,9 @@ constexpr size_t converterMemoryBytes = size_t(1) << 30;
 constexpr size_t maxConvertedBytes = 16 << 20;
 constexpr Milliseconds converterPatience(15'000);
 
-// A program that has ended takes no more, and its exit says why.
-Task<> feed(Descriptor pipe, std::string bytes, Stop stop)
+} // namespace
+
+Task<> feedPipe(Descriptor pipe, std::string bytes, Stop stop)
 {
     for (std::string_view rest = bytes; !rest.empty();) {
         co_await untilWritable(pipe.number(), stop);
@@ -22,8 +23,6 @@ Task<> feed(Descriptor pipe, std::string bytes, Stop stop)
         rest.remove_prefix(size_t(std::max<ssize_t>(written, 0)));
     }
 }
-
-} // namespace
 
 Task<std::string> runConverter(Subprocess *subprocess, std::vector<std::string> words, std::string input,
                                Stop stop)
@@ -35,7 +34,7 @@ Task<std::string> runConverter(Subprocess *subprocess, std::vector<std::string> 
     std::string output;
     ProcessExit exit;
     try {
-        co_await feed(std::move(process->input), std::move(input), limit.stop());
+        co_await feedPipe(std::move(process->input), std::move(input), limit.stop());
         const auto take = [&](std::string_view more) {
             return output.append(more).size() <= maxConvertedBytes;
         };

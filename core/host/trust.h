@@ -8,6 +8,12 @@ namespace graft {
 /// The name of a folder's `.mcp.json` among its settings.
 inline constexpr char folderServersSetting[] = "../.mcp.json";
 
+/// Where a folder keeps hooks for Claude Code and Codex.
+inline constexpr std::array folderHookFiles{".claude/settings.json", ".claude/settings.local.json",
+                                            ".codex/hooks.json"};
+/// The value of `hooks` in each of those that has any.
+using FolderHooks = std::map<std::string, Json>;
+
 /// The user gave trust in this folder, or took it back.
 using TrustChange = Emit<"trust/change", Path>;
 /// What the text of a `.mcp.json` would start or connect to, for the user who is asked to trust it.
@@ -24,6 +30,10 @@ public:
     /// `.graft`. Nothing unless the user trusts the folder with exactly these files; use this text, since a
     /// command may change the files at any time.
     virtual Task<std::optional<std::map<std::string, std::string>>> trustedSettings(Path folder) = 0;
+
+    /// Nothing if the folder has hooks, and the user has not trusted exactly those. No other trust covers
+    /// them.
+    virtual Task<std::optional<FolderHooks>> trustedHooks(Path folder) = 0;
 
     /// Variables under which git refuses to run, and says to trust the folder. Empty if the folder is
     /// trusted, or its repositories set no hooks or helpers.

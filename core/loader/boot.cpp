@@ -1,5 +1,6 @@
 #include "loader/boot.h"
 
+#include "loader/ending.h"
 #include "loader/loader.h"
 
 #include <csignal>
@@ -60,6 +61,10 @@ Task<> runTree(Launch launch, Side side)
     root.spawn("starting", [&](Stop) { return startRows(&loader, exitCode); });
 
     const int code = co_await exitCode.wait({});
+    const Timeout patience(Milliseconds(5000), {});
+    std::vector<Task<>> ending;
+    ending.push_back(root.parallel<AppEnding>(patience.stop()));
+    co_await allSettled(std::move(ending));
     co_await kernel.shutDown();
     QCoreApplication::exit(code);
 }

@@ -1,4 +1,5 @@
 #include "api/acpagents.h"
+#include "host/hookpoints.h"
 #include "host/steps.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
@@ -51,7 +52,10 @@ public:
             m_session.append(api::StepEnd{m_step.turn, m_step.number});
 
             throwIfStopped(stop);
-            if (!m_step.agent->claimMessages() && calls.empty())
+            if (m_step.agent->claimMessages() || !calls.empty())
+                continue;
+            co_await m_ctx.parallel<AgentTurnStopping>(m_step.agent, stop);
+            if (!m_step.agent->claimMessages())
                 co_return {reply.finish == Finish::MaxTokens ? api::TurnEndKind::MaxTokens
                                                              : api::TurnEndKind::Completed};
         }

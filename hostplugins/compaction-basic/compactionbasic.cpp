@@ -1,4 +1,5 @@
 #include "host/compaction.h"
+#include "host/hookpoints.h"
 #include "host/shortening.h"
 #include "host/steps.h"
 #include "kernel/plugin.h"
@@ -77,6 +78,7 @@ public:
 
         begin();
         try {
+            co_await m_ctx.parallel<CompactionPreparing>(Summarising{m_step.agent, !isInTurn, focus}, stop);
             co_await summarise(std::move(older), std::move(focus), stop);
         } catch (const Error &error) {
             const api::CompactionEnd end = fail(error.what());
@@ -89,7 +91,12 @@ public:
         }
         if (isInTurn)
             pruneRest();
-        co_return hasShrunk() ? finish() : fail(fill(Tr::tr("A summary would not have made it shorter.")));
+        if (!hasShrunk())
+            co_return fail(fill(Tr::tr("A summary would not have made it shorter.")));
+        const api::CompactionEnd end = finish();
+        co_await m_ctx.parallel<CompactionDone>(
+            Summarising{m_step.agent, !isInTurn, api::textOf(m_summary.summary)}, stop);
+        co_return end;
     }
 
 private:

@@ -4,6 +4,7 @@
 #include "api/callsubject.h"
 #include "api/commands.h"
 #include "api/context.h"
+#include "api/hooks.h"
 #include "api/subagents.h"
 #include "api/turns.h"
 #include "loader/commandline.h"
@@ -53,6 +54,8 @@ void Progress::show(const api::SessionEvent &event)
         endLine();
         printError(fill(Tr::tr("%1 Trying again in %2 s (%3 of %4).\n"), retry->failure.message,
                         (retry->delayMs + 999) / 1000, retry->attempt, retry->maxAttempts));
+    } else if (const auto notice = event.as<api::HookNotice>()) {
+        printError(notice->text + "\n");
     } else if (event.type == api::CompactionStart::type) {
         printError(fill(Tr::tr("Compacting the conversation…\n")));
     } else if (const auto end = event.as<api::CompactionEnd>(); end && !m_isInCommand) {

@@ -5,6 +5,7 @@
 #include "argumentchecker.h"
 #include "host/agentevents.h"
 #include "host/approval.h"
+#include "host/hookpoints.h"
 #include "host/shortening.h"
 #include "kernel/registry.h"
 #include "loader/loader.h"
@@ -154,6 +155,10 @@ private:
                         namesIn(ctx.scope()));
         const Work work(entry->owner, "tool " + call->name, stop);
         call->arguments = entry->value.checker.check(arguments);
+        std::optional<Json> changed;
+        co_await ctx.parallel<ToolsPrepare>(ToolCallPtr(call), &changed, work.stop());
+        if (changed)
+            call->arguments = entry->value.checker.check(dumpJson(*changed));
         co_await guard(ctx, call, work.stop());
         const auto body = [&](Stop innerStop) {
             throwIfStopped(innerStop);

@@ -1,9 +1,11 @@
 #include "host/trust.h"
 
 #include "api/trust.h"
+#include "folderhooks.h"
 #include "githelpers.h"
 #include "host/paths.h"
 #include "host/workspace.h"
+#include "kernel/digest.h"
 #include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
@@ -42,6 +44,12 @@ std::string digestOf(const Settings &settings)
     return hash.result().toHex().toStdString();
 }
 
+// Null if there are none.
+Json digestOf(const FolderHooks &hooks)
+{
+    return hooks.empty() ? Json() : Json(digestName(dumpJson(toJson(hooks)), 64));
+}
+
 Path folderNamed(const std::string &path)
 {
     if (!path.starts_with('/'))
@@ -64,6 +72,7 @@ public:
         : m_ctx(std::move(ctx))
         , m_home(home)
         , m_file(home / "trust.json")
+        , m_hooksFile(home / "trusted-hooks.json")
     {}
 
     Task<std::optional<Settings>> trustedSettings(Path folder) override
@@ -73,6 +82,12 @@ public:
             return stateOf(saved, settings) == api::TrustState::Trusted ? std::optional(std::move(settings))
                                                                         : std::nullopt;
         });
+    }
+
+    Task<std::optional<FolderHooks>> trustedHooks(Path folder) override
+    {
+        FolderHooks hooks = co_await offThread([&] { return hooksIn(folder); });
+        co_return areTrusted(hooks, folder) ? std::optional(std::move(hooks)) : std::nullopt;
     }
 
     Task<Environment> gitEnvironment(Path folder) override
@@ -99,8 +114,10 @@ public:
     {
         const Path folder = folderNamed(params.path);
         Settings settings;
+        FolderHooks hooks;
         api::FolderTrust trust = co_await offThread([&, saved = savedFor(folder)] {
             settings = settingsIn(folder);
+            hooks = hooksIn(folder);
             return api::FolderTrust{stateOf(saved, settings), gitHelpersOf(folder), digestOf(settings)};
         });
         for (const auto &[name, text] : settings) {
@@ -108,17 +125,27 @@ public:
             if (name == folderServersSetting)
                 trust.servers = m_ctx.bail<DescribeFolderServers>(text).value_or(trust.servers);
         }
+        for (const auto &[file, events] : hooks)
+            trust.gated.push_back(file);
+        trust.hooks = graft::describe(hooks);
+        if (!hooks.empty())
+            trust.digest += "+" + digestOf(hooks).get<std::string>();
+        if (trust.state == api::TrustState::Trusted && !areTrusted(hooks, folder))
+            trust.state = api::TrustState::Changed;
         co_return trust;
     }
 
     Task<> grant(const api::TrustParams &params, Stop stop) const
     {
-        return save(folderNamed(params.path), params.digest, std::move(stop));
+        const size_t plus = params.digest.find('+');
+        return save(folderNamed(params.path), params.digest.substr(0, plus),
+                    plus == std::string::npos ? Json() : Json(params.digest.substr(plus + 1)),
+                    std::move(stop));
     }
 
     Task<> revoke(const api::FolderRef &params, Stop stop) const
     {
-        return save(folderNamed(params.path), {}, std::move(stop));
+        return save(folderNamed(params.path), {}, {}, std::move(stop));
     }
 
     std::vector<std::string> list(Nothing)
@@ -131,23 +158,41 @@ public:
 
 private:
     // A worktree that Graft made shares its origin's trust, and so is trusted while their settings are alike.
-    Json savedFor(const Path &folder)
+    Json savedIn(JsonFile &file, const Path &folder) const
     {
-        const Json &all = m_file.value();
+        const Json &all = file.value();
         return all.value(all.contains(folder.string()) ? folder.string()
                                                        : originOf(folder, m_home).value_or(folder).string(),
                          Json());
     }
 
-    Task<> save(Path folder, Json digest, Stop stop) const
+    Json savedFor(const Path &folder) { return savedIn(m_file, folder); }
+
+    // Their digest is kept apart, so that trust which was given before there were any stays as it was.
+    bool areTrusted(const FolderHooks &hooks, const Path &folder)
     {
-        co_await m_file.update([&](Json &folders) { setValueAt(folders, {folder.string()}, digest); }, stop);
+        return hooks.empty()
+               || (!savedFor(folder).is_null() && savedIn(m_hooksFile, folder) == digestOf(hooks));
+    }
+
+    Task<> save(Path folder, Json digest, Json hooksDigest, Stop stop) const
+    {
+        if (!hooksDigest.is_null() || statusOf(m_hooksFile.path()))
+            co_await m_hooksFile.update(
+                [&](Json &folders) { setValueAt(folders, {folder.string()}, hooksDigest); }, stop);
+        co_await m_file.update(
+            [&](Json &folders) {
+                if (digest.is_null() || valueAt(folders, {folder.string()}) != true)
+                    setValueAt(folders, {folder.string()}, digest);
+            },
+            stop);
         m_ctx.emit<TrustChange>(folder);
     }
 
     Context m_ctx;
     Path m_home;
     JsonFile m_file;
+    JsonFile m_hooksFile;
 };
 
 void apply(Context ctx, Launch &launch, Remote &remote)

@@ -73,6 +73,9 @@
     - { id: tool-acp, name: tool-acp }
     - { id: acp-agents, name: acp-agents }
 
+    # A trusted folder's hooks for Claude Code and Codex
+    - { id: folder-hooks, name: folder-hooks }
+
     # Saved workflows
     - { id: command-workflow, name: command-workflow }
 
