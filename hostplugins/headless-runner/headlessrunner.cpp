@@ -48,7 +48,7 @@ std::optional<RunOptions> readOptions(const Context &ctx)
         {"permission", Tr::tr("read-only, workspace-write or danger-full-access."), "PRESET"},
         {"allow", Tr::tr("Allow this without asking, such as \"network npm install *\". May be repeated."),
          "RULE"},
-        {"trust", Tr::tr("Trust this folder's settings, MCP servers and git hooks, from now on.")},
+        {"trust", Tr::tr("Trust this folder's settings, MCP servers and hooks, from now on.")},
         {"plan", Tr::tr("Plan first: nothing is changed until you approve the plan.")},
         {"no-plan", Tr::tr("End plan mode in the session that goes on.")},
         {"worktree", Tr::tr("Work in a new git worktree of this folder, on a branch of its own.")},
