@@ -2,6 +2,7 @@
 
 #include "kernel/installation.h"
 
+#include <QScopeGuard>
 #include <unistd.h>
 
 namespace graft {
@@ -15,6 +16,8 @@ constexpr Milliseconds converterPatience(15'000);
 
 Task<> feedPipe(Descriptor pipe, std::string bytes, Stop stop)
 {
+    // A parameter would stay open until the task is awaited.
+    const auto close = qScopeGuard([&] { pipe = Descriptor(); });
     for (std::string_view rest = bytes; !rest.empty();) {
         co_await untilWritable(pipe.number(), stop);
         const ssize_t written = ::write(pipe.number(), rest.data(), rest.size());
