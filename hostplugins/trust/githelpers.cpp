@@ -12,13 +12,16 @@ bool namesProgram(const GitSetting &setting)
     // By section and key, whatever the subsection.
     static const std::map<std::string, std::set<std::string>> keys{
         {"core",
-         {"fsmonitor", "sshcommand", "askpass", "pager", "editor", "alternaterefscommand", "gitproxy"}},
+         {"fsmonitor", "sshcommand", "askpass", "pager", "editor", "alternaterefscommand", "gitproxy",
+          "hookspath"}},
         {"credential", {"helper"}},
         {"diff", {"external", "command", "textconv"}},
         {"difftool", {"cmd"}},
         {"filter", {"clean", "smudge", "process"}},
         {"gpg", {"program", "defaultkeycommand"}},
+        {"hook", {"command"}},
         {"interactive", {"difffilter"}},
+        {"lfs", {"clean", "smudge", "path"}},
         {"merge", {"driver"}},
         {"mergetool", {"cmd"}},
         {"protocol", {"allow"}},
