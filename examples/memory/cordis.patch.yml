@@ -1,0 +1,2 @@
+- insert:
+    - { id: memory, name: graft-memory }
