@@ -3,6 +3,7 @@
 #include "client/wording.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
+#include "widgets/titleslots.h"
 #include "widgets/windowslots.h"
 
 namespace graft {
@@ -27,15 +28,16 @@ void apply(Context ctx, Slots &slots, SessionList &sessions, CurrentSession &cur
     slots.fill<slot::WindowTitle>(ctx, [title, project] { return title() + " · " + project(); });
     whenChanged(&ctx.make<QObject>(), [&slots] { slots.refresh<slot::WindowTitle>(); });
 
-    slots.fill<slot::SessionHeader>(ctx, [=, &current] {
+    slots.fill<slot::SessionHeader>(ctx, [=, &slots, &current] {
         auto *name = new Label({}, Label::Title);
         auto *place = new Label({}, Label::Small);
         whenChanged(name, [=, &current] {
             name->setText(title());
-            place->setText(project() + (current.branch() ? " · " + qs(*current.branch()) : ""));
+            place->setText(project());
             place->setToolTip(plainToolTip(qs(current.folder())));
         });
-        return holding(row({name, place, stretch}, 16));
+        return holding(
+            row({name, 12, place, Outlet::of<slot::TitleDetails>(slots, Qt::Horizontal), stretch}, 4));
     });
 }
 

@@ -1,12 +1,36 @@
 #include "host/safegit.h"
 
+#include <unistd.h>
+
 namespace graft {
 namespace {
 
 constexpr size_t maxGitConfigBytes = 8 << 20;
-constexpr size_t maxComplaintBytes = 1000;
+constexpr size_t maxComplaintBytes = 4000;
 
-Task<std::string> outputOfGit(ProcessPtr process, size_t maxBytes, Stop stop)
+// If git stops reading, its exit says why.
+Task<> feedGit(Descriptor pipe, std::string input, Stop stop)
+{
+    const Descriptor closing = std::move(pipe);
+    for (std::string_view rest = input; !rest.empty();) {
+        if (const ssize_t written = ::write(closing.number(), rest.data(), rest.size()); written >= 0)
+            rest.remove_prefix(size_t(written));
+        else if (errno == EAGAIN)
+            co_await untilWritable(closing.number(), stop);
+        else
+            break;
+    }
+}
+
+// What a hook leaves running would keep the pipes open.
+Task<> awaitGit(ProcessPtr process, ProcessExit *exit, Stop stop)
+{
+    *exit = co_await process->exited(stop);
+    if (exit->hasSurvivors)
+        process->terminate();
+}
+
+Task<std::string> outputOfGit(ProcessPtr process, std::string input, size_t maxBytes, Stop stop)
 {
     std::string output;
     std::string complaint;
@@ -19,20 +43,40 @@ Task<std::string> outputOfGit(ProcessPtr process, size_t maxBytes, Stop stop)
         complaint = lastBytes(complaint.append(more), maxComplaintBytes);
         return true;
     };
+    ProcessExit exit;
     std::vector<Task<>> reading;
+    reading.push_back(awaitGit(process, &exit, stop));
+    reading.push_back(feedGit(std::move(process->input), std::move(input), stop));
     reading.push_back(readPipe(process->output.number(), takeOutput, stop));
     reading.push_back(readPipe(process->errors.number(), takeComplaint, stop));
     for (const std::exception_ptr &failure : co_await allSettled(std::move(reading)))
         std::rethrow_exception(failure);
-    if ((co_await process->exited(stop)).code != 0 && output.size() <= maxBytes)
-        throw Error(Tr::tr("Git failed: %1"), trimmed(complaint));
+    if (exit.code != 0 && output.size() <= maxBytes)
+        throw Error(Tr::tr("Git failed: %1"),
+                    trimmed(complaint.empty() ? lastBytes(output, maxComplaintBytes) : complaint));
     co_return output;
 }
 
 } // namespace
 
+Task<std::string> runGit(Subprocess *subprocess, GitCommand command, Stop stop)
+{
+    command.arguments.insert(command.arguments.begin(), "git");
+    const ProcessSpec spec{command.arguments, command.folder, command.environment, !command.input.empty(),
+                           true};
+    const Timeout limit(command.timeLimit, stop);
+    try {
+        const ProcessPtr process = co_await subprocess->spawn(spec, limit.stop());
+        co_return co_await outputOfGit(process, std::move(command.input), command.maxBytes, limit.stop());
+    } catch (const Cancelled &) {
+        if (limit.hasExpired())
+            throw Error(Tr::tr("Git took too long."));
+        throw;
+    }
+}
+
 SafeGit::SafeGit(Subprocess &subprocess, Path folder, Milliseconds timeLimit)
-    : m_subprocess(subprocess)
+    : m_subprocess(&subprocess)
     , m_folder(std::move(folder))
     , m_timeLimit(timeLimit)
 {
@@ -56,18 +100,8 @@ Task<> SafeGit::disarmFilters(Stop stop)
 
 Task<std::string> SafeGit::run(std::vector<std::string> arguments, size_t maxBytes, Stop stop) const
 {
-    arguments.insert(arguments.begin(), "git");
-    const Timeout limit(m_timeLimit, stop);
-    try {
-        const ProcessPtr process = co_await m_subprocess.spawn(
-            {.arguments = arguments, .cwd = m_folder, .environment = m_environment, .pipesErrors = true},
-            limit.stop());
-        co_return co_await outputOfGit(process, maxBytes, limit.stop());
-    } catch (const Cancelled &) {
-        if (limit.hasExpired())
-            throw Error(Tr::tr("Git took too long."));
-        throw;
-    }
+    return runGit(m_subprocess, {std::move(arguments), m_folder, m_environment, {}, maxBytes, m_timeLimit},
+                  std::move(stop));
 }
 
 void SafeGit::set(std::string_view key, std::string_view value)

@@ -4,6 +4,20 @@
 
 namespace graft {
 
+struct GitCommand
+{
+    std::vector<std::string> arguments;
+    Path folder;
+    Environment environment;
+    std::string input;
+    size_t maxBytes = 0;
+    Milliseconds timeLimit{};
+};
+
+/// Runs git as the user would, with all that the repository configures. Returns more than `maxBytes` only if
+/// the rest was cut off. Throws git's complaint if it fails.
+Task<std::string> runGit(Subprocess *subprocess, GitCommand command, Stop stop);
+
 /// Git in one folder with the user's full rights, but with no hook, monitor, filter or transport, so that the
 /// repository cannot make it start a program. Commands that take a diff program or enter submodules must
 /// switch those off themselves.
@@ -16,13 +30,13 @@ public:
     /// by its name.
     Task<> disarmFilters(Stop stop);
 
-    /// Returns more than `maxBytes` only if the rest was cut off. Throws git's complaint if it fails.
+    /// Returns and throws as runGit does.
     Task<std::string> run(std::vector<std::string> arguments, size_t maxBytes, Stop stop) const;
 
 private:
     void set(std::string_view key, std::string_view value);
 
-    Subprocess &m_subprocess;
+    Subprocess *m_subprocess;
     Path m_folder;
     Milliseconds m_timeLimit;
     // With no protocol allowed, a partial clone cannot fetch what it lacks.

@@ -19,6 +19,59 @@ using DiffPaneOpened = Emit<"client/diff-pane-opened", const DiffPane *>;
 
 // It gives way by closing, whereas a page that it covers stays open.
 constexpr int overOtherPages = -20;
+// As a stretch factor, beside the 1 of a spacer.
+constexpr int allSpareRoom = 1000;
+// Unlike the lines of one view, cards cost something while they are out of sight.
+constexpr size_t maxHunkCards = 200;
+
+/// The cards are used again, so that the scrolling and the keyboard's place outlast a new diff.
+class HunkCards : public QWidget
+{
+public:
+    HunkCards() { setLayout(column({m_column, stretch})); }
+
+    void setHunks(const std::string &path, const std::vector<DiffView::Hunk> &hunks,
+                  std::vector<slot::Action> actions)
+    {
+        m_actions = std::move(actions);
+        for (; m_cards.size() > hunks.size(); m_cards.pop_back())
+            delete m_cards.back().card;
+        while (m_cards.size() < hunks.size())
+            addCard();
+        for (size_t index = 0; index < hunks.size(); ++index) {
+            m_cards[index].place->setText(Tr::tr("Hunk %1 of %2").arg(index + 1).arg(hunks.size()));
+            m_cards[index].button->setText(m_actions[index].text);
+            m_cards[index].view->setDiff(path, {hunks[index]});
+        }
+    }
+
+private:
+    struct Parts
+    {
+        Card *card;
+        Label *place;
+        Button *button;
+        DiffView *view;
+    };
+
+    void addCard()
+    {
+        const Parts parts{new Card, new Label({}, Label::Muted), new Button({}, Button::Flat), new DiffView};
+        parts.view->setMaximumLines(1000);
+        parts.view->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        parts.view->setFocusPolicy(Qt::ClickFocus);
+        parts.card->header()->addLayout(row({parts.place, stretch, parts.button}));
+        parts.card->body()->addWidget(parts.view);
+        connect(parts.button, &Button::clicked, this,
+                [this, index = m_cards.size()] { std::function(m_actions[index].run)(); });
+        m_column->addWidget(parts.card);
+        m_cards.push_back(parts);
+    }
+
+    QBoxLayout *m_column = column({}, 10);
+    std::vector<Parts> m_cards;
+    std::vector<slot::Action> m_actions;
+};
 
 } // namespace
 
@@ -35,9 +88,13 @@ public:
         auto *back = new Button(Tr::tr("Back to the chat"), Button::Flat);
         back->setIcon(themeIcon("close"));
         connect(back, &Button::clicked, this, &Page::leave);
-        setLayout(column(
-            {row({m_title, m_counts, stretch, m_buttons, back}), m_notes, {m_state, 1}, m_card, stretch}, 8,
-            {20, 10, 20, 10}));
+        setLayout(column({row({m_title, m_counts, stretch, m_buttons, back}),
+                          m_notes,
+                          {m_state, 1},
+                          m_card,
+                          {m_hunkArea, allSpareRoom},
+                          stretch},
+                         8, {20, 10, 20, 10}));
         connect(m_state, &StateView::triggered, this, &Page::load);
         connect(&pane, &DiffPane::changed, this, &Page::load);
         load();
@@ -67,6 +124,7 @@ private:
         if (std::exchange(m_key, subject.file.key) != subject.file.key) {
             m_title->setText(printable(qs(subject.file.path)));
             m_view->verticalScrollBar()->setValue(0);
+            m_hunks->setHunks({}, {}, {});
             m_line = 0;
             showState({.title = Tr::tr("Loading…")});
         }
@@ -81,10 +139,10 @@ private:
         }
         spawnFor(
             m_pane.m_ctx, m_request.get(), "diff",
-            [this, load = subject.load](Stop stop) -> Task<> {
+            [this, load = subject.load, hunkActions = subject.hunkActions](Stop stop) -> Task<> {
                 api::ChangeDetail detail = co_await load(stop);
                 throwIfStopped(stop);
-                present(std::move(detail));
+                present(std::move(detail), hunkActions ? hunkActions() : std::vector<slot::Action>());
             },
             [this](const std::string &problem) {
                 showState({"alert", Tr::tr("The diff cannot be shown"), sentenceOf(problem),
@@ -97,11 +155,12 @@ private:
         m_state->setState(state);
         m_state->show();
         m_card->hide();
+        m_hunkArea->hide();
         m_notes->hide();
         clearLayout(m_counts);
     }
 
-    void present(api::ChangeDetail detail)
+    void present(api::ChangeDetail detail, std::vector<slot::Action> hunkActions)
     {
         api::FileDiff &diff = detail.diff;
         if (diff.truncated)
@@ -112,14 +171,20 @@ private:
         std::vector<DiffView::Hunk> hunks;
         for (api::DiffHunk &hunk : diff.hunks)
             hunks.push_back({hunk.oldStart, hunk.newStart, std::move(hunk.lines)});
-        const int scrolled = m_view->verticalScrollBar()->value();
-        m_view->setDiff(diff.path, hunks);
-        m_view->verticalScrollBar()->setValue(scrolled);
+        const bool isByHunk = hunkActions.size() == hunks.size() && hunks.size() <= maxHunkCards;
+        if (isByHunk) {
+            m_hunks->setHunks(diff.path, hunks, std::move(hunkActions));
+        } else {
+            const int scrolled = m_view->verticalScrollBar()->value();
+            m_view->setDiff(diff.path, hunks);
+            m_view->verticalScrollBar()->setValue(scrolled);
+        }
         clearLayout(m_counts);
         m_counts->addWidget(lineCounts(diff.added, diff.removed));
         showText(m_notes, qs(join(detail.notes, "\n")));
         m_state->hide();
-        m_card->show();
+        m_card->setHidden(isByHunk);
+        m_hunkArea->setVisible(isByHunk);
     }
 
     DiffPane &m_pane;
@@ -130,6 +195,8 @@ private:
     StateView *m_state = new StateView({});
     Card *m_card = new Card;
     DiffView *m_view = new DiffView;
+    HunkCards *m_hunks = new HunkCards;
+    QWidget *m_hunkArea = scrolling(m_hunks);
     std::string m_key;
     int m_line = 0;
     std::unique_ptr<QObject> m_request;

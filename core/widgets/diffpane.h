@@ -19,6 +19,8 @@ public:
         std::function<Task<api::ChangeDetail>(Stop)> load;
         /// Buttons besides the one that opens the file.
         std::vector<slot::Action> actions;
+        /// Asked after each load. With one for each hunk, each hunk has a card of its own with that button.
+        std::function<std::vector<slot::Action>()> hunkActions;
     };
 
     /// `name` is its key in slot::SessionPage.

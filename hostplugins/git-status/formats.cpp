@@ -21,13 +21,20 @@ int leadingNumber(std::string_view text)
     return number;
 }
 
+// Of a range such as "-12,7 …".
+int lengthOf(std::string_view range)
+{
+    range = range.substr(0, range.find(' '));
+    return range.contains(',') ? leadingNumber(afterWords(range, 1, ',')) : 1;
+}
+
 void readHeader(api::GitStatus &status, std::string_view line)
 {
     const std::string_view value = afterWords(line, 2);
     if (line.starts_with("# branch.oid ") && value != "(initial)") {
-        status.commit = value;
+        status.head.commit = value;
     } else if (line.starts_with("# branch.head ") && value != "(detached)") {
-        status.branch = value;
+        status.head.branch = value;
     } else if (line.starts_with("# branch.upstream ")) {
         status.upstream = value;
     } else if (line.starts_with("# branch.ab ")) {
@@ -47,25 +54,32 @@ std::vector<std::string_view> recordsIn(std::string_view output, char separator)
     return records;
 }
 
-api::GitStatus parseStatus(std::string_view output, std::string_view prefix)
+std::vector<Entry> parseStatus(std::string_view output, api::GitStatus &status)
 {
-    using enum api::ChangeKind;
-    api::GitStatus status{.isRepository = true};
+    std::vector<Entry> entries;
     for (const std::string_view line : recordsIn(output, '\0')) {
-        if (line.starts_with('#')) {
+        if (line.starts_with('#'))
             readHeader(status, line);
-        } else if (line.size() > 2 && size_t(++status.files.count) <= api::maxListedChanges) {
-            const bool isUntracked = line[0] == '?';
-            const std::string_view whole = afterWords(line, isUntracked ? 1 : line[0] == 'u' ? 10 : 8);
-            const std::string path(whole.substr(whole.starts_with(prefix) ? prefix.size() : 0));
-            const std::string_view marks = isUntracked ? "A" : line.substr(2, 2);
-            status.files.listed.push_back({api::keyOf(path), path,
-                                           marks.contains('D')   ? Deleted
-                                           : marks.contains('A') ? Created
-                                                                 : Modified});
-        }
+        else if (line.starts_with("? "))
+            entries.push_back({std::string(line.substr(2)), '?'});
+        else if (line.starts_with("1 ") && line[3] != '.')
+            entries.push_back({std::string(afterWords(line, 8)), line[3]});
     }
-    return status;
+    return entries;
+}
+
+std::vector<Entry> parseRaw(std::string_view output)
+{
+    std::vector<Entry> entries;
+    const auto records = recordsIn(output, '\0');
+    for (size_t at = 0; at + 1 < records.size(); at += 2) {
+        const std::string_view line = records[at].substr(1);
+        const std::string_view object = afterWords(line, 2);
+        entries.push_back(
+            {std::string(records[at + 1]), line.back(),
+             fill("%1 %2", line.substr(0, line.find(' ')), object.substr(0, object.find(' ')))});
+    }
+    return entries;
 }
 
 void addCounts(api::ChangedFiles &files, std::string_view output)
@@ -74,11 +88,33 @@ void addCounts(api::ChangedFiles &files, std::string_view output)
     for (const std::string_view line : recordsIn(output, '\0'))
         lines[afterWords(line, 2, '\t')] = line;
     for (api::ChangedFile &file : files.listed) {
-        if (const auto line = lines.find(file.path); line != lines.end()) {
+        if (const auto line = lines.find(api::pathOf(file.key)); line != lines.end()) {
             file.added = leadingNumber(line->second);
             file.removed = leadingNumber(afterWords(line->second, 1, '\t'));
         }
     }
+}
+
+std::vector<std::string> hunkPatchesOf(std::string_view patch, bool isStaged)
+{
+    std::vector<std::string> patches;
+    std::string header;
+    for (const std::string_view line : recordsIn(patch, '\n')) {
+        if (line.starts_with("new file ") || line.starts_with("deleted file "))
+            return {};
+        if (line.starts_with("@@ ")) {
+            // Git looks for the lines from the place that they would have after all the hunks before, and
+            // could find others like them there.
+            const int start = leadingNumber(afterWords(line, isStaged ? 2 : 1));
+            patches.push_back(fill("%1@@ -%2,%3 +%2,%4 @@\n", header, start, lengthOf(afterWords(line, 1)),
+                                   lengthOf(afterWords(line, 2))));
+        } else if (!patches.empty()) {
+            patches.back().append(line) += '\n';
+        } else if (line.starts_with("diff ") || line.starts_with("--- ") || line.starts_with("+++ ")) {
+            header.append(line) += '\n';
+        }
+    }
+    return patches;
 }
 
 api::ChangeDetail parsePatch(std::string_view output)

@@ -124,7 +124,10 @@ private Q_SLOTS:
         Desktop::pick("Work in: This folder", "Worktree");
         Desktop::get("Message")->setFocus();
         Desktop::send("Draft it");
-        QVERIFY(desktop.finishes("Drafted") && Desktop::shows("graft/draft-it-"));
+        QVERIFY(desktop.finishes("Drafted"));
+        QVERIFY(eventually(
+            [&] { return desktop.session().branch().value_or("").starts_with("graft/draft-it-"); }));
+        QVERIFY(Desktop::get("Branch: " + qs(*desktop.session().branch())));
         const Path folder = desktop.session().folder();
         QVERIFY(!user.exists("draft") && user.exists(folder / "draft"));
         QCOMPARE(desktop.tree.service<SessionList>().byWorkspace().at(0).folder, user.work.string());

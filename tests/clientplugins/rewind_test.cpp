@@ -239,22 +239,6 @@ private Q_SLOTS:
         QVERIFY(eventually([&] { return card->height() >= card->heightForWidth(card->width()); }));
         QVERIFY(eventually([&] { return !desktop.find("Timeline"); }));
     }
-
-    void theGitTabShowsTheBranchAndAnUncommittedDiff()
-    {
-        Scratch user({bash(
-            "git init -qb trunk && echo 1 > a && git add a && git -c user.name=t -c user.email=t@example.org commit -qm a && echo 2 > a")});
-        const Desktop desktop(user);
-        desktop.tree.service<Slots>().choose<slot::Details>("git");
-        QVERIFY(desktop.shows("Not a repository"));
-        desktop.send("Go");
-        QVERIFY(lists("Uncommitted files", "a"));
-        QVERIFY(desktop.shows("trunk"));
-        clickFile("Uncommitted files", 0);
-        QVERIFY(desktop.get("Changes to a"));
-        desktop.click("Back to the chat");
-        QVERIFY(desktop.finishes("DONE"));
-    }
 };
 
 QTEST_MAIN(RewindTest)

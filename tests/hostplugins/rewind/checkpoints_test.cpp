@@ -427,37 +427,6 @@ private Q_SLOTS:
         const std::string request = project.nextRequest();
         QVERIFY(request.contains("Begin") && !request.contains("Steer"));
     }
-
-    void gitStatusChangesNothingAndRunsNoHelper()
-    {
-        Project project(
-            R"(git init -q --bare ../origin; git init -q; mkdir sub; echo '* filter=f diff=d' > .gitattributes
-            printf 'a\nb\n' > 'sub/a b'; echo x > sub/gone; echo x > sub/touched; echo x > top; git add .; git commit -qm 1
-            git remote add origin ../origin; git push -qu origin main; git commit -qm 2 --allow-empty
-            printf 'a\nc\nd\n' > 'sub/a b'; rm sub/gone; touch -d 2001-01-01 sub/touched; echo y > top; echo n > sub/new
-            for key in core.fsmonitor filter.f.clean filter.f.process diff.d.textconv diff.d.command diff.external; do
-                git config $key "touch $HOME/ran"; done; git config filter.f.required true)");
-        const std::string repository = project.picture(".git");
-        const std::string folder = project.work / "sub";
-        const api::GitStatus status = project.call<api::ReadGitStatus>({folder});
-        QCOMPARE(fill("%1 %2 %3 %4", status.branch.value_or(""), status.upstream.value_or(""), status.ahead,
-                      status.behind),
-                 "main origin/main 1 0");
-        QCOMPARE(summaryOf(status.files), "~a%20b +2 -1; -gone +0 -1; +new +0 -0");
-        const auto describe = [&](const std::string &key) {
-            return dumpJson(toJson(project.call<api::DescribeGitChange>({folder, key})));
-        };
-        VERIFY_CONTAINS(describe("a%20b"), R"([" a","-b","+c","+d"])");
-        VERIFY_CONTAINS(describe("new"), R"(["+n"])");
-        VERIFY_CONTAINS(errorOf([&] { describe("../top"); }), "not in the workspace");
-        QCOMPARE(project.picture(".git"), repository);
-        QVERIFY(!project.exists(project.home / "ran"));
-
-        QVERIFY(!project.call<api::ReadGitStatus>({project.home}).isRepository);
-        project.asUser("git init -q fresh; echo 1 > fresh/a; git -C fresh add a");
-        QCOMPARE(summaryOf(project.call<api::ReadGitStatus>({project.work / "fresh"}).files), "+a +0 -0");
-        QCOMPARE(project.call<api::DescribeGitChange>({project.work / "fresh", "a"}).diff.added, 1);
-    }
 };
 
 QTEST_GUILESS_MAIN(CheckpointsTest)

@@ -2,7 +2,7 @@
 
 #include "api/agents.h"
 #include "api/archive.h"
-#include "api/git.h"
+#include "api/changes.h"
 #include "api/permissions.h"
 #include "api/rewinding.h"
 #include "api/turns.h"
