@@ -2,7 +2,7 @@
 
 #include "api/models.h"
 #include "host/http.h"
-#include "kernel/events.h"
+#include "host/llm.h"
 
 // docs/models.md describes these fields, which the catalog and the user's settings share.
 namespace graft {
@@ -78,17 +78,31 @@ struct Provider
     bool custom = false;
 };
 
+/// As Llm::stream.
+using ReplySource = std::function<Task<LlmReply>(LlmRequestPtr request, DeltaSink onDelta, Stop stop)>;
+
 /// Where one request goes. The provider's rules include those of the chosen effort.
 struct Route
 {
     Provider provider;
     ModelSpec model;
+    /// Set for an OwnProvider, as Work of its plugin.
+    ReplySource stream;
 };
 
 api::ModelInfo infoOf(const ModelSpec &model);
 
 /// A request with the provider's headers and, unless it is empty, the key.
 HttpRequest requestTo(const Provider &provider, std::string url, const std::string &key);
+
+/// A provider that a plugin runs itself, on no wire. The plugin emits ProvidersChange if it changes `models`.
+struct OwnProvider
+{
+    std::string id;
+    std::string name;
+    ReplySource stream;
+    std::vector<ModelSpec> models;
+};
 
 /// The catalog, overlaid by what servers have listed, the user's settings and the environment. Whatever takes
 /// a provider's id throws LlmError if there is no such provider.
@@ -108,6 +122,9 @@ public:
     virtual ModelSpec usualSpec(const api::ModelSelection &model) = 0;
     /// Empty if it needs none. Throws LlmError if it needs one and has none.
     virtual Task<std::string> keyOf(Provider provider, Stop stop) = 0;
+
+    /// Throws if the id is taken, or is not fit for one.
+    virtual Effect add(const Context &ctx, std::shared_ptr<const OwnProvider> provider) = 0;
 
     /// The user's choice, or else the default of the first provider that is ready.
     virtual std::optional<api::ModelSelection> defaultModel() = 0;

@@ -5,6 +5,7 @@
 #include "host/planmode.h"
 #include "host/presets.h"
 #include "host/providers.h"
+#include "host/scripts.h"
 #include "host/sessionid.h"
 #include "host/subagents.h"
 #include "host/trust.h"
@@ -92,6 +93,17 @@ std::optional<RunOptions> readOptions(const Context &ctx)
     return options;
 }
 
+// A script may bring the provider.
+Task<> untilOffered(Context ctx, std::string id, Stop stop)
+{
+    auto *providers = ctx.find<Providers>();
+    auto *scripts = ctx.find<Scripts>();
+    const auto idOf = [](const Provider &provider) { return provider.spec.id; };
+    if (providers && scripts && !scripts->list().empty()
+        && std::ranges::count(providers->list(), id, idOf) == 0)
+        co_await scripts->ready(std::move(stop));
+}
+
 // Checked first, since a session keeps its model and a slip would fail every later turn too.
 bool isUsable(const Context &ctx, Providers &providers, const api::ModelSelection &model)
 {
@@ -133,6 +145,8 @@ public:
                 throw Error(Tr::tr("--allow needs the plugin approval"));
             approval->allow(m_ctx, rule);
         }
+        if (m_options.model)
+            co_await untilOffered(m_ctx, m_options.model->provider, stop);
         if (auto *providers = m_ctx.find<Providers>();
             providers && m_options.model && !isUsable(m_ctx, *providers, *m_options.model))
             co_return usageExitCode;

@@ -5,6 +5,7 @@
 #include "host/steps.h"
 #include "host/systemprompt.h"
 #include "kernel/plugin.h"
+#include "kernel/registry.h"
 #include "listing.h"
 #include "loader/launch.h"
 
@@ -37,6 +38,20 @@ std::string credentialOf(const std::string &id)
 LlmError unusable(std::string message)
 {
     return LlmError({std::move(message), api::FailureCode::NoModel});
+}
+
+using OwnProviders = Registry<std::shared_ptr<const OwnProvider>>;
+
+Task<LlmReply> streamOwn(OwnProviders::EntryPtr entry, LlmRequestPtr request, DeltaSink onDelta, Stop stop)
+{
+    const Work work(entry->owner, "llm/stream", stop);
+    co_return co_await entry->value->stream(std::move(request), std::move(onDelta), work.stop());
+}
+
+ModelSpec modelOf(const OwnProvider &provider, const std::string &id)
+{
+    const auto found = std::ranges::find(provider.models, id, &ModelSpec::id);
+    return found == provider.models.end() ? ModelSpec{id, id} : *found;
 }
 
 class Directory final : public Providers
@@ -78,6 +93,8 @@ public:
     {
         const Json own = ownEntry(model.provider);
         Route route{resolve(model.provider, own)};
+        if (const auto entry = ofPlugin(model.provider))
+            return {route.provider, modelOf(*entry->value, model.model), std::bind_front(streamOwn, entry)};
         route.model = m_catalog.model(route.provider.spec, own, model.model);
         try {
             m_catalog.applyEffort(route.provider.spec.request, route.model, model.effort);
@@ -108,6 +125,16 @@ public:
                                   spec.baseUrl)
                            : fill(Tr::tr("%1 has no key for %2. Set %3, or enter one in the model settings."),
                                   spec.name, spec.baseUrl, spec.keyVariable));
+    }
+
+    Effect add(const Context &ctx, std::shared_ptr<const OwnProvider> provider) override
+    {
+        const std::string id = provider->id;
+        if (std::ranges::count(ids(), id) > 0)
+            throw Error(Tr::tr("there is already a provider \"%1\""), id);
+        // It checks the id's form.
+        m_catalog.spec(id, {});
+        return m_ofPlugins.add(ctx, id, std::move(provider));
     }
 
     std::optional<api::ModelSelection> defaultModel() override
@@ -275,11 +302,24 @@ private:
             if (!m_catalog.has(id))
                 ids.push_back(id);
         }
+        for (const auto &entry : m_ofPlugins.list()) {
+            if (ofPlugin(entry->name))
+                ids.push_back(entry->name);
+        }
         return ids;
+    }
+
+    // One that the user adds later takes the id.
+    OwnProviders::EntryPtr ofPlugin(const std::string &id)
+    {
+        const auto entry = m_ofPlugins.find(id);
+        return entry && ownEntry(id).is_null() ? entry : nullptr;
     }
 
     Provider resolve(const std::string &id, const Json &own)
     {
+        if (const auto entry = own.is_null() ? m_ofPlugins.find(id) : nullptr)
+            return {{.id = id, .name = entry->value->name, .wire = "plugin"}, KeySource::NotNeeded, true};
         Provider provider{.custom = !m_catalog.has(id)};
         if (provider.custom && own.is_null())
             throw unusable(
@@ -353,7 +393,9 @@ private:
         const ProviderSpec &spec = provider.spec;
         api::ProviderInfo info{spec.id,      spec.name,      spec.baseUrl,
                                provider.key, provider.ready, provider.custom};
-        for (const ModelSpec &model : m_catalog.models(spec, ownEntry(spec.id), listed))
+        const auto entry = ofPlugin(spec.id);
+        for (const ModelSpec &model :
+             entry ? entry->value->models : m_catalog.models(spec, ownEntry(spec.id), listed))
             info.models.push_back(infoOf(model));
         if (spec.pulls)
             info.suggestedPull = spec.defaultModel;
@@ -382,6 +424,7 @@ private:
     Credentials &m_credentials;
     Http &m_http;
     Catalog m_catalog;
+    OwnProviders m_ofPlugins{"provider", [this] { m_ctx.emit<ProvidersChange>(); }};
     std::vector<std::string> m_problems;
     std::set<std::string> m_warnings;
     std::set<std::pair<std::string, std::string>> m_usedModels;

@@ -109,6 +109,8 @@ private:
     Task<LlmReply> attempt(LlmRequestPtr request, DeltaSink onDelta, Stop stop)
     {
         const Route route = m_providers.route(request->model);
+        if (route.stream)
+            co_return co_await route.stream(request, std::move(onDelta), stop);
         const Provider &provider = route.provider;
         const auto wire = wireOf(provider);
         const Work work(wire->owner, "llm/stream", stop);

@@ -11,7 +11,7 @@ import { loadRows } from './rows.js'
 
 // DeepSeek Harness has events that begin like this. Those that no service here forwards would never come.
 const unsent = [
-  'agent/', 'agent-loop/', 'agent-preset/', 'approval/', 'authorization/', 'commands/change', 'cordis/', 'domain/',
+  'agent/', 'agent-loop/', 'agent-preset/', 'approval/', 'authorization/', 'commands/change', 'cordis/',
   'fs/', 'goal/', 'llm/', 'session/', 'session-telemetry/', 'skills/change', 'subagent/', 'system-prompt/', 'tools/',
   'webserver/', 'workflow/',
 ]

@@ -8,7 +8,8 @@ import { bytesOf, keepImage } from './images.js'
  * @returns {any[]}
  */
 export function contentToDsh(blocks) {
-  return blocks.map(({ replay: _, ...block }) => {
+  return blocks.map(({ ...block }) => {
+    delete block.replay
     if (block.type === 'image') return { type: 'image', attachment: keepImage(block) }
     return block.type === 'tool-result' ? { ...block, content: contentToDsh(block.content) } : block
   })
@@ -22,7 +23,8 @@ export function contentFromDsh(blocks) {
   if (typeof blocks === 'string') return [{ type: 'text', text: blocks }]
   return blocks.map((block) => {
     if (block.type === 'image' && block.attachment) {
-      return { type: 'image', mediaType: block.attachment.mediaType, data: bytesOf(block.attachment).toString('base64') }
+      const data = bytesOf(block.attachment).toString('base64')
+      return { type: 'image', mediaType: block.attachment.mediaType, data }
     }
     return block.type === 'tool-result' ? { ...block, content: contentFromDsh(block.content) } : block
   })

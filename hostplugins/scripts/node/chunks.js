@@ -1,0 +1,131 @@
+// Converts between DSH's requests and streams of chunks, and the forms of script-service-llm/exchange.h.
+import { messageOf } from './link.js'
+import { contentFromDsh, contentToDsh, messageFromDsh, messageToDsh, schemaFromDsh, schemaToDsh } from './messages.js'
+
+/** @typedef {import('@deepseek-ai/dsh-llm').GenerateOptions} Options */
+
+// Graft's code for a failure, and DSH's. The first that fits is taken.
+const failureCodes = [
+  ['unknown', 'UNKNOWN'], ['no-model', 'NO_ADAPTER'], ['auth', 'AUTH'], ['auth', 'MISSING_CREDENTIAL'],
+  ['auth', 'INVALID_CREDENTIAL'], ['quota', 'QUOTA'], ['rate-limit', 'RATE_LIMIT'], ['server', 'SERVER'],
+  ['network', 'TRANSPORT'], ['network', 'TIMEOUT'], ['context-overflow', 'CONTEXT_WINDOW_EXCEEDED'],
+  ['invalid-request', 'INVALID_REQUEST'], ['empty-reply', 'EMPTY_RESPONSE'],
+]
+
+/** @param {Options} options */
+export function requestFromDsh({ provider, model, reasoningEffort: effort, messages, system, tools = [], ...rest }) {
+  const fromSystem = contentFromDsh(messages.filter(({ role }) => role === 'system').flatMap(one => one.content))
+  const parts = [system, ...fromSystem.map(block => block.text)]
+  return {
+    model: { provider, model, effort },
+    prefix: { system: parts.filter(Boolean).join('\n\n'), tools: tools.map(schemaFromDsh) },
+    messages: messages.filter(({ role }) => role !== 'system').map(messageFromDsh),
+    maxTokens: rest.maxTokens,
+    sessionId: rest.sessionId,
+  }
+}
+
+/**
+ * An adapter gets back what it gave with a reply, unless the reply has lost a block since.
+ * @param {any} message
+ * @param {string} provider
+ */
+function withReplayState(message, provider) {
+  const converted = messageToDsh(message)
+  const kept = message.content.find((/** @type {any} */ block) => block.replay?.replayState)?.replay
+  if (message.source.provider !== provider || kept?.blocks !== message.content.length) return converted
+  return { ...converted, source: { ...converted.source, replayState: kept.replayState } }
+}
+
+/**
+ * @param {any} request
+ * @param {AbortSignal} signal
+ * @returns {Options}
+ */
+export function requestToDsh({ model: { provider, model, effort }, prefix, messages, maxTokens, sessionId }, signal) {
+  return {
+    provider,
+    model,
+    messages: messages.map((/** @type {unknown} */ message) => withReplayState(message, provider)),
+    signal,
+    ...effort && { reasoningEffort: effort },
+    ...prefix.system && { system: prefix.system },
+    ...prefix.tools.length > 0 && { tools: prefix.tools.map(schemaToDsh) },
+    ...maxTokens && { maxTokens },
+    ...sessionId && { sessionId },
+  }
+}
+
+/**
+ * @param {any} error
+ * @param {AbortSignal} [signal]
+ */
+export function failureChunk(error, signal) {
+  const code = signal?.aborted ? 'ABORTED' : typeof error?.code === 'string' ? error.code : 'UNKNOWN'
+  const failure = error?.failure ?? { message: messageOf(error), code }
+  return { type: 'finish', reason: { kind: signal?.aborted ? 'aborted' : 'error', failure } }
+}
+
+/**
+ * @param {AsyncIterable<any> | any[]} items text as it comes, if any does, and then the reply
+ * @returns {AsyncGenerator<any>}
+ */
+export async function* chunksOf(items) {
+  let index = -1
+  /** @type {{ type: string, text: string } | undefined} */
+  let open
+  for await (const { kind, text, reply } of items) {
+    if (open && (reply || open.type !== kind)) yield { type: 'block-end', index, block: open }
+    if (reply) return yield* endOf(reply, index + 1)
+    if (!open || open.type !== kind) {
+      open = { type: kind, text: '' }
+      yield { type: 'block-start', index: ++index, blockType: kind }
+    }
+    open.text += text
+    yield { type: `${kind}-delta`, index, text }
+  }
+}
+
+/**
+ * @param {any} reply
+ * @param {number} streamed how many blocks have been, which are all that have text
+ */
+function* endOf({ content, usage, finish, failure }, streamed) {
+  const blocks = contentToDsh(content).filter(block => streamed === 0 || block.type === 'tool-call')
+  for (const [place, block] of blocks.entries()) {
+    const index = streamed + place
+    yield { type: 'block-start', index, blockType: block.type }
+    yield block.type === 'tool-call'
+      ? { type: 'tool-call-delta', index, id: block.id, name: block.name, argumentsDelta: block.arguments }
+      : { type: `${block.type}-delta`, index, text: block.text }
+    yield { type: 'block-end', index, block }
+  }
+  if (usage) yield { type: 'usage', usage }
+  const code = failureCodes.find(([own]) => own === failure?.code)?.[1] ?? 'INVALID_REQUEST'
+  yield { type: 'finish', reason: failure ? { kind: 'error', failure: { ...failure, code } } : { kind: finish } }
+}
+
+/**
+ * @param {AsyncIterable<any>} chunks
+ * @param {(chunk: any) => void} see
+ */
+export async function replyOf(chunks, see) {
+  const assembler = new (await import('@deepseek-ai/dsh-llm')).BlockAssembler()
+  let last
+  for await (last of chunks) {
+    see(last)
+    assembler.push(last)
+    if (last.type === 'finish') break
+  }
+  if (last?.type !== 'finish') return {}
+  const { reason: { kind, failure }, replayState } = last
+  if (failure) {
+    const code = failureCodes.find(([, theirs]) => theirs === failure.code)?.[0]
+    const providerRetryAfterMs = failure.providerRetryAfterMs && Math.ceil(failure.providerRetryAfterMs)
+    return { failure: { ...failure, code, providerRetryAfterMs } }
+  }
+  const content = contentFromDsh(assembler.blocks())
+  const bearer = replayState ? content.findIndex(({ type }) => type === 'reasoning' || type === 'tool-call') : -1
+  if (bearer >= 0) content[bearer] = { ...content[bearer], replay: { replayState, blocks: content.length } }
+  return { content, usage: assembler.usage, finish: kind === 'max-tokens' ? kind : 'stop' }
+}
