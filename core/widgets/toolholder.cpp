@@ -1,5 +1,6 @@
 #include "toolholder.h"
 
+#include "api/presented.h"
 #include "callcard.h"
 #include "layouts.h"
 #include "resultslots.h"
@@ -12,9 +13,10 @@ class PlainCard : public CallCard
 public:
     void present(const ToolUse &use) override
     {
-        setHeading(qs(use.name), use.arguments);
+        const auto [title, text] = use.report<api::Presented>().value_or(api::Presented()).presented;
+        setHeading(qs(use.name), title.empty() ? use.arguments : title);
         setOutcome(use);
-        setOutput(use.isOver() ? use.result : use.output);
+        setOutput(use.isOver() ? text.value_or(use.result) : use.output);
     }
 };
 

@@ -1,8 +1,10 @@
 #include "api/acpagents.h"
+#include "api/presented.h"
 #include "host/hookpoints.h"
 #include "host/steps.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
+#include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
 #include "replydraft.h"
 
@@ -52,7 +54,8 @@ public:
             m_session.append(api::StepEnd{m_step.turn, m_step.number});
 
             throwIfStopped(stop);
-            if (m_step.agent->claimMessages() || !calls.empty())
+            const bool isDone = std::exchange(m_isConcluded, false) || calls.empty();
+            if (m_step.agent->claimMessages() || !isDone)
                 continue;
             co_await m_ctx.parallel<AgentTurnStopping>(m_step.agent, stop);
             if (!m_step.agent->claimMessages())
@@ -151,6 +154,7 @@ private:
 
     void logResult(std::string callId, ToolResult result)
     {
+        m_isConcluded |= !result.isError && valueAt(result.meta, {api::concludesTurnKey}) == true;
         m_session.dropDrafts();
         m_session.append(api::ToolResult{
             m_step.turn, m_step.number,
@@ -164,6 +168,7 @@ private:
     Tools &m_tools;
     Session &m_session;
     Step m_step;
+    bool m_isConcluded = false;
     std::string m_system;
     std::shared_ptr<const api::RequestPrefix> m_prefix;
 };

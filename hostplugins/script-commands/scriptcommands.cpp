@@ -1,6 +1,6 @@
 #include "host/commands.h"
-#include "host/scriptbridge.h"
 #include "host/scripts.h"
+#include "host/scriptservice.h"
 #include "kernel/registry.h"
 
 // Offers `commands` to scripts.
@@ -32,7 +32,10 @@ void apply(Context ctx, ScriptBridges &bridges, Scripts &scripts, Commands &comm
             found.push_back(entry->value);
         co_return found;
     });
-    bridges.offer(ctx, "commands");
+    ScriptOffer offer(ctx, "commands");
+    offer.hasModule();
+    offer.unsupported({"list", "find", "execute"});
+    offer.publish();
 }
 
 } // namespace

@@ -1,5 +1,5 @@
-#include "host/scriptbridge.h"
 #include "host/scripts.h"
+#include "host/scriptservice.h"
 #include "remote/remote.h"
 
 // Offers `credentials` to scripts, each of which has only the names that it is granted.
@@ -59,7 +59,10 @@ void apply(Context ctx, ScriptBridges &bridges, Scripts &scripts, Credentials &c
                 scripts.restart(status.package);
         }
     });
-    bridges.offer(ctx, "credentials");
+    ScriptOffer offer(ctx, "credentials");
+    offer.hasModule();
+    offer.unsupported({"readRecord", "describeRecord", "listRecords", "modifyRecord", "deleteRecord"});
+    offer.publish();
 }
 
 } // namespace

@@ -1,4 +1,5 @@
-#include "host/scriptbridge.h"
+#include "host/scriptservice.h"
+#include "host/secrets.h"
 #include "host/systemprompt.h"
 #include "kernel/plugin.h"
 
@@ -29,7 +30,7 @@ Task<std::string> textOf(ScriptObject object, std::string name, AgentPtr agent, 
     co_return {};
 }
 
-void apply(Context ctx, ScriptBridges &bridges, SystemPrompt &prompt)
+void apply(Context ctx, ScriptBridges &bridges, SystemPrompt &prompt, Agents &agents)
 {
     bridges.accept(
         ctx, "prompt section", [&](const ScriptObject &object, const Json &params) -> ScriptRegistration {
@@ -37,7 +38,16 @@ void apply(Context ctx, ScriptBridges &bridges, SystemPrompt &prompt)
             return {{prompt.section(object.ctx, {name, order, std::bind_front(textOf, object, name)})},
                     {{api::Contribution::Kind::Prompt, name}}};
         });
-    bridges.offer(ctx, "systemPrompt");
+    // The prompt holds the user's instruction files.
+    bridges.handle(ctx, "prompt/assemble", [&, ctx](ScriptPtr script, Json params, Stop stop) -> Task<Json> {
+        requireGrants(*script, {.sessions = true}, "systemPrompt.assemble");
+        const AgentPtr agent = co_await agents.open(fromJson<std::string>(params), {}, stop);
+        co_return withoutSecrets(ctx, co_await prompt.assemble(agent, stop));
+    });
+    ScriptOffer offer(ctx, "systemPrompt");
+    offer.hasModule();
+    offer.unsupported({"tools", "suppressRuntimeContext"});
+    offer.publish();
 }
 
 } // namespace

@@ -1,6 +1,6 @@
-#include "host/scriptbridge.h"
-#include "host/settings.h"
+#include "host/scripts.h"
 #include "kernel/plugin.h"
+#include "rowconfigs.h"
 
 // Offers `settings` to scripts. A namespace is a section of its package's own, so no script reaches
 // another's.
@@ -13,11 +13,6 @@ struct Namespace
     Json schema;
     Json values;
 };
-
-std::string sectionOf(const Script &script, const std::string &name)
-{
-    return fill("%1 (%2)", name, script.package());
-}
 
 Task<> checkWithScript(ScriptObject object, Json values, Stop stop)
 {
@@ -48,12 +43,7 @@ ScriptRegistration declare(Settings &settings, const ScriptObject &object, const
 Task<> save(Settings *settings, std::string section, Namespace written, Stop stop)
 {
     const Json before = co_await settings->reveal(section, stop);
-    const Json defaults = schema::withDefaults(written.schema, {});
-    Json chosen = Json::object();
-    for (const auto &[key, value] : written.values.items()) {
-        if (value != valueAt(defaults, {key}))
-            chosen[key] = value;
-    }
+    const Json chosen = withoutDefaults(written.schema, written.values);
     co_await settings->set({section}, chosen, stop);
     for (JsonPath path : schema::secretsOf(written.schema)) {
         if (valueAt(before, path).is_null() || !valueAt(chosen, path).is_null())
@@ -63,8 +53,9 @@ Task<> save(Settings *settings, std::string section, Namespace written, Stop sto
     }
 }
 
-void apply(Context ctx, ScriptBridges &bridges, Settings &settings)
+void apply(Context ctx, ScriptBridges &bridges, Settings &settings, Scripts &)
 {
+    offerRowConfigs(ctx);
     bridges.accept(ctx, "settings", std::bind_front(declare, std::ref(settings)));
     bridges.handle(ctx, "settings/read", [&](ScriptPtr script, Json params, Stop stop) -> Task<Json> {
         if (script->isTrial())

@@ -34,13 +34,13 @@ ToolResult resultFrom(const Json &json, ToolResult original, const ScriptObject 
 {
     auto answer = fromJson<Answer>(json);
     if (answer.content) {
-        // A provider that refuses a block would refuse every later request, so only text may be new.
+        // A provider that refuses a block would refuse every later request, so only text may be new here.
         const Json known = toJson(original.content);
         for (api::ResultBlock &block : *answer.content) {
             if (!std::holds_alternative<api::TextBlock>(block)
                 && std::count(known.begin(), known.end(), toJson(block)) == 0)
                 block = api::TextBlock{
-                    "[A block that is not text was left out: a script plugin can give only text.]"};
+                    "[A block that is not text was left out: Graft cannot take it from a script plugin.]"};
         }
         original.content = std::move(*answer.content);
         // What a listener has taken out of the text must not reach code as data.

@@ -13,6 +13,7 @@ constexpr Milliseconds longestExcuse(600'000);
 constexpr Milliseconds floodWindow(10'000);
 constexpr size_t floodBytes = 8 << 20;
 constexpr size_t maxRegistrations = 1000;
+constexpr size_t maxMissing = 50;
 constexpr int maxAttemptsPerCheck = 200;
 constexpr int checksPerLimit = 5;
 // With the default limit, a minute.
@@ -207,6 +208,7 @@ Task<std::vector<ScriptProcess::Outcome>> ScriptProcess::load(Rows rows, Stop st
     for (const auto &[key, loading] : m_rows) {
         Json &row = params["rows"].emplace_back(expressionsOf(loading.row));
         row["key"] = key;
+        row["id"] = loading.row.id;
         row["isClient"] = loading.isClient;
         row["entry"] = loading.row.module.value_or(Module()).entry;
     }
@@ -246,6 +248,8 @@ std::vector<api::Contribution> ScriptProcess::contributions(std::optional<int> k
         if (registered.registration.contribution && key.value_or(registered.key) == registered.key)
             found.push_back(*registered.registration.contribution);
     }
+    for (const std::string &name : m_missing)
+        found.push_back({api::Contribution::Kind::Missing, name});
     return found;
 }
 
@@ -320,6 +324,9 @@ void ScriptProcess::hear(const std::string &method, const Json &params)
         withdraw(params.get<int64_t>());
     } else if (method == "uses") {
         noteUse(params.get<std::string>());
+    } else if (method == "lacks" && m_missing.size() < maxMissing) {
+        if (m_missing.insert(withoutControls(std::string(firstBytes(params.get<std::string>(), 100)))).second)
+            m_changed();
     } else if (method == "asleep") {
         m_isAsleep = params == true;
         m_progress.notifyAll();

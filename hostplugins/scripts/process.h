@@ -94,6 +94,7 @@ private:
     Rows m_rows;
     api::Grants m_implied;
     std::map<int64_t, Registered> m_registered;
+    std::set<std::string> m_missing;
 
     std::stop_source m_ending;
     std::exception_ptr m_fault;

@@ -35,6 +35,7 @@ export function proxyOf(service) {
 
 /** @param {string} what a member or an option that DSH has */
 export function unsupported(what) {
+  notify('lacks', what)
   return Object.assign(new Error(`Graft does not offer ${what} to script plugins`), { code: 'UNSUPPORTED' })
 }
 

@@ -5,7 +5,7 @@ import { forwarded, register } from './host.js'
 import { link, listen, methods, notify } from './link.js'
 import { reportAttempts } from './attempts.js'
 import { evaluateRow } from './expressions.js'
-import { offerServices } from './proxies.js'
+import { offerServices, reportAbsent } from './proxies.js'
 import { makeRoot } from './root.js'
 import { loadRows } from './rows.js'
 
@@ -33,6 +33,7 @@ root.on('internal/listener', function (name, listener) {
   const adapt = forwarded[name]
   if (adapt) return register(this, name, {}, { listen: (argument, call) => adapt(listener, argument, call) })
   if (unsent.some(start => String(name).startsWith(start))) {
+    notify('lacks', String(name))
     throw new Error(`Graft does not send ${name} to script plugins`)
   }
 })
@@ -41,7 +42,9 @@ root.on('internal/listener', function (name, listener) {
 let offered
 methods.load = async (params) => {
   await (offered ??= offerServices(root, params))
-  return loadRows(root, params)
+  const outcomes = await loadRows(root, params)
+  reportAbsent(outcomes.flatMap(outcome => outcome.missingServices))
+  return outcomes
 }
 
 methods.evaluate = row => evaluateRow(root, row)

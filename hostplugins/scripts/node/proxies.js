@@ -57,6 +57,35 @@ async function serviceOf({ name, hasModule, members, events }) {
 }
 
 /**
+ * The services that plugins have asked for since the last report, each with the root in which they did.
+ * @type {Map<string, import('./host.js').Context>}
+ */
+const unreported = new Map()
+let hasLoaded = false
+
+/**
+ * Tells the host which of the services that plugins can do without are not there.
+ * @param {string[]} required those that a row has failed for, which the host knows
+ */
+export function reportAbsent(required = []) {
+  hasLoaded = true
+  for (const [name, root] of unreported) {
+    if (!required.includes(name) && root.get(name, false) === undefined) notify('lacks', name)
+  }
+  unreported.clear()
+}
+
+/**
+ * @param {import('./host.js').Context} ctx
+ * @param {string} name
+ */
+function noteUse(ctx, name) {
+  notify('uses', name)
+  unreported.set(name, ctx.root)
+  if (hasLoaded) setImmediate(() => reportAbsent())
+}
+
+/**
  * Tells the host which services the plugins use, so that an install can ask for their grants. A plugin that only
  * looks for one that is not granted finds none, as it would in a DSH without it.
  * @param {import('./host.js').Context} root
@@ -69,7 +98,7 @@ function watchUse(root, withheld) {
     if (!Reflect.get(fiber.parent, rowKey)) return
     for (const name of Object.keys(fiber.inject).filter(name => !injected.has(name))) {
       injected.add(name)
-      notify('uses', name)
+      noteUse(fiber.parent, name)
     }
   }, { global: true })
 
@@ -77,7 +106,7 @@ function watchUse(root, withheld) {
   const { get } = reflection
   reflection.get = function (/** @type {string} */ name, /** @type {boolean} */ strict) {
     if (!this.ctx[rowKey] || injected.has(name)) return get.call(this, name, strict)
-    if (!sought.has(name)) notify('uses', name)
+    if (!sought.has(name)) noteUse(this.ctx, name)
     sought.add(name)
     return withheld.includes(name) ? undefined : get.call(this, name, strict)
   }

@@ -9,15 +9,18 @@ import { evaluateRow } from './expressions.js'
 import { rowKey } from './host.js'
 import { explain } from './place.js'
 import { resolve } from './resolve.js'
+import { withSavedConfig } from './rowconfig.js'
 
 /**
  * @typedef {import('./host.js').Context} Context
- * @typedef {{ key: number, isClient: boolean, entry: string, config: unknown, disabledIf: string }} Row
+ * @typedef {{ key: number, id: string, isClient: boolean, entry: string, config: unknown, disabledIf: string }} Row
  * @typedef {{ package: string, root: string, rows: Row[] }} Wanted
  */
 
 /** @type {Map<number, import('@deepseek-ai/cordis').Fiber | undefined>} */
 const fibers = new Map()
+/** @type {Map<number, (() => void) | undefined>} */
+const forms = new Map()
 let hasHook = false
 
 /**
@@ -55,8 +58,11 @@ async function mount(root, row, wanted) {
     hasHook = true
   }
   const exported = await import((row.isClient ? `graft-instance:${row.key}:` : '') + specifierOf(row.entry, wanted))
-  const plugin = exported.default ?? exported
-  fibers.set(row.key, ctx.plugin(plugin.__esModule ? plugin.default ?? plugin : plugin, config ?? undefined).ctx.fiber)
+  const main = exported.default ?? exported
+  const plugin = main.__esModule ? main.default ?? main : main
+  const { config: whole, withdraw } = await withSavedConfig(ctx, row.id, plugin.Config, config)
+  forms.set(row.key, withdraw)
+  fibers.set(row.key, ctx.plugin(plugin, whole ?? undefined).ctx.fiber)
 }
 
 /** @param {Context} root */
@@ -78,6 +84,8 @@ async function settle(root) {
 async function unmount(key) {
   const fiber = fibers.get(key)
   fibers.delete(key)
+  forms.get(key)?.()
+  forms.delete(key)
   await fiber?.dispose()
 }
 

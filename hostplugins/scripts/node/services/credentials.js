@@ -4,7 +4,10 @@ import { ask } from '../host.js'
 /** @type {(ctx: import('../host.js').Context, name: string, value: string) => Promise<void>} */
 async function write(ctx, name, value) {
   await ask('credentials/write', { name, value })
-  await ctx.events.parallel('credentials/reference-updated', name).catch(console.error)
+  // DSH renamed it in 0.1.1.
+  for (const event of ['credentials/updated', 'credentials/reference-updated']) {
+    await ctx.events.parallel(event, name).catch(console.error)
+  }
 }
 
 export default class Credentials extends Service {

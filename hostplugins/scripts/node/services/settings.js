@@ -2,6 +2,7 @@
 import { SettingsProvider } from '@deepseek-ai/dsh-settings'
 import { ask, askNow, register } from '../host.js'
 import { jsonSchemaOf } from '../jsonschema.js'
+import { dropFormsWithin } from '../rowconfig.js'
 
 /** @type {Record<string, unknown>} */
 const stored = {}
@@ -37,6 +38,7 @@ export default class Settings extends SettingsProvider {
     })
     try {
       schemas.set(name, form)
+      dropFormsWithin(form.properties ?? {})
       take(askNow('settings/read', { name }))
       return super.register(name, schema, options)
     } catch (error) {

@@ -1,5 +1,5 @@
 import { Service } from '@deepseek-ai/cordis'
-import { ask, register } from '../host.js'
+import { ask, register, unsupported } from '../host.js'
 
 /** @import { SkillProvider, SkillProviderControl, SkillRegistration } from '@deepseek-ai/dsh-skill' */
 
@@ -10,6 +10,26 @@ function forHost({ name, description, whenToUse, invocation, content, resourceBa
   return { info, body: content, folder: resourceBase?.kind === 'directory' ? resourceBase.path : undefined }
 }
 
+/**
+ * The ways to list the package's own skills.
+ * @type {Set<(options: import('@deepseek-ai/dsh-skill').SkillLookupOptions) => Promise<SkillRegistration[]>>}
+ */
+const sources = new Set()
+
+/**
+ * @param {import('../host.js').Context} ctx
+ * @param {string} kind
+ * @param {unknown} params
+ * @param {Parameters<typeof sources.add>[0]} source
+ */
+function offer(ctx, kind, params, source) {
+  return ctx.effect(function* () {
+    yield register(ctx, kind, params, { list: async (cwd, { signal }) => (await source({ cwd, signal })).map(forHost) })
+    sources.add(source)
+    yield () => void sources.delete(source)
+  })
+}
+
 export default class Skills extends Service {
   /** @param {import('../host.js').Context} ctx */
   constructor(ctx) {
@@ -18,8 +38,7 @@ export default class Skills extends Service {
 
   /** @param {SkillRegistration} skill */
   register(skill) {
-    const listed = [forHost(skill)]
-    return register(this.ctx, 'skill', listed[0].info, { list: () => listed })
+    return offer(this.ctx, 'skill', forHost(skill).info, async () => [skill])
   }
 
   /**
@@ -32,13 +51,11 @@ export default class Skills extends Service {
       const lifetime = new AbortController()
       yield () => lifetime.abort()
       const provider = create({ signal: lifetime.signal, invalidate() {} })
-      yield register(ctx, 'skill provider', { name: provider.name }, {
-        async list(cwd, { signal }) {
-          const found = await provider.list({ cwd, signal })
-          const candidates = [...'candidates' in found ? found.candidates : found].sort((a, b) => a.rank - b.rank)
-          const skills = await Promise.all(candidates.map(candidate => provider.get(candidate, { cwd, signal })))
-          return skills.flatMap(skill => skill ? forHost(skill) : [])
-        },
+      yield offer(ctx, 'skill provider', { name: provider.name }, async (options) => {
+        const found = await provider.list(options)
+        const candidates = [...'candidates' in found ? found.candidates : found].sort((a, b) => a.rank - b.rank)
+        const skills = await Promise.all(candidates.map(candidate => provider.get(candidate, options)))
+        return skills.flatMap(skill => skill ?? [])
       })
     })
   }
@@ -48,6 +65,17 @@ export default class Skills extends Service {
     const skills = await ask('skills/list')
     return skills.map(({ name, description, modelInvocable, userInvocable }) => (
       { name, description, invocation: { modelInvocable, userInvocable }, source: 'custom', provider: 'graft' }))
+  }
+
+  /**
+   * The text of another's skill is the user's file.
+   * @param {string} name
+   */
+  async get(name, options = {}) {
+    const own = (await Promise.all([...sources].map(source => source(options)))).flat()
+    const skill = own.find(one => one.name === name)
+    if (skill) return { invocation: { modelInvocable: true, userInvocable: true }, provider: 'runtime', ...skill }
+    if ((await this.list()).some(one => one.name === name)) throw unsupported('skills.get of another plugin\'s skill')
   }
 
   async snapshot() {

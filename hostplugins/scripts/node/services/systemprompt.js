@@ -1,8 +1,11 @@
 import { Service } from '@deepseek-ai/cordis'
-import { agentOf, register } from '../host.js'
+import { agentOf, ask, askNow, register, unsupported } from '../host.js'
+import { schemaToDsh } from '../messages.js'
 
 /** @type {Map<string, (context: any) => string | undefined>} */
 const variables = new Map([['cwd', context => context.agent.session.header.cwd]])
+
+const orderOfContexts = 10_000
 
 export default class SystemPrompt extends Service {
   /** @param {import('../host.js').Context} ctx */
@@ -26,6 +29,25 @@ export default class SystemPrompt extends Service {
         })
       },
     })
+  }
+
+  /**
+   * Graft asks for every section anew at each turn, so a context is one that comes after the others.
+   * @param {import('@deepseek-ai/dsh-system-prompt').PromptContext} context
+   */
+  context({ name, order = 0, text }) {
+    return this.section({ name, order: orderOfContexts + order, text })
+  }
+
+  /**
+   * The whole prompt is one section, whose text is a variable so that rendering leaves it as it is.
+   * @param {{ agent?: any, scope?: any, signal?: AbortSignal }} [context]
+   */
+  async assemble({ agent, scope = agent, signal } = {}) {
+    if (!scope?.id) throw unsupported('systemPrompt.assemble without an agent')
+    const prompt = await ask('prompt/assemble', scope.id, signal)
+    const tools = askNow('tools/schemas').map(schemaToDsh)
+    return { sections: [{ name: 'graft', text: '{{prompt}}' }], contexts: [], tools, variables: { prompt } }
   }
 
   /**
