@@ -8,7 +8,7 @@ InstallBar::InstallBar(const Context &ctx, PluginList &list)
     : m_list(list)
 {
     m_source->setAccessibleName(Tr::tr("Plugin to install"));
-    m_source->setPlaceholderText(Tr::tr("Package name, git URL or path; or drop a file or folder here"));
+    m_source->setPlaceholderText(Tr::tr("Package name, NAME@MARKET, git URL or path; or drop one here"));
     m_link->setToolTip(Tr::tr("For a plugin that you are writing: it reloads when its files change."));
     m_meter->setAccessibleName(Tr::tr("Progress of the install"));
     auto *file = new Button(Tr::tr("From a file…"), Button::Flat);

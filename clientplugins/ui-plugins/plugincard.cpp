@@ -17,6 +17,8 @@ std::pair<QString, Ink> statusOf(const PluginState &state)
     const bool isRunning = state.script && state.script->state == api::ScriptStatus::State::Running;
     if (state.package && !state.package->problem.empty() && !isRunning)
         return {Tr::tr("Broken"), Ink::Error};
+    if (state.package && !state.package->failedParts.empty())
+        return {Tr::tr("A part has failed"), Ink::Warning};
     if (!state.script)
         return {Tr::tr("Enabled"), Ink::Muted};
     switch (state.script->state) {
@@ -32,6 +34,20 @@ std::pair<QString, Ink> statusOf(const PluginState &state)
         return {Tr::tr("Needs Node.js"), Ink::Warning};
     }
     return {};
+}
+
+QString originOf(const api::PackageInfo &package)
+{
+    if (!package.review.foreign)
+        return {};
+    const auto &[format, parts, leftOut, options] = *package.review.foreign;
+    const int on = int(std::ranges::count_if(parts, [&](const api::PackagePart &part) {
+        return std::ranges::count(package.disabledParts, part.row) == 0;
+    }));
+    QStringList facts{qs(format), Tr::tr("Parts on: %1 of %2").arg(on).arg(parts.size())};
+    if (!leftOut.empty())
+        facts += Tr::tr("Not carried over: %1").arg(leftOut.size());
+    return facts.join(" · ");
 }
 
 } // namespace
@@ -52,8 +68,8 @@ PluginCard::PluginCard(Context ctx, PluginList &list, const std::string &name)
     setAccessibleName(qs(name));
     auto *title = new Label(qs(name), Label::Strong);
     title->setElideMode(Qt::ElideMiddle);
-    body()->addLayout(column({row({title, m_version, stretch, m_status, m_switch}), m_description, m_problem,
-                              m_failure, m_refusals},
+    body()->addLayout(column({row({title, m_version, stretch, m_status, m_switch}), m_description, m_origin,
+                              m_problem, m_failure, m_refusals},
                              6, {14, 10, 14, 4}));
     body()->addLayout(column({m_actions}, 0, {6, 0, 6, 6}));
     body()->addWidget(m_log);
@@ -95,8 +111,11 @@ Button *PluginCard::addAction(const QString &text, const QString &accessibleName
 void PluginCard::showFailure(const std::string &message)
 {
     showText(m_failure, qs(message));
-    if (!message.empty())
-        m_switch->setChecked(m_state.package && m_state.package->isEnabled);
+    if (message.empty())
+        return;
+    m_switch->setChecked(m_state.package && m_state.package->isEnabled);
+    if (m_parts)
+        presentParts();
 }
 
 void PluginCard::present(const PluginState &state)
@@ -111,6 +130,7 @@ void PluginCard::present(const PluginState &state)
     m_switch->setChecked(package.isEnabled);
     showText(m_description, state.package ? qs(package.review.description)
                                           : Tr::tr("This script is not an installed package."));
+    showText(m_origin, originOf(package));
     showText(m_problem, !package.problem.empty() ? sentenceOf(package.problem)
                                                  : qs(state.script.value_or(api::ScriptStatus()).problem));
     m_logButton->setVisible(state.script || package.review.hasScripts);
@@ -154,11 +174,26 @@ void PluginCard::toggleDetails()
         m_sections = column({}, 10);
         m_forms = column({});
         m_grants = new GrantsView(m_ctx, m_state.name, std::bind_front(&PluginCard::showFailure, this));
+        m_parts = new SwitchList(
+            Tr::tr("Filter the parts of %1").arg(qs(m_state.name)),
+            [this](const std::string &row, bool isOn) { request<api::EnablePackage>({row, isOn}); });
         static_cast<QBoxLayout *>(m_details->layout())
-            ->addLayout(column({m_forms, m_grants, m_sections}, 14));
+            ->addLayout(column({m_forms, m_parts, m_grants, m_sections}, 14));
         presentDetails();
     }
     m_details->setVisible(m_details->isHidden());
+}
+
+void PluginCard::presentParts()
+{
+    api::PackageInfo package = m_state.package.value_or(api::PackageInfo());
+    std::vector<SwitchList::Item> items;
+    for (const api::PackagePart &part : package.review.foreign.value_or(api::ForeignContents()).parts)
+        items.push_back({part.row, part.name, api::describe(part.kind), part.description,
+                         package.failedParts[part.row],
+                         std::ranges::count(package.disabledParts, part.row) == 0});
+    m_parts->setVisible(!items.empty());
+    m_parts->present(std::move(items));
 }
 
 void PluginCard::presentDetails()
@@ -172,6 +207,9 @@ void PluginCard::presentDetails()
     clearLayout(m_sections);
     addSections(m_sections, api::warningsIn(review));
     addSections(m_sections, api::describe(contributions));
+    if (review.foreign)
+        addSections(m_sections, api::describe(review.foreign->leftOut));
+    presentParts();
     if (review.hasBrowserHalf)
         m_sections->addWidget(paragraph(Tr::tr("Its browser half is not run.")));
     if (!review.source.empty())
@@ -186,6 +224,8 @@ void PluginCard::presentDetails()
         if (contribution.kind == api::Contribution::Kind::Settings)
             names.insert(contribution.name);
     }
+    if (review.foreign && !review.foreign->options.empty())
+        names.insert(api::optionsSectionOf(review.name));
     if (std::exchange(m_shownForms, names) == names)
         return;
     clearLayout(m_forms);

@@ -7,6 +7,7 @@
 #include "widgets/layouts.h"
 #include "widgets/outputview.h"
 #include "widgets/switch.h"
+#include "widgets/switchlist.h"
 
 namespace graft {
 
@@ -25,6 +26,7 @@ private:
     void showFailure(const std::string &message);
     void presentRefusals();
     void presentDetails();
+    void presentParts();
     void toggleDetails();
     void readLog();
     void confirmRemoval();
@@ -36,6 +38,7 @@ private:
     Label *m_status = new Label({}, Label::Small);
     Switch *m_switch;
     Label *m_description = paragraph();
+    Label *m_origin = paragraph({}, Label::Small);
     Label *m_problem = paragraph({}, Label::Failure);
     Label *m_failure = paragraph({}, Label::Failure);
     QBoxLayout *m_refusals = column({}, 6);
@@ -53,6 +56,7 @@ private:
     QBoxLayout *m_forms = nullptr;
     std::set<std::string> m_shownForms;
     GrantsView *m_grants = nullptr;
+    SwitchList *m_parts = nullptr;
 };
 
 } // namespace graft

@@ -79,7 +79,7 @@ void PluginList::advance(const api::InstallProgress &progress)
     if (progress.step != api::InstallStep::Asking || !progress.review)
         return;
     m_question = std::make_unique<QObject>();
-    Dialog *dialog = askAboutPackage(m_ctx, *progress.review, [this, ticket = progress.ticket] {
+    Dialog *dialog = askAboutPackage(m_ctx, progress, [this, ticket = progress.ticket] {
         m_question.reset();
         // If this fails, so does the install's own stream.
         callFor<api::AcceptInstall>(m_ctx, this, {ticket}, {}, logWarning);

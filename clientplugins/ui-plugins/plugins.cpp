@@ -2,6 +2,7 @@
 #include "client/navigation.h"
 #include "client/preferences.h"
 #include "installbar.h"
+#include "marketview.h"
 #include "plugincard.h"
 #include "widgets/paint.h"
 #include "widgets/pluginslots.h"
@@ -159,6 +160,12 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &, Pre
     slots.fill<slot::Page>(ctx, "plugins",
                            {[&] { return isOpen; }, [close, &slots] { return makePage(slots, close); }});
     slots.fill<slot::PluginsTab>(ctx, "installed", {Tr::tr("Installed"), makeInstalled});
+    slots.fill<slot::PluginsTab>(
+        ctx, "marketplaces",
+        {Tr::tr("Marketplaces"), [ctx, &list] { return new MarketView(ctx, list, columnWidth); }}, 5);
+    slots.fill<slot::Actions>(ctx, "marketplaces", {Tr::tr("Browse marketplaces"), {}, [&slots] {
+                                                        slots.choose<slot::PluginsTab>("marketplaces");
+                                                    }});
     slots.fill<slot::SettingsSection>(ctx, "plugins", {Tr::tr("Plugins"), makeInstalled}, 80);
 }
 

@@ -19,13 +19,18 @@ void addSections(QBoxLayout *layout, const std::vector<api::ReviewSection> &sect
     }
 }
 
-Dialog *askAboutPackage(const Context &ctx, const api::PackageReview &review, std::function<void()> accepted)
+Dialog *askAboutPackage(const Context &ctx, const api::InstallProgress &question,
+                        std::function<void()> accepted)
 {
-    const bool isOtherVersion = review.replaces && *review.replaces != review.version;
-    const QString title = isOtherVersion ? Tr::tr("Update %1 from %3 to %2?") : Tr::tr("Install %1 %2?");
-    auto *dialog = new Dialog(ctx, qs(fill(title, review.name, review.version, review.replaces.value_or(""))),
-                              qs(review.description), 560);
-    const std::vector<api::ReviewSection> sections = api::describe(review);
+    const api::PackageReview review = question.review.value_or(api::PackageReview());
+    const std::string before = question.replaces.value_or("");
+    const bool isOtherVersion = !before.empty() && before != review.version;
+    const QString title = isOtherVersion           ? Tr::tr("Update %1 from %3 to %2?")
+                          : review.version.empty() ? Tr::tr("Install %1?")
+                                                   : Tr::tr("Install %1 %2?");
+    auto *dialog =
+        new Dialog(ctx, qs(fill(title, review.name, review.version, before)), qs(review.description), 560);
+    const std::vector<api::ReviewSection> sections = api::describeQuestion(question);
     QBoxLayout *content = column({}, 12);
     addSections(content, sections);
     addSections(content, {{Tr::tr("From"), {review.source}}});

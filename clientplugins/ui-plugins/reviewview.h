@@ -8,6 +8,7 @@ namespace graft {
 void addSections(QBoxLayout *layout, const std::vector<api::ReviewSection> &sections);
 
 /// Shows what a package brings, and runs `accepted` if the user agrees.
-Dialog *askAboutPackage(const Context &ctx, const api::PackageReview &review, std::function<void()> accepted);
+Dialog *askAboutPackage(const Context &ctx, const api::InstallProgress &question,
+                        std::function<void()> accepted);
 
 } // namespace graft

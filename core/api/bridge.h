@@ -16,7 +16,7 @@ struct PackagePart
     std::string name;
     /// One line.
     std::string description;
-    /// The command lines that it runs with the user's rights, and the addresses that it calls.
+    /// The command lines that it runs, and the addresses that it calls.
     std::vector<std::string> programs;
     std::vector<std::string> addresses;
     /// PACKAGE/KIND/NAME, which EnablePackage also takes. The bridge fills it in.
@@ -43,6 +43,12 @@ struct PackageOption
     bool isSecret = false;
 };
 
+/// The section of the settings that holds the values.
+inline std::string optionsSectionOf(const std::string &package)
+{
+    return "plugin:" + package;
+}
+
 struct ForeignContents
 {
     /// The title of its format, such as "Claude Code".
@@ -62,6 +68,15 @@ struct MarketPlugin
     /// Why it cannot be installed; empty if it can, as NAME@MARKET.
     std::string problem;
 };
+
+/// Whether each word of a search is in its NAME@MARKET, description or tags.
+inline bool matches(const MarketPlugin &plugin, const std::string &market, const QString &search)
+{
+    const QString text =
+        qs(fill("%1@%2 %3 %4", plugin.name, market, plugin.description, join(plugin.tags, " ")));
+    return std::ranges::all_of(search.split(' ', Qt::SkipEmptyParts),
+                               [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
+}
 
 struct Marketplace
 {

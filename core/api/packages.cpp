@@ -72,6 +72,62 @@ void addSection(std::vector<ReviewSection> &sections, ReviewSection section)
         sections.push_back(std::move(section));
 }
 
+void warnOfPrograms(std::vector<ReviewSection> &sections, const ForeignContents &contents)
+{
+    std::vector<std::string> servers;
+    std::vector<std::string> hooks;
+    std::vector<std::string> addresses;
+    for (const PackagePart &part : contents.parts) {
+        for (const std::string &program : part.programs) {
+            if (part.kind == PackagePart::Kind::Hooks)
+                hooks.push_back(program);
+            else
+                servers.push_back(fill("%1: %2", part.name, program));
+        }
+        for (const std::string &address : part.addresses)
+            addresses.push_back(fill("%1: %2", part.name, address));
+    }
+    addSection(sections,
+               {Tr::tr("It starts programs with your full rights, outside the sandbox"), servers, true});
+    addSection(sections, {Tr::tr("Its hooks see your messages and tool calls, and run these without asking, "
+                                 "with the rights of the session's commands"),
+                          hooks, true});
+    addSection(sections, {Tr::tr("It connects to these servers"), addresses, true});
+}
+
+void listParts(std::vector<ReviewSection> &sections, const ForeignContents &contents)
+{
+    using enum PackagePart::Kind;
+    const std::map<PackagePart::Kind, QString> titles{{Skill, Tr::tr("Skills")},
+                                                      {Command, Tr::tr("Commands")},
+                                                      {Agent, Tr::tr("Agents")},
+                                                      {McpServer, Tr::tr("MCP servers")}};
+    for (const auto &[kind, title] : titles) {
+        std::vector<std::string> names;
+        for (const PackagePart &part : contents.parts) {
+            if (part.kind == kind)
+                names.push_back(part.name);
+        }
+        addSection(sections, {title, {join(names, ", ")}});
+    }
+    std::vector<std::string> options;
+    for (const PackageOption &option : contents.options)
+        options.push_back(fill(option.fallback ? Tr::tr("%1 (%2)") : Tr::tr("%1 (%2), which you must set"),
+                               option.title, option.key));
+    addSection(sections, {Tr::tr("Options"), options});
+    std::ranges::move(describe(contents.leftOut), std::back_inserter(sections));
+    addSection(sections, {Tr::tr("Format"), {contents.format}});
+}
+
+bool bringsMoreParts(const ForeignContents &update, const ForeignContents &accepted)
+{
+    return std::ranges::any_of(update.parts, [&](const PackagePart &part) {
+        const auto known = std::ranges::find(accepted.parts, part.row, &PackagePart::row);
+        return known == accepted.parts.end() || known->programs != part.programs
+               || known->addresses != part.addresses;
+    });
+}
+
 } // namespace
 
 std::vector<GrantItem> itemsOf(const Grants &grants)
@@ -123,7 +179,9 @@ bool bringsMore(const PackageReview &update, const PackageReview &accepted)
         return std::ranges::count(accepted.effects, effect) == 0;
     };
     return std::ranges::any_of(update.trial.contributions, isNew)
-           || std::ranges::any_of(update.effects, isNewEffect) || !update.trial.problem.empty();
+           || std::ranges::any_of(update.effects, isNewEffect) || !update.trial.problem.empty()
+           || (update.foreign
+               && bringsMoreParts(*update.foreign, accepted.foreign.value_or(ForeignContents())));
 }
 
 std::vector<ReviewSection> warningsIn(const PackageReview &review)
@@ -138,6 +196,8 @@ std::vector<ReviewSection> warningsIn(const PackageReview &review)
     addSection(sections,
                {Tr::tr("It changes Graft itself, which can lift the sandbox or give it your full rights"),
                 others, true});
+    if (review.foreign)
+        warnOfPrograms(sections, *review.foreign);
     if (review.isLinked) {
         const QString line = Tr::tr("Whatever can write to %1 can change its scripts, with no review.");
         addSection(sections, {Tr::tr("It is linked"), {fill(line, review.source)}, true});
@@ -186,6 +246,8 @@ std::vector<ReviewSection> describe(const PackageReview &review)
             sections,
             {Tr::tr("It did not start in its trial, which has no grants"), {review.trial.problem}, true});
     std::ranges::move(describe(review.trial.contributions), std::back_inserter(sections));
+    if (review.foreign)
+        listParts(sections, *review.foreign);
 
     std::vector<std::string> grants;
     for (const GrantItem &item : itemsOf(review.grants))
@@ -198,6 +260,44 @@ std::vector<ReviewSection> describe(const PackageReview &review)
                 {review.hasBrowserHalf ? fill(Tr::tr("Its browser half is not run.")) : "",
                  review.wasBuilt ? fill(Tr::tr("Its install and build scripts ran in the sandbox.")) : ""}});
     return sections;
+}
+
+std::vector<ReviewSection> describe(const std::vector<LeftOut> &leftOut)
+{
+    std::vector<std::string> lines;
+    for (const auto &[what, reason] : leftOut)
+        lines.push_back(fill("%1: %2", what, reason));
+    std::vector<ReviewSection> sections;
+    addSection(sections, {Tr::tr("Not carried over"), lines});
+    return sections;
+}
+
+std::vector<ReviewSection> describeQuestion(const InstallProgress &progress)
+{
+    std::vector<ReviewSection> sections;
+    addSection(sections,
+               {Tr::tr("It takes the place, and the data, of a package of this name from another source"),
+                {progress.replacedSource},
+                true});
+    std::ranges::move(describe(progress.review.value_or(PackageReview())), std::back_inserter(sections));
+    return sections;
+}
+
+QString describe(PackagePart::Kind kind)
+{
+    switch (kind) {
+    case PackagePart::Kind::Skill:
+        return Tr::tr("Skill");
+    case PackagePart::Kind::Command:
+        return Tr::tr("Command");
+    case PackagePart::Kind::Agent:
+        return Tr::tr("Agent");
+    case PackagePart::Kind::McpServer:
+        return Tr::tr("MCP server");
+    case PackagePart::Kind::Hooks:
+        return Tr::tr("Hooks");
+    }
+    return {};
 }
 
 QString describe(const Refusal &refusal)
@@ -235,9 +335,9 @@ QString describe(const InstallProgress &progress)
     case InstallStep::Asking:
         return Tr::tr("Nothing is installed until you agree.");
     case InstallStep::Installed:
-        return Tr::tr("%1 %2 is installed.").arg(qs(review.name), qs(review.version));
+        return Tr::tr("%1 %2 is installed.").arg(qs(review.name), qs(review.version)).simplified();
     case InstallStep::Unchanged:
-        return Tr::tr("%1 %2 is up to date.").arg(qs(review.name), qs(review.version));
+        return Tr::tr("%1 %2 is up to date.").arg(qs(review.name), qs(review.version)).simplified();
     }
     return {};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/bridge.h"
 #include "api/scripts.h"
 
 namespace graft::api {
@@ -26,8 +27,8 @@ struct PackageReview
     std::string description;
     /// Where an update comes from.
     std::string source;
-    /// The version that is installed now.
-    std::optional<std::string> replaces;
+    /// Set if it was written for another agent.
+    std::optional<ForeignContents> foreign;
     /// Without the log.
     TrialReport trial;
     /// All that it will have.
@@ -55,6 +56,8 @@ std::vector<ReviewSection> describe(const PackageReview &review);
 std::vector<ReviewSection> describe(const std::vector<Contribution> &contributions);
 std::vector<ReviewSection> warningsIn(const PackageReview &review);
 QString describe(const Refusal &refusal);
+QString describe(PackagePart::Kind kind);
+std::vector<ReviewSection> describe(const std::vector<LeftOut> &leftOut);
 
 /// One grant, as `graft plugin allow` takes it, and in the user's words.
 struct GrantItem
@@ -77,6 +80,10 @@ struct PackageInfo
     std::optional<std::string> previousVersion;
     /// Why its patch cannot be read; empty if it can.
     std::string problem;
+    /// The rows of the parts that are switched off.
+    std::vector<std::string> disabledParts;
+    /// By row, why a part has failed. Only WatchPackages fills it in.
+    std::map<std::string, std::string> failedParts;
 };
 
 struct PackageList
@@ -104,9 +111,15 @@ struct InstallProgress
     std::optional<PackageReview> review;
     /// With Asking, for AcceptInstall.
     std::string ticket;
+    /// With Asking: the version of the package of this name that is installed now.
+    std::optional<std::string> replaces;
+    /// The source of that package, if it is another.
+    std::string replacedSource;
 };
 
 QString describe(const InstallProgress &progress);
+/// The sections of its review, after a warning if it takes the place of another source's package.
+std::vector<ReviewSection> describeQuestion(const InstallProgress &progress);
 
 /// Ends after Installed or Unchanged. Stopping it before then changes nothing, and is how to say no.
 using InstallPackage = Stream<"packages/install", InstallRequest, InstallProgress>;
@@ -126,6 +139,7 @@ using RollBackPackage = Method<"packages/rollBack", PackageRef>;
 
 struct PackageSwitch
 {
+    /// Or the row of one of its parts.
     std::string name;
     bool isEnabled = true;
 };

@@ -27,6 +27,8 @@ struct ForeignPackage
     std::vector<ForeignPart> parts;
     std::vector<api::LeftOut> leftOut;
     std::vector<api::PackageOption> options;
+    /// Only its folders suggest the format. A format whose manifest it has comes first.
+    bool isGuess = false;
 };
 
 struct PackageFolder

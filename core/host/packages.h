@@ -14,6 +14,8 @@ struct PackageFetch
     Path folder;
     /// An empty folder on the same disk, which is removed afterwards.
     Path scratch;
+    /// Nothing that a source has kept from earlier will do.
+    bool isUpdate = false;
 };
 
 /// A kind of place that packages come from. What it fetches is checked afterwards, and none of it may run.
@@ -40,6 +42,10 @@ public:
 
     virtual Effect addSource(const Context &ctx, std::string kind, PackageSource source) = 0;
 
+    /// Only fetches, and checks nothing but the growth of the folder around `fetch.folder`. Takes the source
+    /// as it is written, and returns it as its kind recognised it.
+    virtual Task<std::string> fetch(PackageFetch fetch, Stop stop) = 0;
+
     virtual Task<api::PackageList> list() = 0;
     /// An update asks only if it wants more than the installed version was given.
     virtual Task<> install(api::InstallRequest request, InstallListener listener, Stop stop) = 0;
@@ -47,6 +53,7 @@ public:
     /// These throw if there is no such package. A second roll back undoes the first.
     virtual Task<> rollBack(std::string name, Stop stop) = 0;
     virtual Task<> remove(std::string name, Stop stop) = 0;
+    /// Also takes the row of a part.
     virtual Task<> setEnabled(std::string name, bool isEnabled, Stop stop) = 0;
 };
 

@@ -145,6 +145,20 @@ bool isPackageName(const std::string &name)
     return name.size() <= longest && form.match(qs(name)).hasMatch();
 }
 
+void removeTree(const Path &folder)
+{
+    const auto unlock = [](const Path &path) {
+        if (is_directory(symlink_status(path)))
+            permissions(path, std::filesystem::perms::owner_all);
+    };
+    std::error_code failure;
+    if (remove_all(folder, failure); !failure)
+        return;
+    unlock(folder);
+    std::ranges::for_each(std::filesystem::recursive_directory_iterator(folder), unlock);
+    remove_all(folder);
+}
+
 void writeNewFile(const Path &path, std::string_view bytes)
 {
     const Descriptor file = openResolved(path, O_WRONLY | O_CREAT | O_EXCL, 0644);

@@ -33,6 +33,9 @@ std::optional<Path> pathWrittenAs(std::string_view written);
 /// Whether npm would publish under this name.
 bool isPackageName(const std::string &name);
 
+/// Also removes what was made read-only. Follows no link. Blocks.
+void removeTree(const Path &folder);
+
 /// Makes a file that must not exist. Blocks.
 void writeNewFile(const Path &path, std::string_view bytes);
 

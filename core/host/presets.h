@@ -2,8 +2,17 @@
 
 #include "api/presets.h"
 #include "host/agents.h"
+#include "kernel/registry.h"
 
 namespace graft {
+
+/// A preset that a plugin brings. It has no folder, and a session keeps its rows as those of any other.
+struct SuppliedPreset
+{
+    std::string description;
+    /// As in `rowsFile`.
+    std::string rows;
+};
 
 /// Puts each agent's scope below that of its preset.
 class AgentPresets
@@ -35,6 +44,9 @@ public:
     virtual Task<> choose(AgentPtr agent, std::string name, Stop stop) = 0;
     /// Gives a blank agent a preset without logging anything, for as long as the agent lives.
     virtual Task<> preview(AgentPtr agent, std::string name, Stop stop) = 0;
+
+    /// Each name has a colon, which that of a folder cannot.
+    Registry<SuppliedPreset> supplied{"preset"};
 };
 
 /// Mounts compositions, each once, in a scope of its own. `agent-presets` loads the provider on first use.

@@ -81,6 +81,9 @@ Accepted Accepted::read(const Path &entry)
 
 UsablePatch UsablePatch::read(const std::string &package, const Path &entry)
 {
+    const Path parts = besideVersion(entry, partsPatchName);
+    if (const auto text = parts.empty() ? std::nullopt : readTextFile(parts, maxYamlBytes))
+        return {{parts.parent_path(), parts, *text}};
     const std::optional<PackagePatch> accepted = Accepted::read(entry).linkedPatch;
     if (!accepted)
         return {patchIn(entry)};

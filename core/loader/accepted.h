@@ -31,6 +31,9 @@ struct Accepted
 /// Beside a version: the grants that came with it, until the profile's own list has them.
 inline constexpr std::string_view dueGrantsName = "due-grants.json";
 
+/// Beside a version of another agent's package, which has no patch of its own: a row for each of its parts.
+inline constexpr std::string_view partsPatchName = "parts.patch.yml";
+
 /// A file beside the version that a profile's entry links to; empty if the entry is no link to one.
 Path besideVersion(const Path &entry, std::string_view name);
 

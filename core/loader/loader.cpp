@@ -1,5 +1,6 @@
 #include "loader/loader.h"
 
+#include "loader/accepted.h"
 #include "loader/clash.h"
 
 namespace graft {
@@ -35,7 +36,8 @@ void disableRow(std::vector<Row> &rows, const Row &unwanted)
 // Such a row fails alone. Were an edit refused for it, so would every later one be.
 bool isOfPackage(const Row &row)
 {
-    return row.module && !row.module->package.starts_with('/');
+    return row.module ? !row.module->package.starts_with('/')
+                      : !row.origins.empty() && row.origins.front().contains(fill("/%1:", partsPatchName));
 }
 
 std::vector<Row> withoutPackages(std::vector<Row> rows)

@@ -54,7 +54,7 @@ public:
             if (isShippedBundle(bundle))
                 leaveOutIfBad([&] { addBundle(bundle); });
             else if (isWanted(bundle, isEnabled))
-                addPackage(bundle);
+                addPackage(bundle, manifest.graft.disabled);
         }
         addBundle("graft-" + m_launch.surface);
         if (m_launch.surface == Launch().surface)
@@ -111,7 +111,7 @@ private:
     }
 
     // Its faults are only warnings, or one broken package would hold up every edit and switch.
-    void addPackage(const std::string &name)
+    void addPackage(const std::string &name, const std::vector<std::string> &disabled)
     {
         const Path entry = packageEntry(m_launch.profileFolder(), name);
         m_profile.files.push_back(entry / Manifest::fileName);
@@ -121,6 +121,13 @@ private:
             m_profile.files.push_back(patch.file);
             applyLayer(m_profile.composition, patch.file, patch.text, {name, patch.root});
             m_texts.packages.push_back(fill("%1\n%2\n%3", patch.file, linkedVersion, patch.text));
+            for (Row &row : m_profile.composition.rows) {
+                if (row.origins.front().starts_with(patch.file.native())
+                    && patch.file.filename() == partsPatchName && std::ranges::count(disabled, row.id) > 0) {
+                    row.disabled = true;
+                    m_texts.packages.push_back(row.id);
+                }
+            }
             if (!linkedVersion.empty())
                 useAcceptedModules(m_profile.composition.rows, {name, patch.root}, linkedVersion);
             if (!heldBack.empty())

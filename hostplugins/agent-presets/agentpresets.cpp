@@ -54,6 +54,9 @@ public:
 
     Path folderOf(const std::string &name) const override
     {
+        // Of a supplied preset: nothing is there, and nothing can be saved there.
+        if (name.contains(':') && !name.contains('/'))
+            return shippedFolder() / name;
         if (name.empty() || name.size() > 64 || name.starts_with('-')
             || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos)
             throw Error(Tr::tr("\"%1\" cannot name a preset: use up to 64 small letters, digits and hyphens"),
@@ -70,6 +73,8 @@ public:
 
     PresetComposition read(const std::string &name) const override
     {
+        if (const auto entry = supplied.find(name))
+            return {name, entry->value.rows};
         const Path file = folderOf(name) / rowsFile;
         auto text = readTextFile(file, maxRowsBytes);
         if (!text)

@@ -1,1 +1,1 @@
-graft_add_plugin(ON_DEMAND)
+graft_add_plugin(ON_DEMAND LINK graft-bridge)

@@ -1,6 +1,6 @@
 #include "serverset.h"
 
-#include "entry.h"
+#include "bridge/mcpentry.h"
 #include "loader/catalog.h"
 #include "loader/commandline.h"
 #include "loader/launch.h"

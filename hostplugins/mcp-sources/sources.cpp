@@ -1,4 +1,4 @@
-#include "entry.h"
+#include "bridge/mcpentry.h"
 #include "host/mcp.h"
 #include "host/paths.h"
 #include "host/trust.h"

@@ -14,8 +14,6 @@ std::optional<std::string> recognise(const std::string &written)
 
 void copyFiles(const Path &from, const Path &to, const Stop &stop)
 {
-    if (!exists(from / "package.json"))
-        throw Error(Tr::tr("%1 has no package.json"), from);
     if (isWithin(to, from))
         throw Error(Tr::tr("%1 holds the profile itself"), from);
     create_directory(to);

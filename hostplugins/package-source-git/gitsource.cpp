@@ -18,7 +18,12 @@ struct Config
 std::optional<std::string> recognise(const std::string &written)
 {
     static const QRegularExpression form(
-        R"(^(github:|git\+\w+://|git://|ssh://|\w[\w.-]*@[\w.-]+:.*(/|\.git)|https?://(?!.*\.(tgz|tar\.gz|tar|zip)($|\?))))");
+        R"(^(github:|git\+\w+://|git://|ssh://|\w[\w.-]*@[\w.-]+:.*(/|\.git)|https?://(?!.*\.(tgz|tar\.gz|tar|zip)($|[?#]))))");
+    // The page of a folder, as a browser has it.
+    static const QRegularExpression page(
+        R"(\A(https://github\.com/[\w.-]+/[\w.-]+)/tree/([^/#]+)/?([^#]*)\z)");
+    if (const auto parts = page.match(qs(written)); parts.hasMatch())
+        return fill("%1#%2&path:%3", parts.captured(1), parts.captured(2), parts.captured(3));
     return form.match(qs(written)).hasMatch() ? std::optional(written) : std::nullopt;
 }
 

@@ -17,14 +17,15 @@ namespace {
 using Words = std::vector<std::string>;
 using Parser = const QCommandLineParser *;
 
-std::string textOf(const api::PackageReview &review)
+std::string textOf(const api::InstallProgress &question)
 {
+    const api::PackageReview review = question.review.value_or(api::PackageReview());
     std::string text = fill("\n%1 %2\n", review.name, review.version);
     if (!review.description.empty())
         text += review.description + "\n";
-    if (review.replaces)
-        text += fill(Tr::tr("It replaces version %1."), *review.replaces) + "\n";
-    for (const api::ReviewSection &section : api::describe(review))
+    if (question.replaces && !question.replaces->empty())
+        text += fill(Tr::tr("It replaces version %1."), *question.replaces) + "\n";
+    for (const api::ReviewSection &section : api::describeQuestion(question))
         text +=
             fill("\n%1%2\n  %3\n", section.isWarning ? "! " : "", section.title, join(section.lines, "\n  "));
     return text + "\n";
@@ -36,7 +37,7 @@ Task<> converse(bool isAgreed, api::InstallProgress progress, Stop stop)
         co_return printOut(fill("%1\n", api::describe(progress)));
     if (progress.step != api::InstallStep::Asking)
         co_return printError(fill("%1\n", api::describe(progress)));
-    printError(textOf(progress.review.value_or(api::PackageReview())));
+    printError(textOf(progress));
     if (isAgreed)
         co_return;
     if (!::isatty(STDIN_FILENO))

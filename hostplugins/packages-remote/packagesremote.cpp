@@ -10,8 +10,9 @@ namespace {
 class PackagesRemote
 {
 public:
-    explicit PackagesRemote(Packages &packages)
+    PackagesRemote(Packages &packages, Loader &loader)
         : m_packages(packages)
+        , m_loader(loader)
     {}
 
     void noteChange()
@@ -24,7 +25,9 @@ public:
     {
         for (Json sent;;) {
             const int seen = m_changes;
-            const api::PackageList list = co_await m_packages.list();
+            api::PackageList list = co_await m_packages.list();
+            for (api::PackageInfo &package : list.packages)
+                noteFailures(package);
             if (std::exchange(sent, toJson(list)) != toJson(list))
                 co_await send(list);
             if (seen == m_changes)
@@ -47,6 +50,16 @@ public:
     }
 
 private:
+    void noteFailures(api::PackageInfo &package) const
+    {
+        if (!package.review.foreign)
+            return;
+        for (const api::PackagePart &part : package.review.foreign->parts) {
+            if (const FiberPtr fiber = m_loader.fiberOf(part.row); fiber && fiber->error())
+                package.failedParts[part.row] = messageOf(fiber->error());
+        }
+    }
+
     Task<> relay(Sink<api::InstallProgress> send, api::InstallProgress progress, Stop stop)
     {
         if (progress.step != api::InstallStep::Asking)
@@ -59,15 +72,20 @@ private:
     }
 
     Packages &m_packages;
+    Loader &m_loader;
     std::map<std::string, Promise<>> m_waiting;
     int m_changes = 0;
     Condition m_changed;
 };
 
-void apply(Context ctx, Packages &packages, Remote &remote)
+void apply(Context ctx, Packages &packages, Loader &loader, Remote &remote)
 {
-    auto &half = ctx.make<PackagesRemote>(packages);
+    auto &half = ctx.make<PackagesRemote>(packages, loader);
     ctx.on<LoaderChange>([&half] { half.noteChange(); });
+    ctx.on<FiberStatus>([&half](Fiber *fiber, FiberState before) {
+        if (before == FiberState::Failed || fiber->state() == FiberState::Failed)
+            half.noteChange();
+    });
     remote.serve<api::WatchPackages>(ctx, std::bind_front(&PackagesRemote::watch, &half));
     remote.serve<api::InstallPackage>(ctx, std::bind_front(&PackagesRemote::install, &half));
     remote.handle<api::AcceptInstall>(ctx, std::bind_front(&PackagesRemote::accept, &half));

@@ -68,18 +68,4 @@ bool isOvergrown(const Path &folder)
     return false;
 }
 
-void removeTree(const Path &folder)
-{
-    const auto unlock = [](const Path &path) {
-        if (is_directory(symlink_status(path)))
-            permissions(path, std::filesystem::perms::owner_all);
-    };
-    std::error_code failure;
-    if (remove_all(folder, failure); !failure)
-        return;
-    unlock(folder);
-    std::ranges::for_each(Walk(folder), unlock);
-    remove_all(folder);
-}
-
 } // namespace graft

@@ -15,7 +15,4 @@ std::string digestOfContents(const Path &folder, const Stop &stop);
 /// Whether a staging folder, which programs are still changing, holds far more than any package may.
 bool isOvergrown(const Path &folder);
 
-/// Also removes what was made read-only. Follows no link.
-void removeTree(const Path &folder);
-
 } // namespace graft

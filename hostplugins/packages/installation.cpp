@@ -2,6 +2,8 @@
 
 #include "builder.h"
 #include "contents.h"
+#include "fetching.h"
+#include "foreign.h"
 #include "host/packagetools.h"
 #include "host/paths.h"
 #include "host/scripts.h"
@@ -13,17 +15,7 @@ namespace {
 
 using api::InstallStep;
 
-constexpr Milliseconds growthCheckInterval(500);
 constexpr size_t shownLogBytes = 1000;
-
-// Returns once it has had to stop the work. Programs that fetch or build know no limit of their own.
-Task<> stopIfOvergrown(const StoredVersion *staged, LinkedStop *work)
-{
-    do
-        co_await sleep(growthCheckInterval, work->stop());
-    while (!co_await offThread([folder = staged->folder] { return isOvergrown(folder); }));
-    work->cancel();
-}
 
 Task<> save(Path path, Json value)
 {
@@ -71,35 +63,27 @@ Task<api::InstallProgress> Installation::run(Stop stop)
     }
     review.source = m_installed ? m_installed->record.review.source : trimmed(m_request.source);
     review.isLinked = m_installed ? m_installed->record.review.isLinked : m_request.isLinked;
-    if (!co_await prepareWithinLimits(stop))
+    bool isNew = false;
+    const auto folder = [this] { return m_staged.folder; };
+    const auto job = [&](Stop limited) -> Task<> { isNew = co_await prepare(limited); };
+    co_await withinLimits(folder, job, stop);
+    if (!isNew)
         co_return {InstallStep::Unchanged, m_installed->record.review};
 
     const api::Grants held = m_ctx.get<Scripts>().grants(review.name);
     review.grants = grantsAfter(held, m_staged.record, m_installed);
-    if (!m_request.isUpdate || review.grants != held || api::bringsMore(review, m_installed->record.review))
-        co_await m_listener({InstallStep::Asking, review}, stop);
+    if (!m_request.isUpdate || review.grants != held || api::bringsMore(review, m_installed->record.review)) {
+        api::InstallProgress question{InstallStep::Asking, review};
+        if (m_installed) {
+            const api::PackageReview &before = m_installed->record.review;
+            question.replaces = before.version;
+            if (before.source != review.source && (before.foreign || review.foreign))
+                question.replacedSource = before.source;
+        }
+        co_await m_listener(question, stop);
+    }
     co_await commit(stop);
     co_return {InstallStep::Installed, review};
-}
-
-Task<bool> Installation::prepareWithinLimits(Stop stop)
-{
-    LinkedStop work(stop);
-    std::vector<Task<>> watch;
-    watch.push_back(stopIfOvergrown(&m_staged, &work));
-    std::exception_ptr failure;
-    bool isNew = false;
-    try {
-        isNew = co_await prepare(work.stop());
-    } catch (...) {
-        failure = std::current_exception();
-    }
-    work.cancel();
-    if ((co_await allSettled(std::move(watch))).empty())
-        throw packageTooLarge();
-    if (failure)
-        std::rethrow_exception(failure);
-    co_return isNew;
 }
 
 Task<bool> Installation::prepare(Stop stop)
@@ -107,7 +91,8 @@ Task<bool> Installation::prepare(Stop stop)
     InstallRecord &record = m_staged.record;
     co_await m_listener({InstallStep::Fetching}, stop);
     co_await fetch(stop);
-    m_file = PackageFile::read(root());
+    std::optional<ForeignPackage> foreign = co_await readForeign(m_ctx, root(), record.review.source, stop);
+    m_file = foreign ? packageFileOf(*foreign, root()) : PackageFile::read(root());
     if (m_installed && m_file.name != m_request.source)
         throw Error(Tr::tr("%1 now holds another package, %2"), record.review.source, m_file.name);
     if (m_installed && !record.review.isLinked && record.digest == m_installed->record.digest)
@@ -115,7 +100,31 @@ Task<bool> Installation::prepare(Stop stop)
     const bool namesNode = m_file.engines.contains("node");
     m_file.checkEngines(namesNode ? (co_await m_ctx.get<Scripts>().node(stop)).version : "");
     co_await moveToProfile(stop);
+    co_await (foreign ? prepareParts(std::move(*foreign), stop) : prepareScripts(stop));
+    co_await offThread([this] { removeTree(m_staged.scratch()); });
+    co_return true;
+}
 
+Task<> Installation::prepareParts(ForeignPackage package, Stop stop)
+{
+    api::PackageReview &result = m_staged.record.review;
+    try {
+        if (!result.isLinked && !m_file.dependencies.empty())
+            result.wasBuilt = co_await buildPackage(m_ctx, m_staged, m_file, m_listener, stop);
+    } catch (const Error &error) {
+        package.leftOut.push_back({fill(Tr::tr("Its dependencies from npm")), error.what()});
+    }
+    if (!result.isLinked)
+        co_await offThread([&] { checkContents(m_staged.files(), stop); });
+    m_file.dsh.bundle.patch = m_staged.folder / partsPatchName;
+    writeNewFile(m_file.dsh.bundle.patch, patchOf(package, Path(".packages") / m_staged.id() / "package"));
+    result.foreign = contentsOf(package);
+    review();
+}
+
+Task<> Installation::prepareScripts(Stop stop)
+{
+    InstallRecord &record = m_staged.record;
     // A linked folder is the user's, and is never written.
     record.review.wasBuilt =
         !record.review.isLinked && co_await buildPackage(m_ctx, m_staged, m_file, m_listener, stop);
@@ -127,8 +136,6 @@ Task<bool> Installation::prepare(Stop stop)
     }
     review();
     co_await tryOut(stop);
-    co_await offThread([this] { removeTree(m_staged.scratch()); });
-    co_return true;
 }
 
 Task<> Installation::fetch(Stop stop)
@@ -141,15 +148,16 @@ Task<> Installation::fetch(Stop stop)
         create_directory_symlink(source, m_staged.files());
         co_return;
     }
-    auto kinds = m_sources.list();
-    std::ranges::sort(kinds, {}, [](const auto &kind) { return kind->value.order; });
-    const auto kind = std::ranges::find_if(
-        kinds, [&](const auto &one) { return one->value.recognise(source).has_value(); });
-    if (kind == kinds.end() || source.contains('\0'))
-        throw Error(Tr::tr("\"%1\" is not a package's name, a git URL, an archive or a folder"), source);
-    const Work work((*kind)->owner, "fetching a package", stop);
-    source = (*kind)->value.recognise(source).value_or(source);
-    co_await (*kind)->value.fetch({source, m_staged.files(), m_staged.scratch()}, work.stop());
+    auto kind = m_installed ? m_sources.find(m_installed->record.sourceKind) : nullptr;
+    if (!kind)
+        kind = recogniseSource(m_sources, source);
+    m_staged.record.sourceKind = kind->name;
+    const Work work(kind->owner, "fetching a package", stop);
+    // So that a mistaken folder is not copied first.
+    if (kind->name == "folder" && is_directory(Path(source)) && !exists(Path(source) / "package.json"))
+        co_await readForeign(m_ctx, source, source, stop);
+    co_await kind->value.fetch({source, m_staged.files(), m_staged.scratch(), m_request.isUpdate},
+                               work.stop());
     m_staged.record.digest = co_await offThread([&] {
         checkContents(m_staged.files(), stop);
         return digestOfContents(m_staged.files(), stop);
@@ -183,8 +191,9 @@ void Installation::review()
     review.name = m_file.name;
     review.version = m_file.version;
     review.description = qs(firstBytes(m_file.description, 500)).simplified().toStdString();
-    review.replaces = m_installed ? std::optional(m_installed->record.review.version) : std::nullopt;
-    review.effects = patch.effects;
+    // The rows of parts are Graft's own doing, and the review shows the parts instead.
+    if (!review.foreign)
+        review.effects = patch.effects;
     review.hasScripts = patch.hasScripts;
     review.hasBrowserHalf = !m_file.dsh.client.is_null();
 }
@@ -214,12 +223,13 @@ Task<> Installation::commit(Stop stop)
     const api::PackageReview &review = m_staged.record.review;
     const PatchReview patch = reviewPatch(m_ctx.get<Launch>(), name, root(), m_file.dsh.bundle.patch);
     if ((m_request.isUpdate && (!installed || installed->id() != m_installed->id()))
-        || patch.effects != review.effects)
+        || (!review.foreign && patch.effects != review.effects))
         throw Error(Tr::tr("%1 changed in the meantime; try again"), name);
     const bool guards = std::ranges::count(review.trial.contributions, api::Contribution::Kind::Guard,
                                            &api::Contribution::kind)
                         > 0;
-    const Accepted accepted{review.isLinked ? std::optional(patch.patch) : std::nullopt, guards};
+    const Accepted accepted{review.isLinked && !review.foreign ? std::optional(patch.patch) : std::nullopt,
+                            guards};
     co_await save(m_staged.folder / Accepted::fileName, toJson(accepted));
     co_await offThread([&] {
         for (const Path &module : patch.nativeModules) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/bridge.h"
 #include "host/packages.h"
 #include "kernel/registry.h"
 #include "packagefile.h"
@@ -21,9 +22,10 @@ public:
     Task<api::InstallProgress> run(Stop stop);
 
 private:
-    Task<bool> prepareWithinLimits(Stop stop);
     /// False if an update finds nothing new.
     Task<bool> prepare(Stop stop);
+    Task<> prepareParts(ForeignPackage package, Stop stop);
+    Task<> prepareScripts(Stop stop);
     Task<> fetch(Stop stop);
     Task<> moveToProfile(Stop stop);
     Task<> tryOut(Stop stop);

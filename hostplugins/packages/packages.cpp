@@ -1,7 +1,11 @@
+#include "bridge/options.h"
+#include "fetching.h"
+#include "host/packagetools.h"
 #include "host/sandbox.h"
 #include "host/scripts.h"
 #include "installation.h"
 #include "kernel/plugin.h"
+#include "loader/accepted.h"
 #include "loader/loader.h"
 #include "patchreview.h"
 
@@ -20,6 +24,17 @@ public:
     Effect addSource(const Context &ctx, std::string kind, PackageSource source) override
     {
         return m_sources.add(ctx, std::move(kind), std::move(source));
+    }
+
+    Task<std::string> fetch(PackageFetch fetch, Stop stop) override
+    {
+        const Work work(m_ctx, "fetching", stop);
+        const auto kind = recogniseSource(m_sources, fetch.source);
+        const Work fetching(kind->owner, "fetching", work.stop());
+        const auto job = std::bind_front(kind->value.fetch, fetch);
+        const auto folder = [&] { return fetch.folder.parent_path(); };
+        co_await withinLimits(folder, job, fetching.stop());
+        co_return auto(fetch.source);
     }
 
     Task<api::PackageList> list() override
@@ -57,7 +72,9 @@ public:
             throw Error(Tr::tr("%1 has no earlier version to go back to"), name);
         // Another package may have taken one of its ids since.
         const Path folder = canonical(previous->files());
-        reviewPatch(m_ctx.get<Launch>(), name, folder, PackageFile::read(folder).dsh.bundle.patch);
+        reviewPatch(m_ctx.get<Launch>(), name, folder,
+                    previous->record.review.foreign ? previous->folder / partsPatchName
+                                                    : PackageFile::read(folder).dsh.bundle.patch);
         co_await m_store.commit(*previous);
         m_ctx.get<Loader>().reload();
     }
@@ -67,9 +84,14 @@ public:
         const Work work(m_ctx, "removing a package", stop);
         {
             const Descriptor lock = co_await lockFor(name, work.stop());
+            const auto version = m_store.current(name);
             co_await m_store.unlist(name);
             co_await reloadAndWait(work.stop());
             co_await m_ctx.get<Scripts>().forget(name, {});
+            co_await offThread(
+                [data = PackagePlace{name}.data(m_ctx.get<Launch>().profileFolder())] { removeTree(data); });
+            if (version && version->record.review.foreign)
+                co_await forgetOptions(name, version->record.review.foreign->options);
         }
         co_await m_store.collect();
     }
@@ -77,7 +99,8 @@ public:
     Task<> setEnabled(std::string name, bool isEnabled, Stop stop) override
     {
         const Work work(m_ctx, "switching a package", stop);
-        const Descriptor lock = co_await lockFor(name, work.stop());
+        const Descriptor lock =
+            co_await (m_store.hasPart(name) ? m_store.lock(work.stop()) : lockFor(name, work.stop()));
         co_await m_store.setEnabled(name, isEnabled);
         m_ctx.get<Loader>().reload();
     }
@@ -89,6 +112,13 @@ private:
         if (!m_store.has(name))
             throw Error(Tr::tr("there is no package named %1 in this profile"), name);
         co_return std::move(lock);
+    }
+
+    // Or the next package of this name would be given the secrets.
+    Task<> forgetOptions(std::string name, std::vector<api::PackageOption> options) const
+    {
+        for (const api::PackageOption &option : options)
+            co_await saveOption(m_ctx, name, options, option.key, {}, {});
     }
 
     Task<> reloadAndWait(Stop stop) const
@@ -107,7 +137,7 @@ private:
     Registry<PackageSource> m_sources{"source of packages"};
 };
 
-void apply(Context ctx, Launch &, Loader &, Subprocess &, Sandbox &, SandboxPolicy &, Scripts &)
+void apply(Context ctx, Launch &, Loader &, Subprocess &, Sandbox &, SandboxPolicy &, Scripts &, Settings &)
 {
     ctx.provide<Packages>(ctx.make<ProfilePackages>(ctx));
 }

@@ -1,7 +1,8 @@
 #include "store.h"
 
 #include "api/messages.h"
-#include "contents.h"
+#include "bridge/parts.h"
+#include "host/packagetools.h"
 #include "host/paths.h"
 #include "kernel/jsonfile.h"
 #include "loader/accepted.h"
@@ -30,27 +31,37 @@ Descriptor tryLockFolder(const Path &folder)
     return Descriptor();
 }
 
-void setListed(Json &list, const std::string &name, bool isListed)
+using Names = std::vector<std::string>;
+
+void setListed(Names &names, const std::string &name, bool isListed)
 {
-    auto &names = list.get_ref<Json::array_t &>();
     if (!isListed)
-        std::erase(names, Json(name));
-    else if (std::ranges::count(names, Json(name)) == 0)
-        names.emplace_back(name);
+        std::erase(names, name);
+    else if (std::ranges::count(names, name) == 0)
+        names.push_back(name);
 }
 
-Task<> editProfile(Path profile, std::string name, bool isInstalled, bool isEnabled)
+Task<> editProfile(Path profile, std::function<void(Names &bundles, Names &disabled)> change)
 {
     const JsonFile file(profile / Manifest::fileName);
     const auto edit = [&](Json &json) {
-        const auto before = fromJson<Manifest>(json);
-        Json disabled = toJson(before.graft.disabled);
-        setListed(json["dsh"]["profile"]["bundles"] = toJson(before.dsh.profile.bundles), name, isInstalled);
-        setListed(disabled, name, !isEnabled);
-        if (!disabled.empty() || !before.graft.disabled.empty())
-            json["graft"]["disabled"] = disabled;
+        auto manifest = fromJson<Manifest>(json);
+        const bool hadDisabled = !manifest.graft.disabled.empty();
+        change(manifest.dsh.profile.bundles, manifest.graft.disabled);
+        json["dsh"]["profile"]["bundles"] = toJson(manifest.dsh.profile.bundles);
+        if (hadDisabled || !manifest.graft.disabled.empty())
+            json["graft"]["disabled"] = toJson(manifest.graft.disabled);
     };
     co_await file.update(edit, {});
+}
+
+// Either way, nothing of it stays switched off.
+void setInstalled(const std::string &name, bool isInstalled, Names &bundles, Names &disabled)
+{
+    setListed(bundles, name, isInstalled);
+    std::erase_if(disabled, [&](const std::string &one) {
+        return one == name || one.starts_with(prefixOf(name) + '/');
+    });
 }
 
 std::string problemOfPackage(const std::string &name, const Path &entry)
@@ -89,6 +100,8 @@ api::PackageList PackageStore::list() const
         }
         info.review.name = name;
         info.isEnabled = std::ranges::count(manifest.graft.disabled, name) == 0;
+        std::ranges::copy_if(manifest.graft.disabled, std::back_inserter(info.disabledParts),
+                             [&](const std::string &row) { return row.starts_with(prefixOf(name) + '/'); });
         info.problem = problemOfPackage(name, packageEntry(m_profile, name));
     }
     return list;
@@ -98,6 +111,14 @@ bool PackageStore::has(const std::string &name) const
 {
     return !isShippedBundle(name)
            && std::ranges::count(Manifest::read(m_profile).dsh.profile.bundles, name) > 0;
+}
+
+bool PackageStore::hasPart(const std::string &row) const
+{
+    return std::ranges::any_of(list().packages, [&](const api::PackageInfo &package) {
+        const auto &contents = package.review.foreign;
+        return contents && std::ranges::count(contents->parts, row, &api::PackagePart::row) > 0;
+    });
 }
 
 std::optional<StoredVersion> PackageStore::current(const std::string &name) const
@@ -171,17 +192,19 @@ Task<> PackageStore::commit(StoredVersion version) const
     if (isListed)
         ::utimensat(AT_FDCWD, (m_profile / Manifest::fileName).c_str(), nullptr, 0);
     else
-        co_await editProfile(m_profile, name, true, true);
+        co_await editProfile(m_profile, std::bind_front(setInstalled, name, true));
 }
 
 Task<> PackageStore::unlist(std::string name) const
 {
-    return editProfile(m_profile, std::move(name), false, true);
+    return editProfile(m_profile, std::bind_front(setInstalled, std::move(name), false));
 }
 
 Task<> PackageStore::setEnabled(std::string name, bool isEnabled) const
 {
-    return editProfile(m_profile, std::move(name), true, isEnabled);
+    return editProfile(m_profile, [name = std::move(name), isEnabled](Names &, Names &disabled) {
+        setListed(disabled, name, !isEnabled);
+    });
 }
 
 std::vector<std::pair<Path, Descriptor>> PackageStore::seizeGarbage() const

@@ -16,6 +16,8 @@ struct InstallRecord
     std::string digest;
     /// The id of the version that it replaced.
     std::string previous;
+    /// The kind of source that an update asks, whichever others would take the same words by then.
+    std::string sourceKind;
 };
 
 /// One version of a package, in .packages/ID of the profile.
@@ -40,6 +42,7 @@ public:
     /// These block. `current` is nothing for a package that is absent, or was put there by hand.
     api::PackageList list() const;
     bool has(const std::string &name) const;
+    bool hasPart(const std::string &row) const;
     std::optional<StoredVersion> current(const std::string &name) const;
     std::optional<StoredVersion> previousOf(const StoredVersion &version) const;
 
@@ -50,6 +53,7 @@ public:
     /// Makes it the current version, and that one the previous.
     Task<> commit(StoredVersion version) const;
     Task<> unlist(std::string name) const;
+    /// Of a package, or of the row of a part.
     Task<> setEnabled(std::string name, bool isEnabled) const;
 
     /// Deletes the garbage, and logs a failure.

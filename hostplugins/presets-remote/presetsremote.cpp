@@ -81,6 +81,8 @@ public:
                 && std::ranges::count(roster.presets, name, &api::PresetInfo::id) == 0)
                 roster.presets.push_back(describeOwn(folder));
         }
+        for (const auto &entry : m_presets.supplied.list())
+            roster.presets.push_back({entry->name, entry->name, entry->value.description, true});
         for (api::PresetInfo &preset : roster.presets) {
             try {
                 if (const api::PresetComposition composition = m_presets.read(preset.id); query.checks)
@@ -126,11 +128,18 @@ public:
 
     Task<> copy(api::PresetCopy names, Stop) const
     {
-        const Path from = m_presets.folderOf(m_presets.read(names.from).agentPreset);
+        const api::PresetComposition original = m_presets.read(names.from);
+        const Path from = m_presets.folderOf(original.agentPreset);
         const Path to = m_presets.folderOf(names.to);
-        if (statusOf(to))
+        if (statusOf(to) || !isWithin(to, m_presets.ownFolder()))
             throw Error(Tr::tr("The name \"%1\" is taken by %2."), names.to, to);
-        co_await offThread([&] { copyFolder(resolvePath(from), to); });
+        const bool isSupplied = m_presets.supplied.find(names.from) != nullptr;
+        co_await offThread([&] {
+            if (!isSupplied)
+                return copyFolder(resolvePath(from), to);
+            fs::create_directories(to);
+            saveFile(to / AgentPresets::rowsFile, original.rows);
+        });
         announce();
     }
 

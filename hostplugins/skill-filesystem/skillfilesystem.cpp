@@ -1,44 +1,16 @@
-#include "frontmatter.h"
-#include "host/skills.h"
+#include "host/skillfile.h"
 #include "host/workspace.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 // Skills on disk: NAME/SKILL.md or NAME.md in a folder of skills.
 namespace graft {
 namespace {
 
-constexpr size_t maxSkillBytes = size_t(256) << 10;
 constexpr size_t maxTotalBytes = size_t(32) << 20;
-constexpr size_t maxNameBytes = 64;
-constexpr size_t maxFieldBytes = 1024;
 constexpr qsizetype maxEntries = 1000;
-
-bool isSkillFile(const Path &file)
-{
-    return qs(file.filename().native()).toLower() == "skill.md";
-}
-
-bool isSet(const QString &flag, bool otherwise)
-{
-    return flag.isEmpty() ? otherwise : QStringList{"true", "yes", "on", "1"}.contains(flag.toLower());
-}
-
-// One word, so that it can be typed as a command.
-std::string nameFrom(QString written)
-{
-    static const QRegularExpression other(R"([^\w.:-]+)", QRegularExpression::UseUnicodePropertiesOption);
-    return std::string(firstBytes(
-        written.replace(other, " ").simplified().replace(' ', '-').toLower().toStdString(), maxNameBytes));
-}
-
-std::string fieldFrom(const QString &written)
-{
-    return std::string(firstBytes(written.simplified().toStdString(), maxFieldBytes));
-}
 
 /// `project` is empty for a folder that is the user's own.
 Skill readSkill(const Path &file, const Path &project)
@@ -49,29 +21,12 @@ Skill readSkill(const Path &file, const Path &project)
     const Error notASkill(Tr::tr("a link leads out of the project to something that is not a skill"));
     if (isForeign && !isSkillFile(target))
         throw Error(notASkill);
-    const std::string text = readTextFile(target, maxSkillBytes).value_or("");
-    if (text.contains('\0'))
-        throw Error(Tr::tr("it is not text"));
-    const auto [fields, body] = splitFrontMatter(qs(text));
-    QString description = fields["description"];
-    if (description.isEmpty() && isForeign)
+    const MarkdownFile markdown = MarkdownFile::read(target);
+    if (markdown.fields["description"].isEmpty() && isForeign)
         throw Error(notASkill);
-    if (description.isEmpty() && !isSkillFile(target))
+    if (markdown.fields["description"].isEmpty() && !isSkillFile(target))
         throw Error(Tr::tr("it has no description in its front matter"));
-    if (description.isEmpty())
-        description = body.section('\n', 0, 0).remove(QRegularExpression("^#+"));
-    if (description.isEmpty() && body.isEmpty())
-        throw Error(Tr::tr("it is empty"));
-
-    std::string name = nameFrom(fields["name"]);
-    if (name.empty())
-        name = nameFrom(qs((isSkillFile(file) ? file.parent_path().filename() : file.stem()).native()));
-    if (name.empty())
-        throw Error(Tr::tr("it needs a name with a letter or digit"));
-    return {{name, fieldFrom(description), fieldFrom(fields["argument-hint"]), file,
-             !isSet(fields["disable-model-invocation"], false), isSet(fields["user-invocable"], true)},
-            body.toStdString(),
-            target.parent_path()};
+    return skillFrom(markdown, file);
 }
 
 class Scan

@@ -1,9 +1,11 @@
 #include "runs.h"
 
 #include "api/presets.h"
+#include "host/agenttypes.h"
 #include "host/jobs.h"
 #include "host/lineage.h"
 #include "host/sandboxpolicy.h"
+#include "host/systemprompt.h"
 #include "host/tools.h"
 #include "host/worktrees.h"
 #include "wording.h"
@@ -29,6 +31,11 @@ Task<api::NewWorktree> makeWorktree(Context ctx, api::NewWorktreeParams params, 
     co_return co_await worktrees->create(std::move(params), std::move(stop));
 }
 
+SubagentRole roleOf(const Agent &child)
+{
+    return child.session().latest<SubagentRole>().value_or(SubagentRole());
+}
+
 void killJobs(const Context &ctx, const Agent &child)
 {
     if (auto *jobs = ctx.find<Jobs>()) {
@@ -46,7 +53,7 @@ int depthOf(const Agent &agent)
 
 void followModel(const Run &run)
 {
-    if (run.child && !run.info.delegate)
+    if (run.child && !run.info.delegate && !roleOf(*run.child).hasOwnModel)
         inherit(*run.child, api::ModelSelection::type);
 }
 
@@ -150,11 +157,16 @@ Task<api::TurnEndReason> Runs::perform(RunPtr run, Stop stop)
     }
     const AgentPtr child = run->child;
     auto &tools = m_ctx.get<Tools>();
-    const Effect restriction = tools.restrict(
-        m_ctx.within(child->scope()), [&tools, above = run->parent->scope()](const std::string &name) {
-            return tools.isAllowed(name, above);
-        });
-    const auto lift = qScopeGuard([&] { restriction.dispose(); });
+    const Context inChild = m_ctx.within(child->scope());
+    const SubagentRole role = roleOf(*child);
+    std::vector effects{tools.restrict(
+        inChild, [&tools, above = run->parent->scope(), isOwn = role.tools](const std::string &name) {
+            return isOwn(name) && tools.isAllowed(name, above);
+        })};
+    const auto lift = qScopeGuard([&] { std::ranges::for_each(effects, &Effect::dispose); });
+    if (auto *prompt = m_ctx.find<SystemPrompt>(); prompt && !role.prompt.empty())
+        effects.push_back(prompt->section(
+            inChild, {"persona", -1000, [text = role.prompt](AgentPtr, Stop) { return ready(text); }}));
     followModel(*run);
 
     if (isFollowUp)

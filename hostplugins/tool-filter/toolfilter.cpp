@@ -1,3 +1,4 @@
+#include "host/toolfilter.h"
 #include "host/tools.h"
 #include "kernel/plugin.h"
 
@@ -5,28 +6,9 @@
 namespace graft {
 namespace {
 
-/// A name that ends in * stands for all that begin so.
-using Names = std::vector<std::string>;
-
-struct Config
+void apply(Context ctx, ToolFilter filter, Tools &tools)
 {
-    /// Absent for every tool.
-    std::optional<Names> allow;
-    Names deny;
-};
-
-bool isAmong(const Names &names, std::string_view tool)
-{
-    return std::ranges::any_of(names, [&](std::string_view name) {
-        return name.ends_with('*') ? tool.starts_with(name.substr(0, name.size() - 1)) : tool == name;
-    });
-}
-
-void apply(Context ctx, Config config, Tools &tools)
-{
-    tools.restrict(ctx, [config = std::move(config)](const std::string &tool) {
-        return (!config.allow || isAmong(*config.allow, tool)) && !isAmong(config.deny, tool);
-    });
+    tools.restrict(ctx, std::move(filter));
 }
 
 GRAFT_PLUGIN("tool-filter", apply)

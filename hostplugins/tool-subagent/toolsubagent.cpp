@@ -1,3 +1,4 @@
+#include "host/agenttypes.h"
 #include "host/subagents.h"
 #include "host/tools.h"
 
@@ -38,10 +39,15 @@ bool isSet(const ToolCall &call, const char *key)
     return call.arguments.value(key, Json()) == true;
 }
 
-Task<ToolResult> delegate(Subagents *subagents, ToolCallPtr call, Stop stop)
+Task<ToolResult> delegate(Subagents *subagents, const AgentTypes *types, ToolCallPtr call, Stop stop)
 {
-    const SubagentRequest request{wordsOf(*call, "description"), wordsOf(*call, "prompt"), call->id,
-                                  isSet(*call, "fork") ? "fork" : "fresh", isSet(*call, "worktree")};
+    SubagentRequest request{wordsOf(*call, "description"), wordsOf(*call, "prompt"), call->id,
+                            isSet(*call, "fork") ? "fork" : "fresh", isSet(*call, "worktree")};
+    if (const Json type = call->arguments.value("subagent_type", Json()); type.is_string()) {
+        if (isSet(*call, "fork") || !types->find(type.get<std::string>()))
+            throw Error("subagent_type must be one that is listed, and does not go with fork.");
+        request.provider = type.get<std::string>();
+    }
     if (isSet(*call, "run_in_background")) {
         const api::SubagentInfo info = co_await subagents->start(call->agent, request, stop);
         co_return ToolResult::text(
@@ -79,10 +85,47 @@ Task<ToolResult> listAgents(Subagents *subagents, ToolCallPtr call, Stop stop)
     co_return ToolResult::text(lines.empty() ? "You have no sub-agents." : lines);
 }
 
+api::ToolSchema schemaWith(std::vector<AgentTypes::EntryPtr> types)
+{
+    constexpr size_t maxListBytes = 8000;
+    if (types.empty())
+        return subagentSchema;
+    std::ranges::sort(types, {}, &AgentTypes::Entry::name);
+    Json property{{"type", "string"}};
+    std::string list = "A specialist, with its own instructions and tools. Leave it out for one like you.";
+    for (const auto &type : types) {
+        property["enum"].push_back(type->name);
+        list += fill("\n%1: %2", type->name, firstBytes(type->value, maxListBytes / types.size()));
+    }
+    property["description"] = list;
+    auto [name, description, parameters] = subagentSchema;
+    parameters.insert(parameters.rfind(R"(},"required")"), R"(,"subagent_type":)" + dumpJson(property));
+    return {name, description, parameters};
+}
+
+struct Delegation
+{
+    void offer()
+    {
+        if (!ctx.isLive())
+            return;
+        if (tool)
+            tool->dispose();
+        tool = ctx.get<Tools>().add(
+            ctx, {schemaWith(types.list()), true, std::bind_front(delegate, &ctx.get<Subagents>(), &types)});
+    }
+
+    Context ctx;
+    std::optional<Effect> tool;
+    AgentTypes types{"type of sub-agent", [this] { offer(); }};
+};
+
 // Each is safe beside others, since it changes nothing itself: a sub-agent's calls pass the pipeline too.
 void apply(Context ctx, Tools &tools, Subagents &subagents)
 {
-    tools.add(ctx, {subagentSchema, true, std::bind_front(delegate, &subagents)});
+    auto &delegation = ctx.make<Delegation>(ctx);
+    delegation.offer();
+    ctx.provide<AgentTypes>(delegation.types);
     tools.add(ctx, {sendSchema, true, std::bind_front(sendMessage, &subagents)});
     tools.add(ctx, {interruptSchema, true, std::bind_front(interruptAgent, &subagents)});
     tools.add(ctx, {listSchema, true, std::bind_front(listAgents, &subagents)});

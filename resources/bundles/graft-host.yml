@@ -42,6 +42,13 @@
     - { id: package-source-folder, name: package-source-folder }
     - { id: scripts-remote, name: scripts-remote }
 
+    # The bridge to other agents' packages
+    - { id: bridge, name: bridge }
+    - { id: bridge-claude, name: bridge-claude }
+    - { id: bridge-codex, name: bridge-codex }
+    - { id: bridge-pi, name: bridge-pi }
+    - { id: marketplaces, name: marketplaces }
+
     # Changes and rewinds
     - { id: rewind, name: rewind }
     - { id: git-status, name: git-status }

@@ -11,5 +11,13 @@
     - { id: package-source-archive, name: package-source-archive }
     - { id: package-source-folder, name: package-source-folder }
 
+    # The bridge to other agents' packages
+    - { id: bridge, name: bridge }
+    - { id: bridge-claude, name: bridge-claude }
+    - { id: bridge-codex, name: bridge-codex }
+    - { id: bridge-pi, name: bridge-pi }
+    - { id: marketplaces, name: marketplaces }
+    - { id: bridge-command, name: bridge-command }
+
     # For the trial of a client half
     - { id: script-views, name: script-views }

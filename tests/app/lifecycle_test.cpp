@@ -158,6 +158,17 @@ private Q_SLOTS:
                 host.root.mount(plugin, config);
                 config["serverName"] = "second";
             }
+            if (name == "part-command" || name == "part-agent") {
+                user.write(user.profilePatch.parent_path() / "kit/part.md", "Text");
+                config = {{"package", {{"name", "kit"}, {"files", "kit"}}},
+                          {"name", "kit:part"},
+                          {"file", "part.md"}};
+            }
+            if (name == "part-mcp") {
+                config = {{"name", "first"}, {"entry", {{"command", "sleep 600"}}}};
+                host.root.mount(plugin, config);
+                config["name"] = "second";
+            }
             const Census before = censusAtRest(host);
             const FiberPtr fiber = host.root.mount(plugin, config);
             for (int round = 0; round < 2; ++round) {

@@ -1,6 +1,8 @@
+#include "api/skills.h"
 #include "registry/packages.h"
 #include "switching.h"
 #include "widgets/outputview.h"
+#include "widgets/pluginslots.h"
 
 #include <QDropEvent>
 #include <QLineEdit>
@@ -44,6 +46,46 @@ class PluginsTest : public QObject
     Q_OBJECT
 
 private Q_SLOTS:
+    void aPluginFromAMarketplaceShowsItsPartsAndEachHasASwitch()
+    {
+        Scratch user;
+        user.write(
+            "stall/.claude-plugin/marketplace.json",
+            R"({"name": "stall", "plugins": [{"name": "kit", "source": "./kit", "description": "Preserves"},
+                       {"name": "made", "source": {"source": "command"}}]})");
+        user.write("stall/kit/.claude-plugin/plugin.json",
+                   R"({"lspServers": {}, "userConfig": {"word": {"required": true}},
+            "mcpServers": {"teller": {"command": "true", "args": ["${user_config.word}"]}}})");
+        user.write("stall/kit/skills/jam/SKILL.md", "About quince");
+        const Desktop desktop(user);
+        desktop.tree.service<Slots>().choose<slot::PluginsTab>("marketplaces");
+        QVERIFY(Desktop::shows("No marketplaces in this profile"));
+        Desktop::get<QLineEdit>("Marketplace to add")->setText(qs((user.work / "stall").native()));
+        Desktop::click("Add marketplace");
+        QVERIFY(Desktop::shows("It cannot be installed"));
+        Desktop::get<QLineEdit>("Search the marketplaces")->setText("preserves");
+        QVERIFY(Desktop::hides("It cannot be installed"));
+        Desktop::click("Install kit@stall");
+        QVERIFY(Desktop::shows("outside the sandbox\nteller: true"));
+        Desktop::click("Install anyway");
+        QVERIFY(Desktop::shows("kit is installed"));
+
+        desktop.tree.service<Slots>().choose<slot::PluginsTab>("installed");
+        Desktop::click("Configure kit");
+        QVERIFY(Desktop::shows("Language servers: "));
+        QVERIFY(Desktop::shows("the option word has no value"));
+        Desktop::get("word")->setFocus();
+        Desktop::send("sesame");
+        QVERIFY(Desktop::hides("the option word has no value"));
+        const auto skills = [&] {
+            return wait(desktop.connection().call<api::ListSkills>({.cwd = user.work}, {})).skills.size();
+        };
+        QVERIFY(eventually([&] { return skills() == 1; }));
+        Desktop::click("Use jam");
+        QVERIFY(Desktop::shows("Parts on: 1 of 2"));
+        QVERIFY(eventually([&] { return skills() == 0; }));
+    }
+
     void aPackageFromARegistryGivesTheAgentAToolInItsProfileUntilItIsDisabled()
     {
         Scratch user;

@@ -22,9 +22,10 @@ LAYERS = {
     "core/mcp": (SHARED, NO_GUI),
     "core/acp": (SHARED, NO_GUI),
     "core/code": (SHARED | {"core/host"}, NO_GUI),
+    "core/bridge": (SHARED | {"core/hooks", "core/host"}, NO_GUI),
     "core/client": (SHARED, NO_GUI),
     "core/widgets": (SHARED | {"core/client"}, None),
-    "hostplugins": (HOST | {"core/acp", "core/code", "core/hooks", "core/mcp"}, NO_GUI),
+    "hostplugins": (HOST | {"core/acp", "core/bridge", "core/code", "core/hooks", "core/mcp"}, NO_GUI),
     "clientplugins": (CLIENT | {"core/mcp"}, None),
     "app": (HOST | CLIENT, None),
 }

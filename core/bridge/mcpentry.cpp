@@ -1,11 +1,11 @@
-#include "entry.h"
+#include "bridge/mcpentry.h"
 
+#include "bridge/replace.h"
 #include "host/paths.h"
 #include "kernel/jsonfile.h"
 
 #include <QDir>
 #include <QProcess>
-#include <QRegularExpression>
 
 namespace graft {
 namespace {
@@ -94,9 +94,11 @@ api::McpServerConfig asWritten(const std::string &name, const Json &written)
     return config;
 }
 
-QString valueOfVariable(const QRegularExpressionMatch &use, const Path &folder)
+QString valueOfVariable(const QRegularExpressionMatch &use, const Path &folder, const Placeholders &own)
 {
     const QString name = use.captured("name");
+    if (const auto found = own.find(name.toStdString()); found != own.end())
+        return qs(found->second);
     if (use.captured("kind") == "input:")
         throw Error(Tr::tr("Graft does not ask for %1. Write the value, or name a variable as in ${TOKEN}"),
                     "${input:" + name + '}');
@@ -112,18 +114,12 @@ QString valueOfVariable(const QRegularExpressionMatch &use, const Path &folder)
     return qEnvironmentVariable(key);
 }
 
-void expand(std::string &value, const Path &folder)
+void expand(std::string &value, const Path &folder, const Placeholders &own)
 {
     static const QRegularExpression variable(
-        R"(\$\{(?<kind>env:|input:)?(?<name>[A-Za-z_][\w-]*+)(?::-(?<default>[^{}]*+))?\})");
-    const QString text = qs(value);
-    QString expanded;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch &use : variable.globalMatch(text)) {
-        expanded += text.mid(done, use.capturedStart() - done) + valueOfVariable(use, folder);
-        done = use.capturedEnd();
-    }
-    value = (expanded + text.mid(done)).toStdString();
+        R"(\$\{(?<kind>env:|input:)?(?<name>(?:user_config\.)?[A-Za-z_][\w-]*+)(?::-(?<default>[^{}]*+))?\})");
+    const auto valueOf = [&](const auto &use) { return valueOfVariable(use, folder, own); };
+    value = replaceMatches(qs(value), variable, valueOf).toStdString();
 }
 
 std::string quoted(const std::string &word)
@@ -131,7 +127,7 @@ std::string quoted(const std::string &word)
     return word.empty() || word.find_first_of(" \t\r\n\"") != std::string::npos ? dumpJson(word) : word;
 }
 
-void expandAll(api::McpServerConfig &config, const Path &folder)
+void expandAll(api::McpServerConfig &config, const Path &folder, const Placeholders &own)
 {
     // Some programs take a whole line as the command.
     if (config.args.empty() && !statusOf(expandPath(config.command, folder))) {
@@ -143,16 +139,16 @@ void expandAll(api::McpServerConfig &config, const Path &folder)
         }
     }
     for (std::string *value : {&config.command, &config.cwd, &config.url})
-        expand(*value, folder);
+        expand(*value, folder, own);
     for (std::string &value : config.args)
-        expand(value, folder);
+        expand(value, folder, own);
     for (auto *values : {&config.env, &config.headers}) {
         for (auto &[key, value] : *values)
-            expand(value, folder);
+            expand(value, folder, own);
     }
     if (auto &oauth = config.options.oauth) {
-        expand(oauth->clientId, folder);
-        expand(oauth->clientSecret, folder);
+        expand(oauth->clientId, folder, own);
+        expand(oauth->clientSecret, folder, own);
     }
     for (std::string *path : {&config.command, &config.cwd}) {
         if (path->starts_with("~/"))
@@ -162,12 +158,13 @@ void expandAll(api::McpServerConfig &config, const Path &folder)
 
 } // namespace
 
-api::McpServerConfig configOf(const std::string &name, const Json &entry, const Path &folder)
+api::McpServerConfig configOf(const std::string &name, const Json &entry, const Path &folder,
+                              const Placeholders &own)
 {
     api::McpServerConfig config = asWritten(name, entry);
     config.options.folder = folder;
     try {
-        expandAll(config, folder);
+        expandAll(config, folder, own);
     } catch (const Error &) {
         // A missing key is a usual reason to switch a server off.
         if (config.options.enabled)
