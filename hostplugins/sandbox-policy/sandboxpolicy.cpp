@@ -6,6 +6,7 @@
 #include "host/systemprompt.h"
 #include "host/workspace.h"
 #include "kernel/plugin.h"
+#include "loader/accepted.h"
 #include "loader/launch.h"
 #include "private.h"
 #include "remote/remote.h"
@@ -115,7 +116,11 @@ public:
         if (readOnlyReason)
             permissions.mode = api::SandboxMode::ReadOnly;
         PolicyPtr last = m_policies.contains(agent->id()) ? m_policies[agent->id()] : nullptr;
-        if (last && last->permissions == permissions && last->readOnlyReason == readOnlyReason)
+        const auto isInLast = [&](const Path &folder) {
+            return std::ranges::count(last->rules, folder, &PathRule::path) > 0;
+        };
+        if (last && last->permissions == permissions && last->readOnlyReason == readOnlyReason
+            && std::ranges::all_of(foreignPackages(), isInLast))
             return last;
         Policy policy{agent->id(), permissions, readOnlyReason, agent->cwd(),
                       resolvePath(expandPath("~", "/"))};
@@ -151,6 +156,19 @@ public:
     }
 
 private:
+    // Their skills and commands name files of their own. A linked one is wherever the user keeps it.
+    std::vector<Path> foreignPackages() const
+    {
+        std::vector<Path> folders;
+        for (const Path &version : entriesIn(m_profile / ".packages")) {
+            const auto files = statusOf(version / "package");
+            if (files && S_ISDIR(files->st_mode) && statusOf(version / partsPatchName)
+                && statusOf(version / Accepted::fileName))
+                folders.push_back(resolvePath(version / "package"));
+        }
+        return folders;
+    }
+
     std::vector<PathRule> rulesFor(const Policy &policy) const
     {
         std::vector<PathRule> rules;
@@ -174,6 +192,8 @@ private:
         rules.push_back({graftHome / "attachments", Access::Read});
         rules.push_back({worktreesIn(graftHome), Access::Read});
         rules.push_back({resolvePath(m_profile) / "skills", Access::Read});
+        for (const Path &folder : foreignPackages())
+            rules.push_back({folder, Access::Read});
         add(m_config.readable, Access::Read);
         add(m_config.writable, mayWrite ? Access::Write : Access::Read);
         add(m_config.hidden, Access::None);
