@@ -10,4 +10,11 @@ add_dependencies(graft-desktop graft)
 graft_add_converter(graft-image SOURCES image.cpp LINK Qt6::Gui)
 add_dependencies(graft graft-image)
 
+foreach(name stdio askpass)
+    add_executable(graft-${name} ${name}.cpp)
+    graft_set_up_target(graft-${name} FALSE graft-link graft-loader graft-remote)
+    graft_ship_privately(graft-${name})
+    add_dependencies(graft graft-${name})
+endforeach()
+
 install(TARGETS graft graft-desktop DESTINATION bin)

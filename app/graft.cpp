@@ -1,3 +1,4 @@
+#include "kernel/installation.h"
 #include "loader/boot.h"
 #include "loader/language.h"
 #include "loader/mount.h"
@@ -14,6 +15,7 @@ int printUsage()
     std::cout << fill(
         Tr::tr("Usage:\n"
                "  graft [--model PROVIDER/ID] [DIR]   open the window\n"
+               "  graft --machine HOST [DIR]          open it on a folder of another machine\n"
                "  graft run [OPTIONS] PROMPT          run one turn with no window\n"
                "  graft session COMMAND               list, search, export, fork or remove sessions\n"
                "  graft plugin COMMAND                add, update, remove or write plugins\n"
@@ -23,7 +25,7 @@ int printUsage()
                "  graft agent list                    list the external agents\n"
                "  graft acp [--model PROVIDER/ID]     be the agent of an editor, such as Zed\n"
                "  graft doctor                        say which sandbox is in force\n"
-               "  graft host                          serve windows; a window starts it by itself\n"
+               "  graft host [--stdio]                serve windows; a window starts it by itself\n"
                "  graft --dump-config                 print both plugin trees\n"
                "  graft --version\n"
                "\n"
@@ -44,9 +46,8 @@ int dumpConfig(const Launch &launch)
     return profile.errors.empty() ? 0 : 1;
 }
 
-[[noreturn]] void openWindow(char **argv)
+[[noreturn]] void become(std::string program, char **argv)
 {
-    std::string program = fill("%1/graft-desktop", QCoreApplication::applicationDirPath());
     argv[0] = program.data();
     ::execv(program.c_str(), argv);
     throw systemError(fill(Tr::tr("cannot start %1"), program));
@@ -75,12 +76,14 @@ int main(int argc, char **argv)
         const std::string first = words.empty() ? "" : words.front();
         if (first == "--dump-config")
             return dumpConfig(launch);
+        if (hasCommand && launch.surface == "host" && std::ranges::count(words, "--stdio") > 0)
+            become(privateFile("graft-stdio"), argv);
         if (hasCommand)
             return runProfile(launch, Side::Host);
         if (first == "--help" || first == "-h")
             return printUsage();
         if (first != "--version")
-            openWindow(argv);
+            become(fill("%1/graft-desktop", QCoreApplication::applicationDirPath()), argv);
         std::cout << "Graft " GRAFT_VERSION "\n";
         return 0;
     });

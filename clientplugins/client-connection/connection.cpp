@@ -1,22 +1,12 @@
-#include "api/host.h"
 #include "client/lifetime.h"
-#include "hoststarter.h"
-#include "loader/loader.h"
-#include "remote/socket.h"
-
-#include <QDeadlineTimer>
-#include <QFileSystemWatcher>
-#include <fcntl.h>
+#include "client/savedstate.h"
+#include "kernel/fiber.h"
+#include "linkprocess.h"
+#include "links.h"
+#include "loader/launch.h"
 
 namespace graft {
 namespace {
-
-constexpr Milliseconds firstDelay(50);
-constexpr Milliseconds longestDelay(10'000);
-constexpr Milliseconds visitLimit(20'000);
-// A host that lived this long is not dying in a loop.
-constexpr Milliseconds healthyLife(15'000);
-constexpr int failuresBeforeTelling = 3;
 
 struct Config
 {
@@ -24,153 +14,160 @@ struct Config
     Path program;
 };
 
-Task<> greetAndAsk(Peer *peer, std::optional<api::QuitParams> quit, LinkedStop *link)
+struct SavedMachines
 {
-    const auto hangUp = qScopeGuard([link] { link->cancel(); });
-    const Greeting own{remoteVersion, QCoreApplication::applicationPid()};
-    co_await peer->request(std::string(Hello::method), toJson(own), link->stop());
-    if (quit)
-        co_await peer->request(std::string(api::QuitHost::method), toJson(*quit), link->stop());
-}
+    std::vector<MachineAddress> machines;
+};
 
-/// Calls on a host that is not the window's own. Throws if it does not answer.
-Task<> visit(Descriptor socket, std::optional<api::QuitParams> quit, Stop stop)
-{
-    Peer peer(std::move(socket), Descriptor(), {});
-    Timeout link(visitLimit, stop);
-    const Task<> errand = greetAndAsk(&peer, quit, &link);
-    std::vector<Task<>> running;
-    running.push_back(peer.run(link.stop()));
-    co_await allSettled(std::move(running));
-    try {
-        co_await errand;
-    } catch (const Cancelled &) {
-        throwIfStopped(stop);
-        throw Error(Tr::tr("the host does not answer"));
-    }
-}
+/// How a Connection passes its host's events to Connection::on.
+using HostEvent = Emit<"connection/event", std::string, Json>;
 
-/// Keeps the connection attached to the present profile's host.
-class HostLink
+class MachineList final : public Machines
 {
 public:
-    HostLink(const Context &ctx, Path program, const Launch &launch, Connection &connection)
-        : m_ctx(ctx)
-        , m_launch(launch)
-        , m_connection(connection)
-        , m_starter(std::move(program), launch.home)
+    MachineList(Context ctx, Path program, Launch &launch)
+        : m_ctx(std::move(ctx))
+        , m_file(launch.home / "machines.json")
     {
-        ctx.connect(&m_logWatcher, &QFileSystemWatcher::fileChanged, [this] { m_starter.boundLog(); });
-        ctx.on<BeforeQuit>(std::bind_front(&HostLink::quitHosts, this));
-        ctx.on<ProfileStarting>(std::bind_front(&HostLink::startOther, this));
-        ctx.on<ProfileChange>(std::bind_front(&HostLink::leaveHost, this));
-        ctx.spawn("keeping the link", std::bind_front(&HostLink::keepLinked, this));
+        m_present = enlist(m_ctx, {});
+        linkToLocalHost(m_ctx, std::move(program), m_present->connection);
+        for (const MachineAddress &address : loadState<SavedMachines>(m_file).machines) {
+            try {
+                add(address);
+            } catch (const Error &error) {
+                logWarning(fill("%1: %2", m_file, error.what()));
+            }
+        }
+
+        Json &handover = launch.handover["client-connection"];
+        if (const auto before = fromJson<MachineAddress>(handover); !before.name.empty()) {
+            if (!find(before.name))
+                add(before);
+            m_present = find(before.name);
+        }
+        m_ctx.defer("handover", [this, &handover] { handover = toJson(m_present->address); });
+        m_provider = m_ctx.mount(makePlugin("connection", [this](const Context &provider) {
+            provider.provide<Connection>(provider.make<MachinePtr>(m_provided = m_present)->connection);
+        }));
+    }
+
+    const std::vector<MachinePtr> &list() const override { return m_list; }
+    Machine &present() const override { return *m_present; }
+
+    void add(MachineAddress address) override
+    {
+        checkAddress(address);
+        if (const MachinePtr known = find(address.name)) {
+            if (known->address == address)
+                return;
+            throw Error(Tr::tr("Another machine is called %1. Remove it, or choose another name."),
+                        address.name);
+        }
+        const Context own = m_ctx.openScope(address.name).within({});
+        const MachinePtr machine = enlist(own, std::move(address));
+        m_links[machine.get()] = {own, &own.make<FarLink>(own, *machine, *this)};
+        m_ctx.emit<MachinesChange>();
+    }
+
+    void remove(const std::string &name) override
+    {
+        const MachinePtr machine = find(name);
+        if (!machine || !machine->isFar())
+            return;
+        if (machine == m_present)
+            open({});
+        m_links.extract(machine.get()).mapped().ctx.fiber().dispose();
+        std::erase(m_list, machine);
+        remember(machine->address, false);
+        m_ctx.emit<MachinesChange>();
+    }
+
+    void connect(const std::string &name) override
+    {
+        if (const auto found = m_links.find(find(name).get()); found != m_links.end())
+            found->second.link->connect();
+    }
+
+    void open(Destination destination) override
+    {
+        const MachinePtr machine = find(destination.machine);
+        if (!machine)
+            return;
+        m_ctx.emit<MachineVisit>(destination);
+        connect(destination.machine);
+        if (std::exchange(m_present, machine) == machine)
+            return;
+        m_provider->restart();
+        m_ctx.emit<MachinesChange>();
     }
 
 private:
-    Task<> keepLinked(Stop stop)
+    struct Link
     {
-        while (!m_isQuitting) {
-            m_socket = socketOf(m_launch);
-            m_leftSockets.erase(m_socket);
-            try {
-                co_await keepLinkedToOne(m_link.emplace(stop).stop());
-            } catch (const Cancelled &) {
-                throwIfStopped(stop);
-                // It frees its sessions for the next host at once, or else finishes its turns first.
-                m_leftSockets.insert(m_socket);
-                m_ctx.spawn("leaving a host", std::bind_front(askToQuit, m_socket, api::QuitParams{true}));
-            }
-        }
+        Context ctx;
+        FarLink *link = nullptr;
+    };
+
+    // Each Connection speaks in a realm of its own, and only the one that is provided is heard outside it.
+    MachinePtr enlist(const Context &ctx, MachineAddress address)
+    {
+        const Context realm = ctx.isolate(std::string(Connection::serviceName)).speakingFor<Connection>();
+        const MachinePtr &owner = ctx.make<MachinePtr>(std::make_shared<Machine>(realm, std::move(address)));
+        Machine *machine = m_list.emplace_back(owner).get();
+        const Context outside = m_ctx.speakingFor<Connection>();
+        realm.on<HostEvent>([=, this](const std::string &name, const Json &payload) {
+            if (machine == m_provided.get())
+                outside.emit<HostEvent>(name, payload);
+        });
+        realm.on<ConnectionChange>([=, this] {
+            if (machine->isFar() && machine->connection.isConnected())
+                remember(machine->address, true);
+            if (machine == m_provided.get())
+                outside.emit<ConnectionChange>();
+            m_ctx.emit<MachinesChange>();
+        });
+
+        SessionList *sessions = &machine->sessions;
+        const auto watchSessions = [=](Stop stop) {
+            return machine->connection.follow<api::WatchSessions>(
+                [] { return Nothing(); }, std::bind_front(&SessionList::read, sessions), std::move(stop));
+        };
+        spawnFor(ctx, sessions, "watching sessions", watchSessions,
+                 std::bind_front(&SessionList::setProblem, sessions));
+        return owner;
     }
 
-    Task<> keepLinkedToOne(Stop stop)
+    // The file is read again, since another window may have changed it.
+    void remember(const MachineAddress &address, bool isKept) const
     {
-        for (int failures = 0; !m_isQuitting;) {
-            const QDeadlineTimer healthy(healthyLife);
-            std::string cause = fill(Tr::tr("it ended"));
-            try {
-                Descriptor input = co_await m_starter.reach(m_launch, stop);
-                Descriptor output(::fcntl(input.number(), F_DUPFD_CLOEXEC, 0));
-                if (m_logWatcher.files().isEmpty() && QFile::exists(m_starter.logFile()))
-                    m_logWatcher.addPath(m_starter.logFile());
-                co_await m_connection.attach(std::move(input), std::move(output), stop);
-            } catch (const Error &error) {
-                cause = error.what();
-            }
-            failures = healthy.hasExpired() ? 0 : failures + 1;
-            if (failures >= failuresBeforeTelling)
-                m_connection.setProblem(explain(cause));
-            co_await sleep(std::min(firstDelay * (1 << std::min(failures, 10)), longestDelay), stop);
-        }
-    }
-
-    Task<> startOther(Launch other, Stop stop)
-    {
+        auto saved = loadState<SavedMachines>(m_file);
+        if (std::ranges::count(saved.machines, address) == int(isKept))
+            return;
+        std::erase_if(saved.machines, [&](const auto &one) { return one.name == address.name; });
+        if (isKept)
+            saved.machines.push_back(address);
         try {
-            co_await visit(co_await m_starter.reach(other, stop), {}, stop);
+            saveState(m_file, toJson(saved));
         } catch (const Error &error) {
-            throw Error("%1%2", fill(Tr::tr("its host did not start: %1"), error.what()),
-                        m_starter.lastWords());
+            logWarning(error.what());
         }
-    }
-
-    // Any call that is made after this goes to the new host.
-    Task<> leaveHost(Stop stop)
-    {
-        while (!m_isQuitting && m_socket != socketOf(m_launch)) {
-            m_link->cancel();
-            co_await sleep(Milliseconds(0), stop);
-        }
-    }
-
-    std::string explain(const std::string &cause) const
-    {
-        return fill(
-                   Tr::tr(
-                       "Graft cannot reach its host: %1. It keeps trying, and holds what you send. To find the cause, read %2, or start Graft with --safe-mode."),
-                   cause, m_starter.logFile())
-               + m_starter.lastWords();
-    }
-
-    static Task<> askToQuit(Path address, api::QuitParams params, Stop stop)
-    {
-        try {
-            if (Descriptor socket = connectToSocket(address))
-                co_await visit(std::move(socket), params, stop);
-        } catch (const Error &) {
-            // It has ended already.
-        }
-    }
-
-    Task<> quitHosts(Stop stop)
-    {
-        m_isQuitting = true;
-        for (const Path &address : std::exchange(m_leftSockets, {}))
-            co_await askToQuit(address, {}, stop);
-        if (m_connection.isConnected())
-            co_await m_connection.call<api::QuitHost>({}, stop);
     }
 
     Context m_ctx;
-    const Launch &m_launch;
-    Connection &m_connection;
-    HostStarter m_starter;
-    QFileSystemWatcher m_logWatcher;
-    Path m_socket;
-    /// Of the hosts of the profiles that this window has switched away from.
-    std::set<Path> m_leftSockets;
-    std::optional<LinkedStop> m_link;
-    bool m_isQuitting = false;
+    Path m_file;
+    std::vector<MachinePtr> m_list;
+    std::map<const Machine *, Link> m_links;
+    MachinePtr m_present;
+    /// It follows the present one, once the plugins that used the last have unloaded.
+    MachinePtr m_provided;
+    FiberPtr m_provider;
 };
 
 void apply(Context ctx, Config config, Launch &launch)
 {
-    auto &connection = ctx.make<Connection>(ctx);
-    ctx.provide<Connection>(connection);
     if (config.program.empty())
         config.program = fill("%1/graft", QCoreApplication::applicationDirPath());
-    ctx.make<HostLink>(ctx, std::move(config.program), launch, connection);
+    ctx.provide<Machines>(ctx.make<MachineList>(ctx, std::move(config.program), launch));
 }
 
 GRAFT_PLUGIN("client-connection", apply)

@@ -1,9 +1,9 @@
 #include "api/language.h"
 
+#include "client/machines.h"
 #include "client/preferences.h"
 #include "kernel/plugin.h"
 #include "loader/language.h"
-#include "remote/connection.h"
 
 #include <QLibraryInfo>
 #include <QLocale>
@@ -33,19 +33,6 @@ Json languageSchema()
                             schema::choice("system", options)}});
 }
 
-void tellHost(const Context &ctx, Connection &connection, const LanguageCode &language)
-{
-    const auto tell = [ctx, &connection, language] {
-        if (connection.isConnected()) {
-            ctx.spawn("telling the host", [&connection, language](Stop stop) -> Task<> {
-                co_await connection.call<api::SetLanguage>(language, stop);
-            });
-        }
-    };
-    ctx.on<ConnectionChange>(tell);
-    tell();
-}
-
 void speak(const Context &ctx, const LanguageCode &language)
 {
     useLanguage(language);
@@ -58,7 +45,7 @@ void speak(const Context &ctx, const LanguageCode &language)
     });
 }
 
-void apply(Context ctx, Preferences &preferences, Connection &connection)
+void apply(Context ctx, Preferences &preferences, Machines &machines)
 {
     const LanguageCode language = chosenIn(preferences);
     speak(ctx, language);
@@ -73,7 +60,11 @@ void apply(Context ctx, Preferences &preferences, Connection &connection)
         if (section == "language" && chosenIn(preferences) != language)
             ctx.fiber().restart();
     });
-    tellHost(ctx, connection, language);
+    machines.forEach(ctx, [language](const Context &own, Machine &machine) {
+        onEachLink(own, machine.connection, "telling the host", [&machine, language](Stop stop) -> Task<> {
+            co_await machine.connection.call<api::SetLanguage>(language, stop);
+        });
+    });
 }
 
 GRAFT_PLUGIN("client-language", apply)

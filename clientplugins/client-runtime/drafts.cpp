@@ -116,7 +116,7 @@ void DraftFile::save(const Drafts &drafts)
 {
     if (!drafts.empty()) {
         std::error_code reportedBelow;
-        create_directory(m_file.parent_path(), reportedBelow);
+        create_directories(m_file.parent_path(), reportedBelow);
         if (!m_lock)
             m_lock = tryLockFile(lockOf(m_file));
         saveState(m_file, toJson(drafts));

@@ -1,3 +1,6 @@
+#include "api/clientrows.h"
+#include "client/machines.h"
+#include "loader/loader.h"
 #include "loader/scriptrows.h"
 #include "scriptrow.h"
 
@@ -14,6 +17,9 @@ public:
 
     void run(const Context &ctx, const Row &row) override
     {
+        // This computer's scripts, and their config, are nothing to another machine's host.
+        if (!farMachineOf(m_ctx).empty() && m_ctx.get<Loader>().fiberOf(row.id).get() == &ctx.fiber())
+            return;
         const auto link =
             std::make_shared<ScriptLink>(ctx, row.module.value_or(Module()).package, m_ctx.get<Connection>(),
                                          m_ctx.get<CurrentSession>(), m_ctx.get<Slots>());
@@ -23,8 +29,9 @@ public:
 
     Task<Row> evaluate(Context ctx, Row row) override
     {
-        const api::RowExpressions values = co_await m_ctx.get<Connection>().call<api::EvaluateRow>(
-            {row.id, row.config, row.disabledIf}, ctx.stop());
+        const api::RowExpressions values =
+            co_await m_ctx.get<Machines>().local().connection.call<api::EvaluateRow>(
+                {row.id, row.config, row.disabledIf}, ctx.stop());
         row.config = values.config;
         row.disabled = values.disabled;
         co_return row;
@@ -97,11 +104,39 @@ private:
     Condition m_changed;
 };
 
-void apply(Context ctx, Connection &, CurrentSession &, Slots &)
+// They are never mounted as rows are, so whatever a host names, nothing here is read or loaded.
+void runFarRows(const Context &ctx, Connection &connection, ScriptRows &scripts)
+{
+    constexpr size_t mostRows = 200;
+    auto &running = ctx.make<std::vector<std::pair<api::HostScriptRow, FiberPtr>>>();
+    connection.watch<api::WatchScriptRows>(
+        ctx, [ctx, &scripts, &running](std::vector<api::HostScriptRow> rows) {
+            rows.resize(std::min(rows.size(), mostRows));
+            std::erase_if(running, [&](const auto &one) {
+                const bool hasGone = std::erase(rows, one.first) == 0;
+                if (hasGone)
+                    one.second->dispose();
+                return hasGone;
+            });
+            for (const api::HostScriptRow &far : rows) {
+                const Row row{.id = far.id,
+                              .module = Module{far.package, far.root, far.entry},
+                              .config = far.config,
+                              .disabledIf = far.disabledIf};
+                running.emplace_back(far, ctx.mount(makePlugin(far.id, [&scripts, row](const Context &own) {
+                    scripts.run(own, row);
+                })));
+            }
+        });
+}
+
+void apply(Context ctx, Connection &connection, CurrentSession &, Slots &, Machines &, Loader &)
 {
     auto &scripts = ctx.make<ClientScriptService>(ctx);
     ctx.provide<ClientScripts>(scripts);
     ctx.provide<ScriptRows>(scripts);
+    if (!farMachineOf(ctx).empty())
+        runFarRows(ctx, connection, scripts);
 }
 
 GRAFT_PLUGIN("client-scripts", apply)

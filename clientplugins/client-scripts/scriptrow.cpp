@@ -11,6 +11,28 @@ bool isSameEntry(const api::SlotEntry &one, const api::SlotEntry &other)
            == std::tie(other.slot, other.key, other.order, other.fields);
 }
 
+size_t nodesIn(const Json &value)
+{
+    size_t count = value.is_object() && value.contains("type") ? 1 : 0;
+    if (value.is_structured()) {
+        for (const Json &inner : value)
+            count += nodesIn(inner);
+    }
+    return count;
+}
+
+// The host checks what a script draws, with tighter limits. These are for a host that is another machine's.
+void checkSize(const api::ClientScriptNews &news)
+{
+    constexpr size_t mostEntries = 100;
+    constexpr size_t mostNodes = 2000;
+    constexpr size_t mostBytes = 2 << 20;
+    if ((news.state && news.state->entries.size() > mostEntries)
+        || (news.frame
+            && (dumpJson(news.frame->node).size() > mostBytes || nodesIn(news.frame->node) > mostNodes)))
+        throw Error(Tr::tr("the host sent more than a script may draw"));
+}
+
 } // namespace
 
 SlotShapes::EntryPtr shapeOf(const std::string &slot, const SlotShapes &shapes)
@@ -72,6 +94,7 @@ void ScriptRow::take(api::ClientScriptNews news)
 {
     if (!m_link->ctx.isLive())
         return;
+    checkSize(news);
     if (news.state)
         takeState(*news.state);
     const auto found = news.frame ? m_link->views.find(news.frame->view) : m_link->views.end();

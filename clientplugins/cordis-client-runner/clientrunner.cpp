@@ -1,6 +1,6 @@
 #include "api/dynamic.h"
 #include "client/clientscripts.h"
-#include "loader/mount.h"
+#include "loader/scriptrows.h"
 #include "remote/connection.h"
 #include "widgets/frameslots.h"
 #include "widgets/windowslots.h"
@@ -71,13 +71,13 @@ private:
     static void mountHalf(const Context &ctx, const api::DynamicHalf &half, bool isNews)
     {
         const Module module{half.package, half.root, half.entry};
-        // The host may be another machine, which must not name a library of this one.
         if (module.isNative())
             throw Error(Tr::tr("a dynamic plugin cannot be native"));
         // With the ticket, so that it is never taken for the version that is on its way out.
         const std::string id = fill("%1-%2", half.rowId, firstBytes(half.ticket, 4));
-        updateMounts(ctx, ctx.make<Mounts>(),
-                     {{.id = id, .name = half.entry, .module = module, .origins = {half.package}}});
+        // Not through the loader, which would look for its files on this machine.
+        const Row row{.id = id, .name = half.entry, .module = module, .origins = {half.package}};
+        ctx.mount(makePlugin(id, [row](const Context &own, ScriptRows &scripts) { scripts.run(own, row); }));
         ctx.spawn("reporting", [ctx, id, isNews, ticket = half.ticket](Stop stop) -> Task<> {
             const ClientScriptStatus status = co_await ctx.get<ClientScripts>().settled(id, stop);
             if (isNews)

@@ -1,5 +1,6 @@
 #include "uploader.h"
 
+#include "client/machines.h"
 #include "client/wording.h"
 #include "kernel/files.h"
 
@@ -66,7 +67,7 @@ void Uploader::addFile(const QString &path)
     const QString name = baseName(file);
     const bool isImage = QStringList{"png", "jpg", "jpeg", "gif", "webp", "bmp"}.contains(
         name.section('.', -1), Qt::CaseInsensitive);
-    if (isImage || !isWithin(file, m_current.folder()))
+    if (isImage || !farMachineOf(m_ctx).empty() || !isWithin(file, m_current.folder()))
         start(name, std::bind_front(&Uploader::send, this, std::bind_front(openLocalFile, path), isImage));
     else if (hasRoomFor(name))
         m_current.attach(m_current.id(), api::attachedFile(file.lexically_relative(m_current.folder())));

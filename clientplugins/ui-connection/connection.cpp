@@ -1,17 +1,24 @@
 #include "client/currentsession.h"
-#include "client/sessionlist.h"
+#include "client/machines.h"
 #include "widgets/banner.h"
 #include "widgets/windowslots.h"
 
 namespace graft {
 namespace {
 
-void apply(Context ctx, Slots &slots, Connection &connection, SessionList &sessions, CurrentSession &current)
+void apply(Context ctx, Slots &slots, Connection &connection, SessionList &sessions, CurrentSession &current,
+           Machines &)
 {
     slots.fill<slot::Banner>(ctx, "connection", [ctx, &connection] {
         auto *banner = new Banner;
         const auto refresh = [banner, &connection] { banner->setNews(qs(connection.problem())); };
         listen<ConnectionChange>(ctx, banner, refresh);
+        if (const std::string machine = farMachineOf(ctx); !machine.empty()) {
+            auto *again = new Button(Tr::tr("Connect"));
+            QObject::connect(again, &Button::clicked, again,
+                             [ctx, machine] { ctx.get<Machines>().connect(machine); });
+            static_cast<QBoxLayout *>(banner->layout())->insertWidget(1, again);
+        }
         refresh();
         return banner;
     });

@@ -1,5 +1,5 @@
 #include "client/currentsession.h"
-#include "client/sessionlist.h"
+#include "client/machines.h"
 #include "loader/launch.h"
 #include "widgets/layouts.h"
 #include "widgets/windowslots.h"
@@ -56,26 +56,32 @@ void askForFolder(const Context &ctx, const slot::Action &open)
         {isDue, [=, &current] { return makeFolderQuestion(open, current.folder(), settle); }}, 110);
     ctx.connect(&sessions, &SessionList::changed, [&] { slots.refresh<slot::Page>(); });
     ctx.connect(&current, &CurrentSession::opened, settle);
+    ctx.on<MachineVisit>([settle](const Destination &) { settle(); });
 }
 
-void apply(Context ctx, Launch &, Slots &slots, CurrentSession &current, SessionList &)
+void apply(Context ctx, Launch &, Slots &slots, CurrentSession &current, SessionList &, Machines &machines)
 {
     auto &dialogs = ctx.make<QObjectCleanupHandler>();
-    const auto pick = [&] {
-        auto *dialog =
-            new QFileDialog(QApplication::activeWindow(), Tr::tr("Open folder"), qs(current.folder()));
+    ctx.on<PickFolder>([&](const std::string &machine) {
+        if (!machine.empty())
+            return;
+        auto *dialog = new QFileDialog(QApplication::activeWindow(), Tr::tr("Open folder"),
+                                       machines.present().isFar() ? QDir::homePath() : qs(current.folder()));
         dialogs.add(dialog);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->setFileMode(QFileDialog::Directory);
         dialog->setOption(QFileDialog::ShowDirsOnly);
-        QObject::connect(dialog, &QFileDialog::fileSelected, &current,
-                         [&current](const QString &folder) { current.openNew(folder.toStdString()); });
+        QObject::connect(dialog, &QFileDialog::fileSelected, &current, [&machines](const QString &folder) {
+            machines.open({.folder = folder.toStdString()});
+        });
         dialog->open();
-    };
+    });
+    const auto pick = [ctx, &machines] { ctx.emit<PickFolder>(machines.present().address.name); };
     const slot::Action open{Tr::tr("Open folder"), Qt::CTRL | Qt::Key_O, pick};
     slots.fill<slot::Actions>(ctx, "open-folder", open);
     slots.fill<slot::SidebarAction>(ctx, "open-folder", [open] { return slot::buttonFor(open); }, 10);
-    askForFolder(ctx, open);
+    if (!machines.present().isFar())
+        askForFolder(ctx, open);
 }
 
 GRAFT_PLUGIN("ui-directory-picker-native", apply)

@@ -1,5 +1,6 @@
 #include "apprun.h"
 
+#include "client/machines.h"
 #include "consent.h"
 #include "hostcontext.h"
 #include "mcp/protocol.h"
@@ -37,6 +38,8 @@ Task<> AppRun::run(Stop stop)
     try {
         const LinkedStop wanted(stop, m_unwanted.get_token());
         m_opened = co_await m_app.ctx.get<Connection>().call<api::OpenApp>(m_app.ref, wanted.stop());
+        // The page runs here, where a far host's local addresses would be this computer's.
+        m_opened.page.isLocal &= farMachineOf(m_app.ctx).empty();
 
         LinkedStop life(stop);
         Task<> viewing = m_viewer.run(life.stop());

@@ -1,3 +1,4 @@
+#include "client/machines.h"
 #include "loader/launch.h"
 #include "widgets/frameslots.h"
 #include "widgets/overlay.h"
@@ -24,7 +25,10 @@ void startWindow(const Context &ctx, const Path &program, const std::vector<std:
     QStringList arguments{"-qwindowgeometry",
                           qs(fill("%1x%2+%3+%4", own.width(), own.height(), std::max(0, own.x()) + cascade,
                                   std::max(0, own.y()) + cascade))};
-    for (const std::vector<std::string> &part : {launch.layerArguments(), words})
+    std::vector<std::string> machine;
+    if (const auto &[name, command] = ctx.get<Machines>().present().address; !name.empty())
+        machine = {"--machine=" + name, "--via=" + command};
+    for (const std::vector<std::string> &part : {launch.layerArguments(), machine, words})
         std::ranges::transform(part, std::back_inserter(arguments), qs);
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("GRAFT_HOME", qs(launch.home.native()));
@@ -40,21 +44,28 @@ void startWindow(const Context &ctx, const Path &program, const std::vector<std:
         toastFailure(ctx, Tr::tr("No window was opened, since %1 cannot be run."))(program.string());
 }
 
-void apply(Context ctx, Config config, Launch &, Slots &slots, SessionList &, CurrentSession &current)
+void apply(Context ctx, Config config, Launch &, Slots &slots, SessionList &, CurrentSession &current,
+           Machines &)
 {
     if (config.program.empty())
         config.program = fill("%1/graft-desktop", QCoreApplication::applicationDirPath());
     const auto start = std::bind_front(startWindow, ctx, config.program);
-    using Words = std::vector<std::string>;
-    slots.fill<slot::Actions>(
-        ctx, "new-window", {Tr::tr("New window"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, [start, &current] {
-                                start(current.isBlank() ? Words{current.folder()}
-                                                        : Words{"--session", current.id(), current.folder()});
-                            }});
+    // A far host chooses these words, and none of them must be taken for an option, such as Qt's -plugin.
+    const auto wordsFor = [](const std::string &id, const std::string &folder) {
+        std::vector<std::string> words{folder.starts_with('/') || folder.starts_with('~') ? folder
+                                                                                          : "./" + folder};
+        if (!id.empty())
+            words.push_back("--session=" + id);
+        return words;
+    };
+    slots.fill<slot::Actions>(ctx, "new-window",
+                              {Tr::tr("New window"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, [=, &current] {
+                                   start(wordsFor(current.isBlank() ? "" : current.id(), current.folder()));
+                               }});
     slots.fill<slot::SessionMenu>(
         ctx, "new-window",
         {Tr::tr("Open in a new window"), Qt::CTRL | Qt::SHIFT | Qt::Key_N,
-         [start](const api::SessionInfo &session) { start(Words{"--session", session.id, session.cwd}); }});
+         [=](const api::SessionInfo &session) { start(wordsFor(session.id, session.cwd)); }});
 }
 
 GRAFT_PLUGIN("ui-new-window", apply)

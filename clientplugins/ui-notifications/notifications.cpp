@@ -1,6 +1,7 @@
 #include "api/attention.h"
 #include "api/schema.h"
 #include "client/currentsession.h"
+#include "client/machines.h"
 #include "client/preferences.h"
 #include "client/sessionlist.h"
 #include "client/wording.h"
@@ -15,6 +16,7 @@ namespace graft {
 namespace {
 
 constexpr char section[] = "notifications";
+constexpr size_t mostWaitingAlerts = 100;
 
 struct Wishes
 {
@@ -36,9 +38,10 @@ Json wishesSchema()
 }
 
 // Empty if the user wants none of this kind.
-QString summaryOf(const api::Alert &alert, const Wishes &wishes)
+QString summaryOf(const api::Alert &alert, const std::string &machine, const Wishes &wishes)
 {
-    const QString title = printable(titleText(alert.session.title)).simplified();
+    const QString title = (machine.empty() ? "" : '[' + qs(machine) + "] ")
+                          + printable(titleText(alert.session.title)).simplified();
     if (alert.kind == api::AlertKind::Finished && wishes.finished)
         return Tr::tr("Finished: %1").arg(title);
     if (alert.kind == api::AlertKind::Failed && wishes.failed)
@@ -50,7 +53,8 @@ QString summaryOf(const api::Alert &alert, const Wishes &wishes)
 
 struct Alerts
 {
-    std::deque<api::Alert> queue;
+    /// Each with the name of its machine.
+    std::deque<std::pair<std::string, api::Alert>> queue;
     Condition grew;
     Notifier notifier;
 };
@@ -60,16 +64,17 @@ Task<> deliver(Preferences *preferences, Alerts *alerts, Stop stop)
     for (bool hasWarned = false;; alerts->queue.pop_front()) {
         while (alerts->queue.empty())
             co_await alerts->grew.wait(stop);
-        const api::Alert alert = alerts->queue.front();
+        const auto [machine, alert] = alerts->queue.front();
+        const std::string key = machine + '\n' + alert.session.id;
         const auto wishes = preferences->read<Wishes>(section);
-        const QString summary = summaryOf(alert, wishes);
+        const QString summary = summaryOf(alert, machine, wishes);
         const QString body = wishes.showsText ? printable(qs(alert.text)) : baseName(alert.session.cwd);
         try {
             if (summary.isEmpty()) {
-                co_await alerts->notifier.withdraw(alert.session.id, stop);
+                co_await alerts->notifier.withdraw(key, stop);
             } else {
                 QApplication::alert(&mainWindow());
-                co_await alerts->notifier.show(alert.session.id, summary, body, stop);
+                co_await alerts->notifier.show(key, summary, body, stop);
             }
         } catch (const Error &error) {
             if (!std::exchange(hasWarned, true))
@@ -78,19 +83,26 @@ Task<> deliver(Preferences *preferences, Alerts *alerts, Stop stop)
     }
 }
 
-void apply(Context ctx, Preferences &preferences, Connection &connection, SessionList &sessions,
-           CurrentSession &current)
+void apply(Context ctx, Preferences &preferences, Machines &machines)
 {
     preferences.declare(ctx, {section, wishesSchema()});
     auto &alerts = ctx.make<Alerts>();
-    connection.watch<api::WatchAlerts>(ctx, [&alerts](api::Alert alert) {
-        alerts.queue.push_back(std::move(alert));
-        alerts.grew.notifyAll();
+    machines.forEach(ctx, [&alerts](const Context &own, Machine &machine) {
+        machine.connection.watch<api::WatchAlerts>(own, [&alerts, &machine](api::Alert alert) {
+            if (alerts.queue.size() < mostWaitingAlerts)
+                alerts.queue.emplace_back(machine.address.name, std::move(alert));
+            alerts.grew.notifyAll();
+        });
     });
     ctx.spawn("notifying", std::bind_front(deliver, &preferences, &alerts));
-    ctx.connect(&alerts.notifier, &Notifier::clicked, [&sessions, &current](const std::string &id) {
-        if (const api::SessionInfo *session = sessions.find(id); session && id != current.id())
-            current.open(id, session->cwd);
+    ctx.connect(&alerts.notifier, &Notifier::clicked, [ctx, &machines](const std::string &key) {
+        const MachinePtr machine = machines.find(key.substr(0, key.find('\n')));
+        const std::string id = key.substr(key.find('\n') + 1);
+        const CurrentSession *current = ctx.find<CurrentSession>();
+        const bool isOpen = machine.get() == &machines.present() && current && current->id() == id;
+        if (const api::SessionInfo *session = machine ? machine->sessions.find(id) : nullptr;
+            session && !isOpen)
+            machines.open({machine->address.name, id, session->cwd});
         try {
             QWidget &window = mainWindow();
             window.setWindowState(window.windowState() & ~Qt::WindowMinimized);

@@ -1,11 +1,14 @@
 #include "installbar.h"
 
+#include "client/machines.h"
+
 #include "client/lifetime.h"
 
 namespace graft {
 
 InstallBar::InstallBar(const Context &ctx, PluginList &list)
     : m_list(list)
+    , m_machine(qs(farMachineOf(ctx)))
 {
     m_source->setAccessibleName(Tr::tr("Plugin to install"));
     m_source->setPlaceholderText(Tr::tr("Package name, NAME@MARKET, git URL or path; or drop one here"));
@@ -18,6 +21,11 @@ InstallBar::InstallBar(const Context &ctx, PluginList &list)
     holding(column({row({{m_source, 1}, m_start}), row({file, folder, stretch, m_link}, 4)}, 6), m_form);
     setLayout(column({m_form, row({m_meter, {m_status, 1}, m_cancel}, 10), m_failure, noNode}, 6));
     setFocusProxy(m_source);
+    if (!m_machine.isEmpty()) {
+        m_source->setPlaceholderText(Tr::tr("Package name, git URL, or a path on %1").arg(m_machine));
+        file->hide();
+        folder->hide();
+    }
 
     connect(m_source, &QLineEdit::textChanged, this,
             [this] { m_start->setEnabled(!m_source->text().trimmed().isEmpty()); });
@@ -41,6 +49,14 @@ void InstallBar::install(const QString &source)
         return;
     m_source->setText(source);
     m_list.install({source.toStdString(), m_link->isChecked()});
+}
+
+void InstallBar::installLocal(const QString &path)
+{
+    if (m_machine.isEmpty())
+        return install(path);
+    showText(m_failure,
+             Tr::tr("That is on this computer. Copy it to %1, and type its path there.").arg(m_machine));
 }
 
 void InstallBar::choose(QFileDialog::FileMode mode)

@@ -18,12 +18,16 @@ public:
     InstallBar(const Context &ctx, PluginList &list);
 
     void install(const QString &source);
+    /// A file or folder of this computer, which a far host cannot read.
+    void installLocal(const QString &path);
 
 private:
     void choose(QFileDialog::FileMode mode);
     void present();
 
     PluginList &m_list;
+    /// Empty for this computer.
+    QString m_machine;
     QLineEdit *m_source = new QLineEdit;
     QCheckBox *m_link = new QCheckBox(Tr::tr("Link a folder instead of copying it"));
     QWidget *m_form = new QWidget;

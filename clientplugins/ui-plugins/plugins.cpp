@@ -1,4 +1,5 @@
 #include "client/currentsession.h"
+#include "client/machines.h"
 #include "client/navigation.h"
 #include "client/preferences.h"
 #include "installbar.h"
@@ -53,7 +54,10 @@ protected:
         const QUrl url = event->mimeData()->urls().value(0);
         event->setDropAction(Qt::CopyAction);
         event->accept();
-        m_bar->install(url.isLocalFile() ? url.toLocalFile() : url.toString(QUrl::FullyEncoded));
+        if (url.isLocalFile())
+            m_bar->installLocal(url.toLocalFile());
+        else
+            m_bar->install(url.toString(QUrl::FullyEncoded));
     }
 
 private:
@@ -98,7 +102,7 @@ private:
     std::map<std::string, PluginCard *> m_cards;
 };
 
-QWidget *makePage(Slots &slots, const std::function<void()> &close)
+QWidget *makePage(const QString &machine, Slots &slots, const std::function<void()> &close)
 {
     auto *strip = new TabStrip;
     strip->setAccessibleName(Tr::tr("Views of the plugins"));
@@ -109,7 +113,10 @@ QWidget *makePage(Slots &slots, const std::function<void()> &close)
     QObject::connect(done, &Button::clicked, done, close);
     new QShortcut(Qt::Key_Escape, done, done, close);
     QWidget *header =
-        holding(row({new Label(Tr::tr("Plugins"), Label::Title), strip, stretch, done}, 16, {20, 0, 12, 0}),
+        holding(row({new Label(machine.isEmpty() ? Tr::tr("Plugins") : Tr::tr("Plugins on %1").arg(machine),
+                               Label::Title),
+                     strip, stretch, done},
+                    16, {20, 0, 12, 0}),
                 new Panel(Ink::Background, Qt::BottomEdge));
     return holding(column({header, {TabOutlet::of<slot::PluginsTab>(slots, strip), 1}}, 0));
 }
@@ -158,7 +165,8 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &, Pre
     slots.fill<slot::SidebarFooter>(
         ctx, "plugins", [toggle, &list] { return makeFooterButton(toggle, list); }, -10);
     slots.fill<slot::Page>(ctx, "plugins",
-                           {[&] { return isOpen; }, [close, &slots] { return makePage(slots, close); }});
+                           {[&] { return isOpen; },
+                            [ctx, close, &slots] { return makePage(qs(farMachineOf(ctx)), slots, close); }});
     slots.fill<slot::PluginsTab>(ctx, "installed", {Tr::tr("Installed"), makeInstalled});
     slots.fill<slot::PluginsTab>(
         ctx, "marketplaces",

@@ -1,4 +1,5 @@
 #include "client/currentsession.h"
+#include "client/machines.h"
 #include "client/navigation.h"
 #include "switcher.h"
 #include "widgets/banner.h"
@@ -105,6 +106,9 @@ QWidget *makeBanner(Switcher &switcher, CurrentSession &current)
 void apply(Context ctx, Slots &slots, CurrentSession &current, Launch &, Loader &, Connection &,
            SessionList &)
 {
+    // A far host runs the profile that is usual there, and this window's are not its.
+    if (!farMachineOf(ctx).empty())
+        return;
     auto &switcher = ctx.make<Switcher>(ctx);
     slots.fill<slot::SidebarBrand>(ctx, "profile", [&] { return makePicker(switcher); });
     slots.fill<slot::Banner>(ctx, "profile", [&] { return makeBanner(switcher, current); });

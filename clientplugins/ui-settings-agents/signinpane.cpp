@@ -8,8 +8,8 @@
 #include "widgets/paint.h"
 #include "widgets/schemaform.h"
 #include "widgets/terminalview.h"
+#include "widgets/webpage.h"
 
-#include <QDesktopServices>
 #include <QUrl>
 
 namespace graft {
@@ -180,7 +180,7 @@ private:
             auto *open = new Button(Tr::tr("Open in browser"), Button::Primary);
             open->setAccessibleName(Tr::tr("Open the page on %1").arg(host));
             connect(open, &Button::clicked, this, [this, url] {
-                if (!QDesktopServices::openUrl(url))
+                if (!openWebPage(url))
                     showText(m_failure, Tr::tr("No browser could be opened."));
             });
             QLayout *words = column({new Label(Tr::tr("The page is on %1").arg(host), Label::Strong),

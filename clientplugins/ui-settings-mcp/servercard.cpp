@@ -1,12 +1,14 @@
 #include "servercard.h"
 
 #include "api/mcpauth.h"
+#include "api/mcpreturn.h"
 #include "client/lifetime.h"
+#include "client/machines.h"
 #include "client/wording.h"
 #include "widgets/dialog.h"
 #include "widgets/paint.h"
+#include "widgets/webpage.h"
 
-#include <QDesktopServices>
 #include <QUrl>
 
 namespace graft {
@@ -173,12 +175,20 @@ void ServerCard::signIn()
     spawnFor(
         m_ctx, m_signingIn.get(), "signing in",
         [this](Stop stop) -> Task<> {
+            bool hasOpened = false;
+            QPointer<Dialog> question;
+            const auto close = qScopeGuard([&] {
+                if (question && question->isVisible())
+                    question->dismiss();
+            });
             const auto open = [&](const api::McpSignInPage &page) {
-                if (!stop.stop_requested())
-                    report(Ink::Muted,
-                           QDesktopServices::openUrl(QUrl(qs(page.url)))
-                               ? Tr::tr("Go on in your browser. Stay on this page until you have.")
-                               : Tr::tr("Open this address in your browser: %1").arg(qs(page.url)));
+                if (stop.stop_requested() || std::exchange(hasOpened, true))
+                    return;
+                if (!farMachineOf(m_ctx).empty())
+                    question = askForReturnAddress();
+                report(Ink::Muted, openWebPage(QUrl(qs(page.url)))
+                                       ? Tr::tr("Go on in your browser. Stay on this page until you have.")
+                                       : Tr::tr("Open this address in your browser: %1").arg(qs(page.url)));
             };
             co_await m_ctx.get<Connection>().stream<api::SignInToMcp>({m_server.name, m_server.folder}, open,
                                                                       stop);
@@ -186,6 +196,22 @@ void ServerCard::signIn()
             m_outcome->hide();
         },
         [this](const std::string &message) { report(Ink::Error, sentenceOf(message)); });
+}
+
+// The browser is sent back to the host's loopback, which it cannot reach from here.
+Dialog *ServerCard::askForReturnAddress()
+{
+    const DialogWords words{
+        Tr::tr("Finish signing in to %1").arg(m_name),
+        Tr::tr(
+            "After you sign in, your browser ends at a page on 127.0.0.1 that it cannot load. Paste that page's address here."),
+        Tr::tr("Finish")};
+    return askForText(m_ctx, words, {}, [card = QPointer(this)](const QString &address) {
+        if (card)
+            callFor<api::ReturnFromSignIn>(
+                card->m_ctx, card, address.toStdString(), {},
+                [card](const std::string &message) { card->report(Ink::Error, sentenceOf(message)); });
+    });
 }
 
 void ServerCard::confirmRemoval()

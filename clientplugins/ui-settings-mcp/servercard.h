@@ -4,6 +4,7 @@
 #include "kernel/context.h"
 #include "widgets/button.h"
 #include "widgets/card.h"
+#include "widgets/dialog.h"
 #include "widgets/layouts.h"
 #include "widgets/outputview.h"
 #include "widgets/switch.h"
@@ -27,6 +28,7 @@ private:
     Button *addButton(const QString &text, const QString &accessibleName, std::function<void()> clicked);
     void readLog();
     void signIn();
+    Dialog *askForReturnAddress();
     void confirmRemoval();
 
     Context m_ctx;

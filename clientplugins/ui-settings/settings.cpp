@@ -1,4 +1,5 @@
 #include "client/currentsession.h"
+#include "client/machines.h"
 #include "client/navigation.h"
 #include "client/preferences.h"
 #include "loader/launch.h"
@@ -21,7 +22,7 @@ struct Place
     std::string section;
 };
 
-QWidget *makeSettings(Slots &slots, Place &place, const std::function<void()> &close)
+QWidget *makeSettings(const QString &heading, Slots &slots, Place &place, const std::function<void()> &close)
 {
     auto *strip = new SectionList;
     strip->setAccessibleName(Tr::tr("Settings sections"));
@@ -39,7 +40,7 @@ QWidget *makeSettings(Slots &slots, Place &place, const std::function<void()> &c
             place.section = sections[size_t(index)]->name;
     });
     QTimer::singleShot(0, strip, [strip] { strip->setFocus(); });
-    auto *title = new Label(Tr::tr("Settings"), Label::Title);
+    auto *title = new Label(heading, Label::Title);
     title->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     QWidget *header =
         holding(row({title, stretch, done}, 16, {20, 0, 12, 0}), new Panel(Ink::Background, Qt::BottomEdge));
@@ -79,13 +80,16 @@ void apply(Context ctx, Launch &launch, Slots &slots, CurrentSession &current, P
         setOpen(true);
     });
 
+    ctx.on<MachineVisit>([close](const Destination &) { close(); });
+    const QString machine = qs(farMachineOf(ctx));
+    const QString heading = machine.isEmpty() ? Tr::tr("Settings") : Tr::tr("Settings on %1").arg(machine);
     const slot::Action toggle{Tr::tr("Settings"), Qt::CTRL | Qt::Key_Comma,
                               [setOpen, &place] { setOpen(!place.isOpen); }};
     slots.fill<slot::Actions>(ctx, "settings", toggle);
     slots.fill<slot::SidebarFooter>(ctx, "settings", [toggle] { return slot::buttonFor(toggle); });
     slots.fill<slot::Page>(ctx, "settings",
                            {[&] { return place.isOpen; },
-                            [close, &slots, &place] { return makeSettings(slots, place, close); }});
+                            [=, &slots, &place] { return makeSettings(heading, slots, place, close); }});
 
     addFormPage(ctx, "general", Tr::tr("General"), 0, [&slots](const api::SettingsSection &section) {
         const auto isItsPage = [&](const Contribution &page) { return page->name == section.page; };

@@ -1,4 +1,5 @@
 #include "client/currentsession.h"
+#include "client/machines.h"
 #include "client/sessionlist.h"
 #include "client/wording.h"
 #include "widgets/layouts.h"
@@ -9,15 +10,17 @@
 namespace graft {
 namespace {
 
-void apply(Context ctx, Slots &slots, SessionList &sessions, CurrentSession &current)
+void apply(Context ctx, Slots &slots, SessionList &sessions, CurrentSession &current, Connection &)
 {
+    const QString machine = qs(farMachineOf(ctx));
     const auto title = [&] {
         const api::SessionInfo *info = sessions.find(current.id());
         return printable(titleText(info ? info->title : "")).simplified();
     };
-    const auto project = [&] {
+    const auto project = [&, machine] {
         const api::SessionInfo *info = sessions.find(current.id());
-        return baseName(info ? workspaceOf(*info) : current.folder());
+        const QString folder = baseName(info ? workspaceOf(*info) : current.folder());
+        return machine.isEmpty() ? folder : machine + ": " + folder;
     };
     const auto whenChanged = [&](QObject *receiver, const std::function<void()> &refresh) {
         QObject::connect(&sessions, &SessionList::changed, receiver, refresh);
@@ -31,6 +34,8 @@ void apply(Context ctx, Slots &slots, SessionList &sessions, CurrentSession &cur
     slots.fill<slot::SessionHeader>(ctx, [=, &slots, &current] {
         auto *name = new Label({}, Label::Title);
         auto *place = new Label({}, Label::Small);
+        if (!machine.isEmpty())
+            place->setInk(Ink::Accent);
         whenChanged(name, [=, &current] {
             name->setText(title());
             place->setText(project());

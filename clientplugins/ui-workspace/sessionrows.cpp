@@ -14,13 +14,27 @@ enum Urgency { Calm, Unread, Failed, Running, Waiting };
 
 } // namespace
 
-SessionRows::SessionRows(const SessionList &sessions, std::set<std::string> collapsed)
-    : m_sessions(sessions)
+SessionRows::SessionRows(const Context &ctx, const Machines &machines, std::set<std::string> collapsed)
+    : m_machines(machines)
     , m_collapsed(std::move(collapsed))
 {
-    connect(&sessions, &SessionList::reordered, this, &SessionRows::regroup);
-    connect(&sessions, &SessionList::changed, this, &SessionRows::repaint);
+    machines.forEach(ctx, [this](const Context &own, Machine &machine) {
+        own.connect(&machine.sessions, &SessionList::reordered, [this] { regroup(); });
+        own.connect(&machine.sessions, &SessionList::changed, [this] { repaint(); });
+        own.defer("marks", [this, &machine] { m_marks.erase(&machine); });
+        machine.connection.watch<api::WatchMarks>(own, [this, &machine](api::SessionMarks marks) {
+            m_marks[&machine] = std::move(marks);
+            repaint();
+        });
+    });
+    ctx.on<MachinesChange>([this] { regroup(); });
     regroup();
+}
+
+std::string SessionRows::placeOf(const Line &line)
+{
+    return (line.machine->isFar() ? line.machine->address.name + ':' : "")
+           + (line.session ? workspaceOf(*line.session) : "");
 }
 
 void SessionRows::regroup()
@@ -28,14 +42,21 @@ void SessionRows::regroup()
     beginResetModel();
     m_groups.clear();
     m_count = 0;
-    const auto workspaces = m_sessions.byWorkspace();
-    for (const SessionList::Workspace &workspace : workspaces) {
-        const std::string &folder = workspace.folder;
-        const int all = int(workspace.sessions.size());
-        const bool isWhole = workspaces.size() == 1 || all <= shownAtFirst + 1 || m_whole.contains(folder);
-        const int shown = m_collapsed.contains(folder) ? 0 : isWhole ? all : shownAtFirst;
-        m_groups.push_back({workspace, m_count, shown});
-        m_count += 1 + shown + (shown > 0 && shown < all ? 1 : 0);
+    for (const MachinePtr &machine : m_machines.list()) {
+        if (machine->isFar())
+            m_groups.push_back({{}, machine, m_count++, 0});
+        if (isCollapsed({Kind::Machine, machine.get()}))
+            continue;
+        const auto workspaces = machine->sessions.byWorkspace();
+        const bool isAlone = workspaces.size() == 1 && m_machines.list().size() == 1;
+        for (const SessionList::Workspace &workspace : workspaces) {
+            const std::string place = placeOf({Kind::Heading, machine.get(), workspace.sessions.front()});
+            const int all = int(workspace.sessions.size());
+            const bool isWhole = isAlone || all <= shownAtFirst + 1 || m_whole.contains(place);
+            const int shown = m_collapsed.contains(place) ? 0 : isWhole ? all : shownAtFirst;
+            m_groups.push_back({workspace, machine, m_count, shown});
+            m_count += 1 + shown + (shown > 0 && shown < all ? 1 : 0);
+        }
     }
     endResetModel();
 }
@@ -49,49 +70,72 @@ void SessionRows::repaint()
 SessionRows::Line SessionRows::at(const QModelIndex &index) const
 {
     const Group &group = *std::prev(std::ranges::upper_bound(m_groups, index.row(), {}, &Group::firstRow));
+    const Machine *machine = group.machine.get();
     const int place = index.row() - group.firstRow - 1;
+    if (group.sessions.empty())
+        return {Kind::Machine, machine};
     if (place >= 0 && place < group.shown)
-        return {Kind::Session, group.sessions[size_t(place)]};
-    return {place < 0 ? Kind::Heading : Kind::More, group.sessions.front(),
+        return {Kind::Session, machine, group.sessions[size_t(place)]};
+    return {place < 0 ? Kind::Heading : Kind::More, machine, group.sessions.front(),
             int(group.sessions.size()) - group.shown};
 }
 
 SessionRows::Key SessionRows::keyOf(const QModelIndex &index) const
 {
     const Line line = at(index);
-    return {line.kind, line.kind == Kind::Session ? line.session->id : workspaceOf(*line.session)};
+    return {line.kind, line.machine->address.name,
+            line.kind == Kind::Session ? line.session->id
+            : line.session             ? workspaceOf(*line.session)
+                                       : ""};
 }
 
 QModelIndex SessionRows::indexOf(const Key &key) const
 {
-    const auto &[kind, name] = key;
-    const api::SessionInfo *session = kind == Kind::Session ? m_sessions.find(name) : nullptr;
-    const auto group = std::ranges::find(m_groups, session ? workspaceOf(*session) : name, &Group::folder);
+    const MachinePtr machine = m_machines.find(key.machine);
+    const api::SessionInfo *session =
+        machine && key.kind == Kind::Session ? machine->sessions.find(key.name) : nullptr;
+    const auto group = std::ranges::find_if(m_groups, [&](const Group &one) {
+        return one.machine == machine && one.folder == (session ? workspaceOf(*session) : key.name);
+    });
     if (group == m_groups.end())
         return {};
-    if (kind != Kind::Session)
-        return index(group->firstRow + (kind == Kind::More ? std::min(group->shown, shownAtFirst + 1) : 0));
+    if (key.kind != Kind::Session)
+        return index(group->firstRow
+                     + (key.kind == Kind::More ? std::min(group->shown, shownAtFirst + 1) : 0));
     const auto place = int(std::ranges::find(group->sessions, session) - group->sessions.begin());
     return place < group->shown ? index(group->firstRow + 1 + place) : QModelIndex();
 }
 
-int SessionRows::urgencyOf(const api::SessionInfo &session) const
+int SessionRows::urgencyOf(const Machine &machine, const api::SessionInfo &session) const
 {
-    const auto mark = m_marks.find(session.id);
-    if (mark != m_marks.end() && mark->second == api::SessionMark::Waiting)
+    std::optional<api::SessionMark> mark;
+    if (m_marks.contains(&machine) && m_marks.at(&machine).contains(session.id))
+        mark = m_marks.at(&machine).at(session.id);
+    if (mark == api::SessionMark::Waiting)
         return Waiting;
-    if (session.activity != api::Activity::Idle || m_sessions.hasBusySubagent(session.id))
+    if (session.activity != api::Activity::Idle || machine.sessions.hasBusySubagent(session.id))
         return session.activity == api::Activity::Waiting ? Waiting : Running;
-    return mark == m_marks.end() ? Calm : mark->second == api::SessionMark::Failed ? Failed : Unread;
+    return !mark ? Calm : mark == api::SessionMark::Failed ? Failed : Unread;
+}
+
+std::optional<SessionRows::Status> SessionRows::linkOf(const Machine &machine)
+{
+    if (machine.connection.isConnected())
+        return std::nullopt;
+    return machine.isConnecting ? Status{Ink::Muted, Tr::tr("Connecting…")}
+                                : Status{Ink::Warning, Tr::tr("Not connected")};
 }
 
 std::optional<SessionRows::Status> SessionRows::statusOf(const Line &line) const
 {
-    int urgency = line.kind == Kind::Session ? urgencyOf(*line.session) : Calm;
-    if (line.kind == Kind::Heading && m_collapsed.contains(workspaceOf(*line.session))) {
-        for (const api::SessionInfo *session :
-             std::ranges::find(m_groups, workspaceOf(*line.session), &Group::folder)->sessions)
-            urgency = std::max(urgency, urgencyOf(*session));
+    int urgency = line.kind == Kind::Session ? urgencyOf(*line.machine, *line.session) : Calm;
+    if (line.kind != Kind::Session && isCollapsed(line)) {
+        for (const auto &[folder, sessions] : line.machine->sessions.byWorkspace()) {
+            if (line.session && folder != workspaceOf(*line.session))
+                continue;
+            for (const api::SessionInfo *session : sessions)
+                urgency = std::max(urgency, urgencyOf(*line.machine, *session));
+        }
     }
     switch (urgency) {
     case Waiting:
@@ -107,35 +151,31 @@ std::optional<SessionRows::Status> SessionRows::statusOf(const Line &line) const
     }
 }
 
-void SessionRows::toggle(const std::string &folder)
+void SessionRows::toggle(const Line &line)
 {
-    if (m_collapsed.erase(folder) == 0)
-        m_collapsed.insert(folder);
-    m_whole.erase(folder);
+    if (m_collapsed.erase(placeOf(line)) == 0)
+        m_collapsed.insert(placeOf(line));
+    m_whole.erase(placeOf(line));
     regroup();
 }
 
-void SessionRows::showAll(const std::string &folder)
+void SessionRows::showAll(const Line &line)
 {
-    m_whole.insert(folder);
+    m_whole.insert(placeOf(line));
     regroup();
 }
 
-void SessionRows::uncover(const std::string &id)
+void SessionRows::uncover(const Machine &machine, const std::string &id)
 {
-    const api::SessionInfo *session = m_sessions.find(id);
-    if (!session || session->archived || session->parent)
+    const Line line{Kind::Session, &machine, machine.sessions.find(id)};
+    if (!line.session || line.session->archived || line.session->parent)
         return;
-    if (m_collapsed.contains(workspaceOf(*session)))
-        toggle(workspaceOf(*session));
-    if (!indexOf({Kind::Session, id}).isValid())
-        showAll(workspaceOf(*session));
-}
-
-void SessionRows::setMarks(api::SessionMarks marks)
-{
-    m_marks = std::move(marks);
-    repaint();
+    for (const Line &outer : {Line{Kind::Machine, &machine}, line}) {
+        if (isCollapsed(outer))
+            toggle(outer);
+    }
+    if (!indexOf({Kind::Session, machine.address.name, id}).isValid())
+        showAll(line);
 }
 
 int SessionRows::rowCount(const QModelIndex &parent) const
@@ -149,17 +189,24 @@ QVariant SessionRows::data(const QModelIndex &index, int role) const
     const auto status = [&] { return statusOf(line).value_or(Status()).text; };
     if (role == Qt::DisplayRole && line.kind == Kind::More)
         return Tr::tr("Show %n more", nullptr, line.hidden);
+    if (line.kind == Kind::Machine) {
+        const QString name = qs(line.machine->address.name);
+        const QString problem = qs(line.machine->connection.problem() + line.machine->sessions.problem());
+        if (role == Qt::AccessibleDescriptionRole)
+            return linkOf(*line.machine).value_or(Status{.text = Tr::tr("Connected")}).text;
+        if (role == Qt::ToolTipRole)
+            return plainToolTip(problem.isEmpty() ? name : problem);
+        return role == Qt::DisplayRole ? name : QVariant();
+    }
     const bool isHeading = line.kind == Kind::Heading;
     if (role == Qt::DisplayRole)
         return printable(isHeading ? baseName(workspaceOf(*line.session)) : titleText(line.session->title))
             .simplified();
     if (role == Qt::ToolTipRole && line.kind != Kind::More)
         return plainToolTip(
-            QString(qs(isHeading ? workspaceOf(*line.session) : line.session->title) + '\n' + status())
-                .trimmed());
+            QString(qs(isHeading ? placeOf(line) : line.session->title) + '\n' + status()).trimmed());
     if (role == Qt::AccessibleDescriptionRole && isHeading)
-        return m_collapsed.contains(workspaceOf(*line.session)) ? Tr::tr("Collapsed workspace")
-                                                                : Tr::tr("Workspace");
+        return isCollapsed(line) ? Tr::tr("Collapsed workspace") : Tr::tr("Workspace");
     return role == Qt::AccessibleDescriptionRole ? status() : QVariant();
 }
 

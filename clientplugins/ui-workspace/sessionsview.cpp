@@ -1,5 +1,6 @@
 #include "sessionsview.h"
 
+#include "client/navigation.h"
 #include "client/wording.h"
 #include "widgets/paint.h"
 #include "widgets/rowlist.h"
@@ -26,9 +27,11 @@ QRect plusOf(const QRect &row)
 class SessionPainter : public QStyledItemDelegate
 {
 public:
-    SessionPainter(const SessionRows &rows, const CurrentSession &current, QObject *parent)
+    SessionPainter(const SessionRows &rows, const Machine &present, const CurrentSession &current,
+                   QObject *parent)
         : QStyledItemDelegate(parent)
         , m_rows(rows)
+        , m_present(present)
         , m_current(current)
     {}
 
@@ -44,7 +47,9 @@ public:
         const QRect box = boxOf(option.rect);
         const bool isHovered = option.state & QStyle::State_MouseOver;
         const bool hasFocus = option.state & QStyle::State_HasFocus;
-        if (line.kind == Kind::Session ? isHovered || line.session->id == m_current.id() : isHovered)
+        if (isHovered
+            || (line.kind == Kind::Session && line.machine == &m_present
+                && line.session->id == m_current.id()))
             paintBox(*painter, box, controlRadius, Ink::Selected);
         if (hasFocus)
             paintBox(*painter, box, controlRadius, {}, Ink::Accent);
@@ -61,9 +66,13 @@ public:
                 paintBox(*painter, QRectF(left, box.center().y() - 3, 7, 7), 3.5, status->ink);
         };
         QFont font = themeFont(line.kind == Kind::Session ? Face::Body : Face::Small);
-        if (line.kind == Kind::Heading) {
-            const bool isCollapsed = m_rows.collapsed().contains(workspaceOf(*line.session));
-            themeIcon(isCollapsed ? "chevron-right" : "chevron-down")
+        const bool isMachine = line.kind == Kind::Machine;
+        if (line.kind == Kind::Heading || isMachine) {
+            if (isMachine && index.row() > 0)
+                painter->fillRect(box.left(), option.rect.top(), box.width(), 1, themeColor(Ink::Line));
+            themeIcon(m_rows.isCollapsed(line) ? "chevron-right"
+                      : isMachine              ? "machine"
+                                               : "chevron-down")
                 .paint(painter, box.left() + 5, box.center().y() - 5, 12, 12);
             const QPoint middle = plusOf(option.rect).center();
             if (isHovered || hasFocus)
@@ -71,6 +80,10 @@ public:
             else
                 dot(middle.x() - 3);
             room.setRight(plusOf(option.rect).left());
+            if (const auto link = isMachine ? SessionRows::linkOf(*line.machine) : std::nullopt) {
+                write(link->text, font, link->ink, Qt::AlignRight);
+                room.setWidth(room.width() - painter->fontMetrics().horizontalAdvance(link->text) - 8);
+            }
             font.setWeight(QFont::DemiBold);
         } else if (line.kind == Kind::Session) {
             dot(box.left() + 8);
@@ -85,12 +98,13 @@ public:
             if (status && status->ink == Ink::Text)
                 font.setWeight(QFont::DemiBold);
         }
-        write(index.data().toString(), font, line.kind == Kind::Session ? Ink::Text : Ink::Muted,
+        write(index.data().toString(), font, line.kind == Kind::Session || isMachine ? Ink::Text : Ink::Muted,
               Qt::AlignLeft);
     }
 
 private:
     const SessionRows &m_rows;
+    const Machine &m_present;
     const CurrentSession &m_current;
 };
 
@@ -147,12 +161,14 @@ private:
 } // namespace
 
 SessionsView::SessionsView(const Context &ctx, SessionRows &rows)
-    : m_slots(ctx.get<Slots>())
+    : m_ctx(ctx)
+    , m_slots(ctx.get<Slots>())
+    , m_machine(*ctx.get<Machines>().of(ctx.get<Connection>()))
     , m_current(ctx.get<CurrentSession>())
     , m_rows(rows)
 {
     setModel(&rows);
-    setItemDelegate(new SessionPainter(rows, m_current, this));
+    setItemDelegate(new SessionPainter(rows, m_machine, m_current, this));
     setAccessibleName(Tr::tr("Sessions"));
     flattenList(*this);
     // The bar's room is the list's right margin.
@@ -165,13 +181,18 @@ SessionsView::SessionsView(const Context &ctx, SessionRows &rows)
     });
     connect(&m_current, &CurrentSession::opened, this, &SessionsView::showOpenSession);
     listen<slot::EditTitleInPlace>(ctx, this, std::bind_front(&SessionsView::editTitle, this));
-    m_cursor = {Kind::Session, m_current.id()};
+    m_cursor = keyFor(m_current.id());
+}
+
+SessionRows::Key SessionsView::keyFor(const std::string &sessionId) const
+{
+    return {Kind::Session, m_machine.address.name, sessionId};
 }
 
 void SessionsView::showOpenSession()
 {
-    m_rows.uncover(m_current.id());
-    m_cursor = {Kind::Session, m_current.id()};
+    m_rows.uncover(m_machine, m_current.id());
+    m_cursor = keyFor(m_current.id());
     setCurrentIndex(m_rows.indexOf(m_cursor));
     viewport()->update();
 }
@@ -187,11 +208,26 @@ void SessionsView::activate(const QModelIndex &index)
 {
     const SessionRows::Line line = m_rows.at(index);
     if (line.kind == Kind::Session)
-        m_current.open(line.session->id, line.session->cwd);
-    else if (line.kind == Kind::Heading)
-        m_rows.toggle(workspaceOf(*line.session));
+        m_ctx.get<Machines>().open({line.machine->address.name, line.session->id, line.session->cwd});
+    else if (line.kind == Kind::More)
+        m_rows.showAll(line);
+    else if (line.kind == Kind::Machine && !line.machine->connection.isConnected())
+        m_ctx.get<Machines>().connect(line.machine->address.name);
+    else if (line.kind == Kind::Machine && line.machine->sessions.byWorkspace().empty())
+        startIn(line)();
     else
-        m_rows.showAll(workspaceOf(*line.session));
+        m_rows.toggle(line);
+}
+
+std::function<void()> SessionsView::startIn(const SessionRows::Line &line) const
+{
+    const Destination place{line.machine->address.name, {}, line.session ? workspaceOf(*line.session) : ""};
+    return [ctx = m_ctx, place] {
+        if (place.folder.empty())
+            ctx.emit<PickFolder>(place.machine);
+        else
+            ctx.get<Machines>().open(place);
+    };
 }
 
 void SessionsView::mouseReleaseEvent(QMouseEvent *event)
@@ -200,8 +236,10 @@ void SessionsView::mouseReleaseEvent(QMouseEvent *event)
     const QModelIndex index = indexAt(event->pos());
     if (event->button() != Qt::LeftButton || !index.isValid() || index != currentIndex())
         return;
-    if (m_rows.at(index).kind == Kind::Heading && plusOf(visualRect(index)).contains(event->pos()))
-        m_current.openNew(workspaceOf(*m_rows.at(index).session));
+    const SessionRows::Line line = m_rows.at(index);
+    if ((line.kind == Kind::Heading || line.kind == Kind::Machine)
+        && plusOf(visualRect(index)).contains(event->pos()))
+        startIn(line)();
     else
         activate(index);
 }
@@ -239,15 +277,20 @@ void SessionsView::keyPressEvent(QKeyEvent *event)
 {
     if (!currentIndex().isValid())
         return QListView::keyPressEvent(event);
-    const api::SessionInfo session = *m_rows.at(currentIndex()).session;
+    const SessionRows::Line line = m_rows.at(currentIndex());
     const int key = event->key();
     if (const Contribution entry = actionFor(*event)) {
-        attempt(entry, [&] { valueOf<slot::SessionMenu>(entry).run(session); });
+        // The actions speak to the present machine, so another's session is opened instead.
+        if (line.machine == &m_machine)
+            attempt(entry, [&] { valueOf<slot::SessionMenu>(entry).run(auto(*line.session)); });
+        else
+            activate(currentIndex());
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Space) {
         activate(currentIndex());
-    } else if (key == (m_rows.collapsed().contains(workspaceOf(session)) ? Qt::Key_Right : Qt::Key_Left)) {
-        m_cursor = {Kind::Heading, workspaceOf(session)};
-        m_rows.toggle(workspaceOf(session));
+    } else if (key == (m_rows.isCollapsed(line) ? Qt::Key_Right : Qt::Key_Left)) {
+        if (line.session)
+            m_cursor = {Kind::Heading, line.machine->address.name, workspaceOf(*line.session)};
+        m_rows.toggle(line);
         scrollTo(currentIndex());
     } else {
         QListView::keyPressEvent(event);
@@ -263,17 +306,23 @@ void SessionsView::contextMenuEvent(QContextMenuEvent *event)
     const SessionRows::Line line = m_rows.at(index);
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    if (line.kind == Kind::Session)
+    if (line.kind == Kind::Session && line.machine == &m_machine) {
         slot::fillSessionMenu(*menu, m_slots, *line.session);
+    } else if (line.kind == Kind::Session) {
+        const Destination session{line.machine->address.name, line.session->id, line.session->cwd};
+        menu->addAction(Tr::tr("Open the session"), this,
+                        [this, session] { m_ctx.get<Machines>().open(session); });
+    }
     menu->addSeparator();
-    menu->addAction(Tr::tr("New session here"), this,
-                    [this, folder = workspaceOf(*line.session)] { m_current.openNew(folder); });
+    menu->addAction(line.session ? Tr::tr("New session here") : Tr::tr("Open folder"), this, startIn(line));
+    if (!line.session)
+        menu->addAction(Tr::tr("Manage machines…"), this, [this] { m_ctx.emit<OpenSettings>("machines"); });
     menu->popup(isByKey ? viewport()->mapToGlobal(visualRect(index).center()) : event->globalPos());
 }
 
 std::optional<bool> SessionsView::editTitle(const slot::TitleEdit &edit)
 {
-    const QModelIndex index = m_rows.indexOf({Kind::Session, edit.sessionId});
+    const QModelIndex index = m_rows.indexOf(keyFor(edit.sessionId));
     if (!isVisible() || !index.isValid())
         return std::nullopt;
     scrollTo(index);
@@ -289,7 +338,7 @@ void SessionsView::updateGeometries()
 {
     QListView::updateGeometries();
     if (m_editor)
-        m_editor->setGeometry(boxOf(visualRect(m_rows.indexOf({Kind::Session, m_editedId}))));
+        m_editor->setGeometry(boxOf(visualRect(m_rows.indexOf(keyFor(m_editedId)))));
 }
 
 } // namespace graft

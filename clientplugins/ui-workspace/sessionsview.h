@@ -7,7 +7,7 @@
 
 namespace graft {
 
-/// The sessions under their workspaces. `ctx` has injected Slots, SessionList and CurrentSession.
+/// The sessions under their workspaces. `ctx` has injected Slots, Machines, Connection and CurrentSession.
 class SessionsView : public QListView
 {
 public:
@@ -23,11 +23,16 @@ protected:
 
 private:
     void activate(const QModelIndex &index);
+    /// What starts a session in the line's workspace, or on its machine.
+    std::function<void()> startIn(const SessionRows::Line &line) const;
+    SessionRows::Key keyFor(const std::string &sessionId) const;
     void showOpenSession();
     Contribution actionFor(const QKeyEvent &key) const;
     std::optional<bool> editTitle(const slot::TitleEdit &edit);
 
+    Context m_ctx;
     Slots &m_slots;
+    const Machine &m_machine;
     CurrentSession &m_current;
     SessionRows &m_rows;
     /// The keyboard's place, which a change of the order would otherwise lose.

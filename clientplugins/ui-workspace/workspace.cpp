@@ -4,6 +4,8 @@
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
 
+#include <QScrollBar>
+
 namespace graft {
 namespace {
 
@@ -12,46 +14,67 @@ struct SavedSidebar
     std::vector<std::string> collapsed;
 };
 
+// The list is made afresh for another machine, and should not seem to be.
+void keepScrolling(QListView *view, Json &handover)
+{
+    QScrollBar *bar = view->verticalScrollBar();
+    const int before = handover.is_number_integer() ? handover.get<int>() : 0;
+    QTimer::singleShot(0, view, [view, bar, before, &handover] {
+        view->doItemsLayout();
+        bar->setValue(before);
+        QObject::connect(bar, &QScrollBar::valueChanged, view, [&handover](int value) { handover = value; });
+    });
+}
+
 QWidget *makeSessions(const Context &ctx, SessionRows &rows)
 {
     auto &sessions = ctx.get<SessionList>();
     auto *view = new SessionsView(ctx, rows);
+    keepScrolling(view, ctx.get<Launch>().handover["ui-workspace"]);
     Label *note = paragraph();
     note->setContentsMargins(20, 16, 20, 0);
     const auto refresh = [&sessions, &rows, note] {
         note->setInk(sessions.problem().empty() ? Ink::Muted : Ink::Error);
         showText(note, !sessions.problem().empty()
                            ? Tr::tr("Sessions cannot be listed: %1").arg(qs(sessions.problem()))
-                       : !sessions.isLoaded() ? Tr::tr("Loading sessions…")
-                       : rows.rowCount() == 0 ? Tr::tr("No sessions yet.")
-                                              : QString());
+                       : rows.rowCount() > 0 ? QString()
+                       : sessions.isLoaded() ? Tr::tr("No sessions yet.")
+                                             : Tr::tr("Loading sessions…"));
     };
     QObject::connect(&sessions, &SessionList::changed, note, refresh);
+    QObject::connect(&rows, &SessionRows::modelReset, note, refresh);
     QWidget *both = holding(column({note, {view, 1}}, 0, {0, 4, 0, 0}));
     refresh();
     return both;
 }
 
-void openNeighbour(const SessionList &sessions, CurrentSession &current, int step)
+void openNeighbour(Machines &machines, const CurrentSession &current, int step)
 {
-    SessionList::Sessions all;
-    for (const auto &workspace : sessions.byWorkspace())
-        all.insert(all.end(), workspace.sessions.begin(), workspace.sessions.end());
+    std::vector<std::pair<const Machine *, const api::SessionInfo *>> all;
+    for (const MachinePtr &machine : machines.list()) {
+        for (const auto &workspace : machine->sessions.byWorkspace()) {
+            for (const api::SessionInfo *session : workspace.sessions)
+                all.emplace_back(machine.get(), session);
+        }
+    }
     if (step < 0)
         std::ranges::reverse(all);
-    const auto place = size_t(std::ranges::find(all, current.id(), &api::SessionInfo::id) - all.begin());
-    if (const size_t next = place + 1 < all.size() ? place + 1 : 0; !all.empty())
-        current.open(all[next]->id, all[next]->cwd);
+    const Machine &present = machines.present();
+    const auto place = size_t(std::ranges::find(all, std::pair(&present, present.sessions.find(current.id())))
+                              - all.begin());
+    if (!all.empty()) {
+        const auto &[machine, session] = all[place + 1 < all.size() ? place + 1 : 0];
+        machines.open({machine->address.name, session->id, session->cwd});
+    }
 }
 
-void apply(Context ctx, Launch &launch, Slots &slots, Connection &connection, SessionList &sessions,
+void apply(Context ctx, Launch &launch, Slots &slots, Machines &machines, Connection &, SessionList &,
            CurrentSession &current)
 {
     auto &collapsed = rememberedIn<SavedSidebar>(ctx, launch.home / "sidebar.json").collapsed;
-    auto &rows = ctx.make<SessionRows>(sessions, std::set(collapsed.begin(), collapsed.end()));
+    auto &rows = ctx.make<SessionRows>(ctx, machines, std::set(collapsed.begin(), collapsed.end()));
     ctx.defer("noting the sidebar",
               [&] { collapsed.assign(rows.collapsed().begin(), rows.collapsed().end()); });
-    connection.watch<api::WatchMarks>(ctx, std::bind_front(&SessionRows::setMarks, &rows));
 
     const slot::Action start{Tr::tr("New session"), Qt::CTRL | Qt::Key_N,
                              [&] { current.openNew(current.folder()); }};
@@ -64,10 +87,10 @@ void apply(Context ctx, Launch &launch, Slots &slots, Connection &connection, Se
     const auto hasAny = [&rows] { return rows.rowCount() > 0; };
     slots.fill<slot::Actions>(ctx, "next-session",
                               {Tr::tr("Next session"), Qt::CTRL | Qt::Key_PageDown,
-                               [&] { openNeighbour(sessions, current, 1); }, hasAny});
+                               [&] { openNeighbour(machines, current, 1); }, hasAny});
     slots.fill<slot::Actions>(ctx, "previous-session",
                               {Tr::tr("Previous session"), Qt::CTRL | Qt::Key_PageUp,
-                               [&] { openNeighbour(sessions, current, -1); }, hasAny});
+                               [&] { openNeighbour(machines, current, -1); }, hasAny});
 
     auto &list = ctx.make<QPointer<QWidget>>();
     slots.fill<slot::SidebarWorkspaces>(ctx, [ctx, &rows, &list] {

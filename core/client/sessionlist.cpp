@@ -1,6 +1,12 @@
 #include "client/sessionlist.h"
 
 namespace graft {
+namespace {
+
+constexpr int deepestSubagent = 64;
+constexpr size_t mostSessions = 1'000'000;
+
+} // namespace
 
 bool SessionList::isBefore(const api::SessionInfo *one, const api::SessionInfo *other)
 {
@@ -18,7 +24,9 @@ bool SessionList::hasBusySubagent(const std::string &id) const
 {
     return std::ranges::any_of(m_busySubagents, [&](const std::string &busy) {
         const api::SessionInfo *session = find(busy);
-        while (session && session->parent && session->parent != id)
+        // Counted, since another machine's host may name parents in a circle.
+        for (int depth = 0; session && session->parent && session->parent != id && depth < deepestSubagent;
+             ++depth)
             session = find(*session->parent);
         return session && session->parent == id;
     });
@@ -54,6 +62,8 @@ void SessionList::unlink(const Listed &session)
 
 void SessionList::read(const api::SessionChanges &changes)
 {
+    if ((changes.reset ? 0 : m_sessions.size()) + changes.changed.size() > mostSessions)
+        throw Error(Tr::tr("there are more than %1"), mostSessions);
     if (changes.reset) {
         m_workspaces.clear();
         m_archived.clear();
@@ -66,8 +76,10 @@ void SessionList::read(const api::SessionChanges &changes)
         Listed &listed = place->second;
         const bool isInTurn = listed.activity != api::Activity::Idle && info.activity != api::Activity::Idle;
         const int64_t rank = isInTurn ? listed.rank : info.updatedAt;
-        const bool moves =
-            isNew || rank != listed.rank || info.archived != listed.archived || info.cwd != listed.cwd;
+        const bool moves = isNew || rank != listed.rank || info.archived != listed.archived
+                           || workspaceOf(info) != workspaceOf(listed) || info.cwd != listed.cwd
+                           || info.parent != listed.parent;
+        hasMoved |= moves && (!info.parent || (!isNew && !listed.parent));
         if (moves && !isNew)
             unlink(listed);
         listed = {info, rank};
@@ -77,7 +89,6 @@ void SessionList::read(const api::SessionChanges &changes)
             m_busySubagents.insert(info.id);
         else
             m_busySubagents.erase(info.id);
-        hasMoved |= moves && !info.parent;
     }
     std::vector<api::SessionInfo> gone;
     for (const std::string &id : changes.removed) {

@@ -2,12 +2,17 @@
 
 #include "host/paths.h"
 
+#include <QDir>
+
 namespace graft {
 
 Path resolveWorkspace(const Path &path)
 {
     std::error_code error;
-    Path resolved = canonical(path, error);
+    // A client on another machine does not know this one's home.
+    const bool isInHome = !path.empty() && *path.begin() == "~";
+    Path resolved =
+        canonical(isInHome ? Path(QDir::homePath().toStdString() + path.native().substr(1)) : path, error);
     if (error)
         throw Error(Tr::tr("cannot open the folder %1: %2"), path, error.message());
     if (!is_directory(resolved))

@@ -7,8 +7,8 @@
 #include "layouts.h"
 #include "paint.h"
 #include "schemaform.h"
+#include "widgets/webpage.h"
 
-#include <QDesktopServices>
 #include <QPointer>
 #include <QUrl>
 
@@ -96,7 +96,7 @@ void ElicitationCard::answer(api::ElicitationAction action)
     showText(m_failure, content ? QString() : Tr::tr("Check the marked fields."));
     if (!content)
         return QTimer::singleShot(0, this, [this] { revealFocus(); });
-    if (accepts && m_request.url && !QDesktopServices::openUrl(QUrl(qs(*m_request.url))))
+    if (accepts && m_request.url && !openWebPage(QUrl(qs(*m_request.url))))
         return showText(m_failure, Tr::tr("No browser could be opened."));
     m_send({m_request.id, action, *content}, [card = QPointer(this)](const std::string &message) {
         if (card)

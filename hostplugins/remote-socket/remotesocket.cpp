@@ -12,6 +12,8 @@ struct Config
     /// How long an idle host waits for its first client, and for one to come back.
     int firstClientMs = 15'000;
     int lingerMs = 2000;
+    /// The same with --linger, for a client on another machine, whose link may only have dropped.
+    int farLingerMs = 600'000;
 };
 
 class SocketServer
@@ -87,6 +89,8 @@ void apply(Context ctx, Config config, Launch &launch, Remote &remote)
         logWarning(fill(Tr::tr("a host for this profile is already running")));
         return ctx.emit<AppExit>(0);
     }
+    if (std::ranges::count(launch.arguments, "--linger") > 0)
+        config.lingerMs = config.farLingerMs;
     auto &server = ctx.make<SocketServer>(ctx, config, remote, std::move(listener));
     remote.handle<api::QuitHost>(ctx, [&server](api::QuitParams params) { server.quit(params); });
     ctx.spawn("accepting clients", std::bind_front(&SocketServer::acceptClients, &server));

@@ -1,5 +1,8 @@
+#include "api/clientrows.h"
 #include "host/scripts.h"
 #include "instance.h"
+#include "loader/loader.h"
+#include "loader/profile.h"
 #include "loader/scriptrows.h"
 
 // Runs the script rows of windows, and stands between each script and its window.
@@ -84,6 +87,29 @@ Task<api::RowExpressions> evaluate(Context ctx, api::RowExpressions asked, Stop 
     co_return {.id = row.id, .config = row.config, .disabled = row.disabled};
 }
 
+void collectScriptRows(const std::vector<Row> &rows, std::vector<api::HostScriptRow> &found)
+{
+    for (const Row &row : rows) {
+        if (row.disabled)
+            continue;
+        if (const auto &module = row.module; module && !module->isNative())
+            found.push_back(
+                {row.id, module->package, module->root, module->entry, row.config, row.disabledIf});
+        collectScriptRows(row.children, found);
+    }
+}
+
+void offerScriptRows(const Context &ctx, Remote &remote)
+{
+    const Condition changed;
+    ctx.on<LoaderChange>([changed] { changed.notifyAll(); });
+    remote.serveValue<api::WatchScriptRows>(ctx, changed, [ctx] {
+        std::vector<api::HostScriptRow> rows;
+        collectScriptRows(readProfile(ctx.get<Launch>()).rowsOf(Side::Client), rows);
+        return rows;
+    });
+}
+
 void apply(Context ctx, ScriptBridges &bridges, WindowScripts &scripts, ScriptRows &, Remote &remote)
 {
     auto *instances = &ctx.make<Instances>(ctx, scripts);
@@ -94,6 +120,7 @@ void apply(Context ctx, ScriptBridges &bridges, WindowScripts &scripts, ScriptRo
     remote.serve<api::RunClientScript>(ctx, std::bind_front(&Instances::serve, instances));
     remote.handle<api::ShowView>(ctx, [instances](const api::ViewProps &shown) { instances->show(shown); });
     remote.handle<api::CallEntry>(ctx, std::bind_front(&Instances::call, instances));
+    offerScriptRows(ctx, remote);
     remote.handle<api::EvaluateRow>(ctx, std::bind_front(evaluate, ctx));
 }
 

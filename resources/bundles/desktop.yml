@@ -21,6 +21,9 @@
         - { id: ui-workspace, name: ui-workspace }
         - { id: ui-directory-picker-native, name: ui-directory-picker-native }
 
+        # Other machines
+        - { id: ui-machines, name: ui-machines }
+
         # Sessions and commands
         - { id: ui-presence, name: ui-presence }
         - { id: ui-session-actions, name: ui-session-actions }

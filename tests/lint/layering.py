@@ -7,7 +7,7 @@ from sources import ROOT, includes
 
 SHARED = {"core/kernel", "core/remote", "core/api"}
 HOST = SHARED | {"core/loopback", "core/loader", "core/host"}
-CLIENT = SHARED | {"core/loopback", "core/loader", "core/client", "core/widgets"}
+CLIENT = SHARED | {"core/loopback", "core/loader", "core/link", "core/client", "core/widgets"}
 NO_GUI = {"QtCore", "QtNetwork", "QtDBus"}
 
 # Layer: (the folders it may include besides its own, the Qt modules it may include or None for all).
@@ -16,6 +16,7 @@ LAYERS = {
     "core/loader": ({"core/kernel"}, NO_GUI),
     "core/remote": ({"core/kernel"}, NO_GUI),
     "core/loopback": ({"core/kernel"}, NO_GUI),
+    "core/link": (SHARED | {"core/loader"}, NO_GUI),
     "core/api": (SHARED, NO_GUI),
     "core/host": (SHARED, NO_GUI),
     "core/hooks": (SHARED, NO_GUI),

@@ -1,4 +1,4 @@
-#include "hoststarter.h"
+#include "link/hoststarter.h"
 
 #include "remote/socket.h"
 
@@ -22,8 +22,9 @@ Path socketOf(const Launch &launch)
     return hostSocketPath(launch.home, launch.layerArguments());
 }
 
-HostStarter::HostStarter(Path program, const Path &home)
+HostStarter::HostStarter(Path program, const Path &home, QStringList options)
     : m_program(std::move(program))
+    , m_options(std::move(options))
     , m_log(qs((home / "host.log").native()))
 {}
 
@@ -47,7 +48,7 @@ Descriptor HostStarter::start(const Launch &launch)
 {
     boundLog();
     m_logStart = m_log.size();
-    QStringList arguments{"host"};
+    QStringList arguments = QStringList{"host"} + m_options;
     for (const std::string &word : launch.layerArguments())
         arguments << qs(word);
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();

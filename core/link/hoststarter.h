@@ -2,13 +2,16 @@
 
 #include "loader/launch.h"
 
+#include <QFile>
+
 namespace graft {
 
 /// Finds the host of a launch's profile, and starts one if there is none. Its errors go to host.log.
 class HostStarter
 {
 public:
-    HostStarter(Path program, const Path &home);
+    /// `options` are for the hosts that it starts.
+    HostStarter(Path program, const Path &home, QStringList options = {});
 
     /// Throws if the host ends, or opens no socket in time.
     Task<Descriptor> reach(Launch launch, Stop stop);
@@ -22,6 +25,7 @@ private:
     Descriptor start(const Launch &launch);
 
     Path m_program;
+    QStringList m_options;
     QFile m_log;
     qint64 m_logStart = 0;
 };

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "client/machines.h"
+
+namespace graft {
+
+/// Keeps `connection` attached to the present profile's host on this computer, for as long as `ctx` lives.
+void linkToLocalHost(const Context &ctx, Path program, Connection &connection);
+
+/// Keeps a far machine's Connection attached, and its `problem` true. It tries once by itself, and asks the
+/// user nothing unless the machine is the present one or `connect` was called.
+class FarLink
+{
+public:
+    FarLink(Context ctx, Machine &machine, const Machines &machines);
+
+    void connect();
+
+private:
+    Task<> keepLinked(Stop stop);
+    /// Returns why the link ended or never was, and whether trying again by itself can help.
+    Task<std::pair<std::string, bool>> linkOnce(Stop stop);
+    Task<std::optional<std::string>> ask(LoginQuestion question, Stop stop);
+    Task<> leave(Stop stop);
+    void setConnecting(bool isConnecting);
+    bool isPresent() const { return &m_machines.present() == &m_machine; }
+
+    Context m_ctx;
+    Machine &m_machine;
+    const Machines &m_machines;
+    /// Tells the far side that a new link replaces this client's last one.
+    std::string m_clientId;
+    Condition m_wanted;
+    bool m_isAskedFor = false;
+    bool m_hadLink = false;
+    bool m_isQuitting = false;
+};
+
+} // namespace graft
