@@ -7,7 +7,10 @@ graft_set_up_target(graft-desktop TRUE graft-loader graft-clientplugins)
 graft_offer_core(graft-desktop graft-kernel graft-loader graft-remote graft-api graft-client graft-widgets)
 add_dependencies(graft-desktop graft)
 
-graft_add_converter(graft-image SOURCES image.cpp LINK Qt6::Gui)
+block()
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME image)
+    graft_add_converter(graft-image SOURCES image.cpp LINK Qt6::Gui)
+endblock()
 add_dependencies(graft graft-image)
 
 foreach(name stdio askpass)
@@ -17,4 +20,5 @@ foreach(name stdio askpass)
     add_dependencies(graft graft-${name})
 endforeach()
 
-install(TARGETS graft graft-desktop DESTINATION bin)
+install(TARGETS graft DESTINATION bin)
+install(TARGETS graft-desktop DESTINATION bin COMPONENT window)

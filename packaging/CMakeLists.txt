@@ -1,13 +1,15 @@
-# What an installation has besides the programs, and the Debian package of it.
+# What an installation has besides the programs, and the Debian packages of it.
 
-install(FILES linux/graft.desktop DESTINATION share/applications)
-install(FILES linux/graft.svg DESTINATION share/icons/hicolor/scalable/apps)
-install(FILES linux/dev.graft.Graft.metainfo.xml DESTINATION share/metainfo)
+install(FILES linux/graft.desktop DESTINATION share/applications COMPONENT window)
+install(FILES linux/graft.svg DESTINATION share/icons/hicolor/scalable/apps COMPONENT window)
+install(FILES linux/dev.graft.Graft.metainfo.xml DESTINATION share/metainfo COMPONENT window)
 install(FILES linux/graft.bash DESTINATION share/bash-completion/completions RENAME graft)
 install(FILES linux/_graft DESTINATION share/zsh/vendor-completions)
 install(FILES linux/graft.fish DESTINATION share/fish/vendor_completions.d)
 install(FILES debian/apparmor-profile DESTINATION share/graft)
-install(FILES ../LICENSE DESTINATION share/doc/graft RENAME copyright)
+install(FILES ../LICENSE DESTINATION share/doc/graft-host RENAME copyright)
+install(FILES ../LICENSE DESTINATION share/doc/graft-image RENAME copyright COMPONENT image)
+install(FILES ../LICENSE DESTINATION share/doc/graft RENAME copyright COMPONENT window)
 install(FILES ../README.md DESTINATION share/doc/graft)
 install(DIRECTORY ../docs ../examples DESTINATION share/doc/graft PATTERN build EXCLUDE)
 
@@ -16,7 +18,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS linux/graft.1)
 execute_process(COMMAND gzip -9n INPUT_FILE ${CMAKE_CURRENT_SOURCE_DIR}/linux/graft.1 OUTPUT_FILE ${manual}
     COMMAND_ERROR_IS_FATAL ANY)
 install(FILES ${manual} DESTINATION share/man/man1)
-install(FILES ${manual} DESTINATION share/man/man1 RENAME graft-desktop.1.gz)
+install(FILES ${manual} DESTINATION share/man/man1 RENAME graft-desktop.1.gz COMPONENT window)
 
 # The packages of a group in dependencies.txt, as a field of a Debian package.
 function(graft_packages_of group variable)
@@ -36,9 +38,29 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/debian/postinst ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm)
+set(CPACK_DEBIAN_HOST_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/debian/postinst ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-graft_packages_of(run CPACK_DEBIAN_PACKAGE_DEPENDS)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "nodejs, npm, qt6-wayland, libqt6webenginewidgets6, libqt6webenginecore6-bin")
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+
+set(CPACK_DEBIAN_HOST_PACKAGE_NAME graft-host)
+set(CPACK_DEBIAN_HOST_DESCRIPTION "This package has the command line and the host, and needs no GUI library. It is\nall that a machine needs for a window on another to work there.")
+graft_packages_of(run CPACK_DEBIAN_HOST_PACKAGE_DEPENDS)
+set(CPACK_DEBIAN_HOST_PACKAGE_RECOMMENDS "nodejs, npm")
+set(CPACK_DEBIAN_HOST_PACKAGE_SUGGESTS graft-image)
+
+set(CPACK_DEBIAN_IMAGE_PACKAGE_NAME graft-image)
+set(CPACK_DEBIAN_IMAGE_DESCRIPTION "This package lets the host decode images, with Qt's GUI library but no display.")
+graft_packages_of(run-image CPACK_DEBIAN_IMAGE_PACKAGE_DEPENDS)
+
+set(CPACK_DEBIAN_WINDOW_PACKAGE_NAME graft)
+set(CPACK_DEBIAN_WINDOW_DESCRIPTION "This package has the window.")
+graft_packages_of(run-window CPACK_DEBIAN_WINDOW_PACKAGE_DEPENDS)
+string(APPEND CPACK_DEBIAN_WINDOW_PACKAGE_DEPENDS ", graft-host (= ${PROJECT_VERSION}), graft-image (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_WINDOW_PACKAGE_RECOMMENDS "openssh-client, qt6-wayland, libqt6webenginewidgets6, libqt6webenginecore6-bin")
+
+# Version 0.1.0 had all the files in the package graft.
+foreach(component HOST IMAGE)
+    set(CPACK_DEBIAN_${component}_PACKAGE_REPLACES "graft (<= 0.1.0)")
+endforeach()
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/debian/cpack.cmake)
 include(CPack)

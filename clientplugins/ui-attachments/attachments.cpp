@@ -1,4 +1,5 @@
 #include "chips.h"
+#include "client/machines.h"
 #include "client/sessionlist.h"
 #include "client/wording.h"
 #include "widgets/composerslots.h"
@@ -122,7 +123,7 @@ Task<> findSessions(const SessionList *sessions, const CurrentSession *current, 
 }
 
 void apply(Context ctx, Slots &slots, CurrentSession &current, ModelList &models, SessionList &sessions,
-           Connection &)
+           Connection &, Machines &)
 {
     auto &uploader = ctx.make<Uploader>(ctx, current);
     const auto takenIf = [](bool isTaken) {

@@ -157,7 +157,9 @@ Task<api::ContentBlock> Uploader::send(std::function<std::unique_ptr<QIODevice>(
     const size_t limit = isImage ? api::maxImageBytes : api::maxAttachmentBytes;
     if (size_t(device->size()) > limit)
         throw Error(Tr::tr("it is over the limit of %1 MiB"), limit >> 20);
-    auto &connection = m_ctx.get<Connection>();
+    // An image becomes part of the message. This computer's host shrinks it, as a far one may have no
+    // decoder.
+    auto &connection = isImage ? m_ctx.get<Machines>().local().connection : m_ctx.get<Connection>();
     std::string path;
     for (size_t offset = 0; path.empty() || !device->atEnd(); offset += pieceBytes) {
         std::string piece =

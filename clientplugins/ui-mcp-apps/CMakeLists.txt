@@ -12,6 +12,7 @@ if(TARGET Qt6::WebEngineWidgets)
         Qt6::WebChannel)
     # WebEngine's own widgets have no type information.
     target_compile_options(graft-app-viewer PRIVATE -fno-sanitize=vptr)
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME window)
     graft_ship_privately(graft-app-viewer)
     add_dependencies(graft-clientplugins graft-app-viewer)
 endif()

@@ -30,6 +30,8 @@ Task<> feedPipe(Descriptor pipe, std::string bytes, Stop stop)
 Task<std::string> runConverter(Subprocess *subprocess, std::vector<std::string> words, std::string input,
                                Stop stop)
 {
+    if (!exists(privateFile(words.front())))
+        throw Error("it needs %1, which is not installed on this machine", words.front());
     words.front() = privateFile(words.front());
     words.insert(words.begin(), {"prlimit", fill("--as=%1", converterMemoryBytes), "--core=0", "--"});
     const ProcessPtr process = co_await subprocess->spawn({.arguments = words, .pipesInput = true}, stop);
