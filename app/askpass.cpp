@@ -1,3 +1,4 @@
+#include "kernel/jsonfile.h"
 #include "link/announcement.h"
 #include "loader/boot.h"
 #include "remote/socket.h"

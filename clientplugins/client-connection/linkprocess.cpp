@@ -1,6 +1,7 @@
 #include "linkprocess.h"
 
 #include "kernel/installation.h"
+#include "kernel/jsonfile.h"
 
 #include <QRegularExpression>
 #include <csignal>

@@ -107,7 +107,7 @@ private:
 // They are never mounted as rows are, so whatever a host names, nothing here is read or loaded.
 void runFarRows(const Context &ctx, Connection &connection, ScriptRows &scripts)
 {
-    constexpr size_t mostRows = 200;
+    static constexpr size_t mostRows = 200;
     auto &running = ctx.make<std::vector<std::pair<api::HostScriptRow, FiberPtr>>>();
     connection.watch<api::WatchScriptRows>(
         ctx, [ctx, &scripts, &running](std::vector<api::HostScriptRow> rows) {

@@ -212,9 +212,13 @@ void Uploader::remove(size_t index)
 
 void Uploader::discard(const api::Upload &upload)
 {
-    m_ctx.spawn("discarding an attachment", [this, upload](Stop stop) -> Task<> {
-        co_await m_ctx.get<Connection>().call<api::DiscardUpload>(upload, stop);
-    });
+    // An image would be with this computer's host.
+    for (Connection *connection :
+         std::set{&m_ctx.get<Connection>(), &m_ctx.get<Machines>().local().connection}) {
+        m_ctx.spawn("discarding an attachment", [connection, upload](Stop stop) -> Task<> {
+            co_await connection->call<api::DiscardUpload>(upload, stop);
+        });
+    }
 }
 
 void Uploader::complain(const QString &name, const QString &reason)

@@ -84,7 +84,8 @@ Task<std::vector<ListRow>> machineRows(Context ctx, std::string query, Stop)
     }
     std::erase_if(rows,
                   [&](const ListRow &row) { return !row.title.contains(qs(query), Qt::CaseInsensitive); });
-    std::ranges::stable_partition(rows, [&](const ListRow &row) { return row.title == qs(query); });
+    if (const auto exact = std::ranges::find(rows, qs(query), &ListRow::title); exact != rows.end())
+        std::rotate(rows.begin(), exact, exact + 1);
     if (!query.empty() && (rows.empty() || rows.front().title != qs(query)))
         rows.push_back(rowForHost(ctx, query, Tr::tr("Connect with SSH")));
     rows.push_back({Tr::tr("Connect with a command…"), "docker exec -i, kubectl exec -i", {}, [ctx] {

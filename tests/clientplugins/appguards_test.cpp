@@ -258,6 +258,17 @@ private Q_SLOTS:
         QCOMPARE(stranger.connections, 0);
     }
 
+    void anAppOfAFarHostRunsButCannotDeclareLocalAddresses()
+    {
+        const Site site;
+        AppUser user({{"csp", {{"connectDomains", Json::array({site.url()})}}}});
+        const Desktop desktop(user, {"--model=deepseek/scripted", "--machine=box",
+                                     fill("--via=%1 host --stdio", Scratch::program("graft"))});
+        user.show(desktop);
+        QVERIFY(user.run(fill("return (await fetch('%1')).ok", site.url())) == "threw TypeError");
+        QCOMPARE(site.connections, 0);
+    }
+
     void aRemoteServerCannotDeclareLocalAddresses()
     {
         const Scratch user;

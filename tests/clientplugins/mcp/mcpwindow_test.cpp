@@ -1,5 +1,6 @@
 #include "api/elicitation.h"
 #include "api/mcpapps.h"
+#include "api/mcpreturn.h"
 #include "clientplugins/composing.h"
 #include "clientplugins/settingspage.h"
 #include "hostplugins/mcpserver/guarded.h"
@@ -253,6 +254,25 @@ private Q_SLOTS:
         QVERIFY(desktop.shows("HTTP · 2026-07-28") && desktop.hides("your browser"));
         desktop.click("Sign out of vault");
         desktop.get("Sign in to vault");
+    }
+
+    void aSignInOnAFarHostIsFinishedWithTheAddressThatTheBrowserCannotLoad()
+    {
+        Scratch user;
+        Guarded server;
+        writeServers(user, {{"vault", {{"url", server.url()}}}});
+        const Desktop desktop(user, {"--model=deepseek/scripted", "--machine=box",
+                                     fill("--via=%1 host --stdio", Scratch::program("graft"))});
+        desktop.click("Show servers");
+        desktop.click("Sign in to vault");
+        QVERIFY(desktop.shows("Paste that page's address here."));
+        server.consent = formIn(QUrl(m_opened.at(0)).query(QUrl::FullyEncoded));
+        VERIFY_CONTAINS(
+            errorOf([&] { wait(desktop.connection().call<api::ReturnFromSignIn>(server.url(), {})); }),
+            "not the sign-in");
+        desktop.send(
+            qs(fill("%1?code=granted&state=%2", server.consent["redirect_uri"], server.consent["state"])));
+        desktop.get("Sign out of vault");
     }
 
     void aMentionedResourceGoesWithTheMessage()
