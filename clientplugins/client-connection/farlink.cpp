@@ -104,7 +104,8 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
     const auto expectNews = [&] {
         onSilence.emplace(silence.emplace(loginLimit, Stop()).stop(), [&] {
             outcome.first =
-                fill(Tr::tr("%1 does not answer. Check that its login scripts wait for nothing."), name);
+                fill(Tr::tr("The machine %1 does not answer. Check that its login scripts wait for nothing."),
+                     name);
             login.cancel();
         });
     };

@@ -102,7 +102,7 @@ Task<Descriptor> LinkProcess::open(Stop stop)
         throw LinkFailure(
             fill(
                 Tr::tr(
-                    "%1 has Graft %2, which cannot work with this Graft %3. Install the same version on both."),
+                    "The machine %1 has Graft %2, which cannot work with this Graft %3. Install the same version on both."),
                 m_address.name, firstBytes(far->release, 40), GRAFT_VERSION),
             false);
     co_return std::move(socket);
@@ -127,7 +127,7 @@ Task<std::optional<Announcement>> LinkProcess::readAnnouncement(int socket, Stop
         }
     }
     throw LinkFailure(
-        fill(Tr::tr("%1 prints without end, and Graft does not start. Check its login scripts."),
+        fill(Tr::tr("The machine %1 prints without end, and Graft does not start. Check its login scripts."),
              m_address.name),
         false);
 }
@@ -146,7 +146,7 @@ LinkFailure LinkProcess::failure() const
         m_process.state() == QProcess::NotRunning && m_process.exitStatus() == QProcess::NormalExit;
     const int code = hasExited ? m_process.exitCode() : -1;
     if (m_process.error() == QProcess::FailedToStart)
-        return {fill(Tr::tr("%1 cannot be run on this computer. Install it, and connect again."),
+        return {fill(Tr::tr("The program %1 cannot be run on this computer. Install it, and connect again."),
                      m_process.program()),
                 false};
     if (code == notFound || says("executable file.*not found"))
@@ -156,15 +156,17 @@ LinkFailure LinkProcess::failure() const
         return because(Tr::tr(
             "The host key of %1 is unknown or has changed. Check it with whoever runs that machine, and correct your known_hosts file."));
     if (code == sshFailed && says("Permission denied|Too many authentication failures"))
-        return because(
-            Tr::tr("%1 refused the login. Check the user name and your key or password, and connect again."));
+        return because(Tr::tr(
+            "The machine %1 refused the login. Check the user name and your key or password, and connect again."));
     if (code == hostFailedCode)
         return because(Tr::tr("Graft does not start on %1. Run “graft host” there to see why."));
     if (code == 0)
         return because(Tr::tr(
-            "%1 answered, but not as Graft. Its Graft may be too old for remote workspaces: install the same version there."));
+            "The machine %1 answered, but not as Graft. Its Graft may be too old for remote workspaces: install the same version there."));
     return because(
-        Tr::tr("%1 cannot be reached. Check its address, and that it is running and on the network."), true);
+        Tr::tr(
+            "The machine %1 cannot be reached. Check its address, and that it is running and on the network."),
+        true);
 }
 
 Task<bool> LinkProcess::endsWithin(Milliseconds limit)

@@ -5,7 +5,7 @@ _graft() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} command=() index choices
     for ((index = 1; index < COMP_CWORD && ${#command[@]} < 2; index++)); do
         case ${COMP_WORDS[index]} in
-        --profile | --patch | --model) ((index++)) ;;
+        --profile | --patch | --model | --machine | --via) ((index++)) ;;
         -*) ;;
         *) command+=("${COMP_WORDS[index]}") ;;
         esac

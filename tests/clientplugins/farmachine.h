@@ -89,7 +89,6 @@ class SshServer
 public:
     SshServer(const Scratch &user, const FarMachine &far, const QString &passphrase = {})
         : knownHosts(user.home / ".ssh/known_hosts")
-        , authorizedKeys(user.root / "user_key.pub")
         , m_port(freePort())
         , wire(m_port)
     {
@@ -128,7 +127,6 @@ public:
     }
 
     Path knownHosts;
-    Path authorizedKeys;
 
 private:
     static quint16 freePort()
@@ -184,6 +182,12 @@ public:
         m_allowed = heard.size();
         m_passed.notifyAll();
         QVERIFY(eventually([&] { return m_unanswered.empty() || *m_unanswered.begin() >= m_allowed; }));
+    }
+
+    void passAll()
+    {
+        m_allowed = SIZE_MAX;
+        m_passed.notifyAll();
     }
 
     /// The items that it gives for these streams.

@@ -153,10 +153,10 @@ private Q_SLOTS:
         QTest::newRow("no Graft") << "rm far/bin/graft" << "Install the graft-host package there";
         QTest::newRow("old Graft") << "echo 'exit 0' > far/bin/graft" << "may be too old";
         QTest::newRow("other Graft")
-            << R"(printf '/bin/cat <<.\n{"method":"remote/ready","params":{"version":99,"release":"7.0"}}\n.\n' > far/bin/graft)"
+            << R"(printf '/bin/cat <<.\n\n{"method":"remote/ready","params":{"version":99,"release":"7.0"}}\n.\n' > far/bin/graft)"
             << "box has Graft 7.0, which cannot work";
         QTest::newRow("endless login") << "echo /usr/bin/yes > far/bin/graft" << "prints without end";
-        QTest::newRow("refused") << "cp host_key.pub user_key.pub" << "box refused the login.";
+        QTest::newRow("refused") << "cp host_key user_key; rm user_key.pub" << "box refused the login.";
         QTest::newRow("changed key") << "echo box $(cat user_key.pub) > home/.ssh/known_hosts"
                                      << "is unknown or has changed";
     }
@@ -265,7 +265,7 @@ private Q_SLOTS:
         user.write(far.work / "faraway.txt", "");
         const Path script = user.write(
             far.home / "badge.js",
-            "export function apply(ctx) { ctx.slots.fill('sidebar.footer.action', { render: () => ({ type: 'text', text: 'Drawn afar' }) }) }\n");
+            "export const inject = ['slots']\nexport function apply(ctx) { ctx.slots.fill('sidebar.footer.action', { render: () => ({ type: 'text', text: 'Drawn afar' }) }) }\n");
         user.write(far.home / ".graft/profiles/default/cordis.patch.yml",
                    fill("- { id: client, insert: [{ id: badge, name: '%1' }] }\n", script));
         const Desktop desktop(user,
@@ -311,6 +311,7 @@ private Q_SLOTS:
         QVERIFY(comesToList("Sessions", {"box", "project", "Stored"}));
 
         host.passOneRound();
+        const auto release = qScopeGuard([&] { host.passAll(); });
         clickLine("Sessions", "Stored");
         arriveAt(desktop, "box");
         QVERIFY(!desktop.text().contains("answer."));
