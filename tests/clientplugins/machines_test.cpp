@@ -386,8 +386,9 @@ private Q_SLOTS:
     {
         Scratch user({say("Still here.")});
         const Path flood = user.root / "flood";
-        writeScript(user, flood,
-                    R"(echo '{"method":"remote/ready","params":{}}'; read -r hello; exec cat /dev/zero)");
+        writeScript(
+            user, flood,
+            R"(echo '{"method":"remote/ready","params":{}}'; read -r hello; echo '{"id":1,"result":{}}'; exec cat /dev/zero)");
         const Desktop desktop(user);
         auto &machines = desktop.tree.service<Machines>();
         machines.add({"box", flood});
