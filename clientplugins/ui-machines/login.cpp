@@ -10,7 +10,7 @@ Task<std::optional<std::string>> askLogin(Context ctx, LoginQuestion question, S
 {
     using enum LoginQuestion::Kind;
     const QString title = question.kind == HostKey ? Tr::tr("Is this really %1?") : Tr::tr("Log in to %1");
-    const QPointer dialog = new Dialog(ctx, title.arg(qs(question.machine)), qs(question.text), 560);
+    const QPointer dialog = new Dialog(ctx, title.arg(qs(question.machine)), qs(question.text), 640);
     const Promise<std::optional<std::string>> answer;
     QObject::connect(dialog, &QObject::destroyed, [answer] { answer.resolve(); });
     if (question.kind == Secret) {
