@@ -79,11 +79,15 @@ Task<> holdStill(Context ctx, Stop stop)
     const QPointer window = &mainWindow();
     window->setUpdatesEnabled(false);
     const auto resume = qScopeGuard([&] {
-        if (window)
-            window->setUpdatesEnabled(true);
+        if (!window)
+            return;
+        window->setUpdatesEnabled(true);
+        // Qt has dropped the repaint that fell due meanwhile, and would wait for it.
+        QCoreApplication::postEvent(window, new QEvent(QEvent::UpdateRequest), Qt::LowEventPriority);
     });
+    const Timeout patience(Milliseconds(1000), stop);
     co_await nextTurn();
-    co_await ctx.fiber().treeSettled(stop);
+    co_await ctx.fiber().treeSettled(patience.stop());
 }
 
 void apply(Context ctx, Slots &slots, Machines &machines)
