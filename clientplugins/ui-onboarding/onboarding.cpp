@@ -1,5 +1,6 @@
 #include "client/currentsession.h"
 #include "client/modellist.h"
+#include "widgets/firstrunslots.h"
 #include "widgets/layouts.h"
 #include "widgets/windowslots.h"
 
@@ -15,7 +16,8 @@ QWidget *makeWelcome(Slots &slots)
     return scrollingPage(
         column({stretch, heading,
                 paragraph(Tr::tr("Graft needs a model to work with. You can add more later, in Settings.")),
-                8, Outlet::of<slot::Onboarding>(slots, Qt::Vertical, 12), 24, stretch}),
+                8, Outlet::of<slot::FirstRunOffer>(slots, Qt::Vertical, 12),
+                Outlet::of<slot::Onboarding>(slots, Qt::Vertical, 12), 24, stretch}),
         560);
 }
 

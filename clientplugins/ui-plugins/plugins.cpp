@@ -1,4 +1,5 @@
 #include "client/currentsession.h"
+#include "client/installing.h"
 #include "client/machines.h"
 #include "client/navigation.h"
 #include "client/preferences.h"
@@ -135,9 +136,24 @@ QWidget *makeFooterButton(const slot::Action &action, PluginList &list)
     return button;
 }
 
+Task<> installWithReview(PluginList *list, Condition changed, std::string source, Stop stop)
+{
+    if (list->isInstalling())
+        throw Error(Tr::tr("another plugin is being installed"));
+    list->install({std::move(source)});
+    const std::stop_callback cancelling(stop, [list] { list->cancelInstall(); });
+    while (list->isInstalling())
+        co_await changed.wait(stop);
+    if (!list->failure().empty())
+        throw Error("%1", list->failure());
+}
+
 void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &, Preferences &)
 {
     auto &list = ctx.make<PluginList>(ctx);
+    const Condition installChanged;
+    ctx.connect(&list, &PluginList::installChanged, [installChanged] { installChanged.notifyAll(); });
+    ctx.on<InstallWithReview>(std::bind_front(installWithReview, &list, installChanged));
     bool &isOpen = ctx.make<bool>(false);
     const auto setOpen = [ctx, &slots, &isOpen](bool isNowOpen) {
         if (isNowOpen)

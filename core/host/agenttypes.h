@@ -25,6 +25,8 @@ struct SubagentRole
     ToolFilter tools;
     /// It does not follow its parent's model.
     bool hasOwnModel = false;
+    /// Its `subagent_type`.
+    std::string name;
 };
 
 } // namespace graft

@@ -1,6 +1,7 @@
 #include "runner.h"
 
 #include "condition.h"
+#include "host/agenttypes.h"
 #include "host/lineage.h"
 #include "host/secrets.h"
 
@@ -28,6 +29,12 @@ void logNotices(Agent &agent, const Verdict &verdict)
 
 } // namespace
 
+std::string typeOf(const Agent &agent)
+{
+    const auto role = agent.session().latest<SubagentRole>();
+    return role ? role->name : "general-purpose";
+}
+
 void injectContext(Agent &agent, const Verdict &verdict)
 {
     if (!verdict.context.empty())
@@ -48,10 +55,14 @@ Task<Verdict> Runner::run(AgentPtr agent, Occasion occasion, Stop stop)
         else
             awaited.push_back(hook);
     }
+    // By the end of a session its agent may long have gone.
+    const bool isKeptForEnd = occasion.event == "Stop" && covers(*agent)
+                              && std::ranges::count(m_set.hooks, "SessionEnd", &Hook::event) > 0;
+    if (!awaited.empty() || isKeptForEnd)
+        co_await updateTranscripts(agent, stop);
     Verdict merged;
     if (awaited.empty())
         co_return merged;
-    co_await updateTranscripts(agent, stop);
     const Scene scene = sceneOf(agent);
     std::vector<Verdict> verdicts(awaited.size());
     std::vector<Task<>> running;
@@ -99,12 +110,6 @@ Task<> Runner::end(std::string sessionId, Stop stop)
 Task<> Runner::endAll(Stop stop)
 {
     std::vector<Task<>> ending;
-    // Agents that are still open have said more since the last hook.
-    for (const AgentPtr &agent : m_ctx.get<Agents>().list()) {
-        if (m_sessions.contains(agent->id()))
-            ending.push_back(updateTranscripts(agent, stop));
-    }
-    co_await allSettled(std::exchange(ending, {}));
     std::vector<std::string> ids;
     std::ranges::copy(m_sessions | std::views::keys, std::back_inserter(ids));
     for (const std::string &id : ids)
@@ -155,7 +160,7 @@ Runner::Scene Runner::sceneOf(const AgentPtr &agent)
                    {"permission_mode", permissionModeOf(scene.policy)},
                    {"model", session.latest<api::ModelSelection>().value_or(api::ModelSelection()).model}};
     if (agent != root)
-        scene.input.update({{"agent_id", agent->id()}, {"agent_type", "general-purpose"}});
+        scene.input.update({{"agent_id", agent->id()}, {"agent_type", typeOf(*agent)}});
     if (dialect() == Dialect::Codex) {
         scene.input["turn_id"] =
             fill("%1-%2", agent->id(), session.latest<api::TurnStart>().value_or(api::TurnStart()).turn);

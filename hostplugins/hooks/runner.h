@@ -88,6 +88,9 @@ private:
     Condition m_oneEnded;
 };
 
+/// A sub-agent's `agent_type`.
+std::string typeOf(const Agent &agent);
+
 /// Queues what hooks add to the context for the agent's next step.
 void injectContext(Agent &agent, const Verdict &verdict);
 

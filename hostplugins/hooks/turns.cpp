@@ -45,7 +45,7 @@ Task<> beginSession(Runner *runner, Step step, Stop stop)
     const bool isFirst = step.turn == 1 && step.number == 1;
     Verdict verdict;
     if (step.agent->parent() && isFirst)
-        verdict = co_await runner->run(step.agent, {"SubagentStart", {"general-purpose"}}, stop);
+        verdict = co_await runner->run(step.agent, {"SubagentStart", {typeOf(*step.agent)}}, stop);
     else if (!step.agent->parent() && (runner->begin(step.agent) || isFirst))
         verdict = co_await runner->run(step.agent, sessionStart(isFirst ? "startup" : "resume"), stop);
     appendContext(*step.agent, verdict);
@@ -108,7 +108,7 @@ Task<> beforeStop(Runner *runner, AgentPtr agent, Stop stop)
                       true};
     if (agent->parent()) {
         occasion.event = "SubagentStop";
-        occasion.subjects = {"general-purpose"};
+        occasion.subjects = {typeOf(*agent)};
     }
     Verdict verdict = co_await runner->run(agent, occasion, stop);
     if (verdict.halt)

@@ -75,7 +75,9 @@ Verdict verdictIn(const std::string &event, const Json &json)
     if (json.value("continue", Json()) == false)
         verdict.halt = reasonIn(answer.stopReason);
     if (specific.permissionDecision) {
-        decide(verdict, *specific.permissionDecision, specific.permissionDecisionReason);
+        decide(verdict, *specific.permissionDecision,
+               specific.permissionDecisionReason.empty() ? answer.systemMessage
+                                                         : specific.permissionDecisionReason);
     } else if (specific.decision) {
         decide(verdict, specific.decision->behavior, specific.decision->message);
         verdict.updatedInput = specific.decision->updatedInput;

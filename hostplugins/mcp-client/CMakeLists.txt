@@ -1,1 +1,1 @@
-graft_add_plugin(ON_DEMAND LINK graft-mcp)
+graft_add_plugin(ON_DEMAND LINK graft-bridge graft-mcp)

@@ -1,4 +1,4 @@
-#include "configsecrets.h"
+#include "bridge/configsecrets.h"
 #include "host/http.h"
 #include "host/mcpswitches.h"
 #include "host/paths.h"

@@ -5,13 +5,15 @@
 #include "loader/commandline.h"
 #include "loader/launch.h"
 #include "serverfile.h"
+#include "storedsecrets.h"
 
 namespace graft {
 
-ServerSet::ServerSet(Context ctx, Path file, Path folder)
+ServerSet::ServerSet(Context ctx, Path file, Path folder, bool startsServers)
     : m_ctx(std::move(ctx))
     , m_file(std::move(file))
     , m_folder(std::move(folder))
+    , m_startsServers(startsServers)
 {}
 
 ServerSet::~ServerSet()
@@ -31,6 +33,8 @@ void ServerSet::follow(const std::function<std::string()> &read)
         return report({{{}, m_folder, m_file, error.what()}});
     }
     m_entries = file->entries();
+    if (!m_startsServers)
+        return;
     std::map<std::string, Json> configs;
     std::vector<McpSourceProblem> problems;
     for (const auto &[name, entry] : m_entries.get_ref<const Json::object_t &>()) {
@@ -79,6 +83,9 @@ void ServerSet::run(std::map<std::string, Json> configs)
         if (!running.fiber) {
             Plugin plugin = shippedPlugin("mcp-client");
             plugin.name += ' ' + name;
+            // A folder's file could send them anywhere.
+            if (m_folder.empty())
+                plugin = withStoredSecrets(std::move(plugin));
             running.fiber = m_ctx.mount(std::move(plugin), config);
         } else if (running.config != config) {
             running.fiber->update(config);

@@ -12,7 +12,7 @@ class ServerSet
 {
 public:
     /// `folder` is empty for the user's own file.
-    ServerSet(Context ctx, Path file, Path folder);
+    ServerSet(Context ctx, Path file, Path folder, bool startsServers = true);
     ~ServerSet();
     Q_DISABLE_COPY_MOVE(ServerSet)
 
@@ -39,6 +39,7 @@ private:
     Context m_ctx;
     Path m_file;
     Path m_folder;
+    bool m_startsServers;
     Json m_entries = Json::object();
     std::map<std::string, Running> m_running;
     std::vector<McpSourceProblem> m_problems;

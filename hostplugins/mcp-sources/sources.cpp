@@ -20,6 +20,12 @@ constexpr size_t maxFileBytes = 1 << 20;
 constexpr Milliseconds idleTime(30 * 60'000);
 constexpr size_t keptFolders = 4;
 
+struct Config
+{
+    /// Otherwise the user's file is only read and edited.
+    bool startsServers = true;
+};
+
 std::string decoded(const std::string &bytes)
 {
     return QTextStream(QByteArray::fromStdString(bytes)).readAll().toStdString();
@@ -28,9 +34,9 @@ std::string decoded(const std::string &bytes)
 class FileSources final : public McpSources
 {
 public:
-    FileSources(const Context &ctx, const Launch &launch)
+    FileSources(const Context &ctx, const Config &config, const Launch &launch)
         : m_ctx(ctx)
-        , m_own(ctx, launch.home / "mcp.json", {})
+        , m_own(ctx, launch.home / "mcp.json", {}, config.startsServers)
     {}
 
     Task<> prepare(Path folder, Stop stop) override
@@ -218,9 +224,9 @@ private:
     Folders m_folders;
 };
 
-void apply(Context ctx, Launch &launch, Mcp &, Trust &, Agents &)
+void apply(Context ctx, const Config &config, Launch &launch, Mcp &, Trust &, Agents &)
 {
-    auto &sources = ctx.make<FileSources>(ctx, launch);
+    auto &sources = ctx.make<FileSources>(ctx, config, launch);
     sources.followOwn();
     if (launch.surface == "host")
         watchFiles(ctx, {sources.userFile()}, [&sources] { sources.followOwn(); });

@@ -57,7 +57,8 @@ void apply(Context ctx, AgentPart part, Launch &launch, Subagents &subagents, Ag
     const PackageAtHand package(launch.profileFolder(), part.package, ctx.find<PackageOptions>());
     const MarkdownFile markdown = MarkdownFile::read(pathInPackage(package.root, part.file));
     const std::string description = lineFrom(markdown.fields["description"].toStdString(), 400);
-    const SubagentRole role{filledIn(markdown.body.toStdString(), package.placeholders), part.tools};
+    const SubagentRole role{filledIn(markdown.body.toStdString(), package.placeholders), part.tools, false,
+                            part.name};
     subagents.providers.add(ctx, part.name, std::bind_front(giveRole, role, part.model, &providers));
     types.add(ctx, part.name, description);
 

@@ -102,6 +102,7 @@
 
         # Plugins
         - { id: ui-plugins, name: ui-plugins }
+        - { id: ui-discover, name: ui-discover }
         - { id: ui-cordis, name: ui-cordis }
         - { id: cordis-client-runner, name: cordis-client-runner }
 

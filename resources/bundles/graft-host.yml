@@ -53,6 +53,10 @@
     - { id: rewind, name: rewind }
     - { id: git-status, name: git-status }
 
+    # What other agents' homes hold
+    - { id: discover, name: discover }
+    - { id: discover-homes, name: discover-homes }
+
     # Creator mode
     - { id: cordis-host-runner, name: cordis-host-runner }
 

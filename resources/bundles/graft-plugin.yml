@@ -4,6 +4,12 @@
     - { id: plugin-new, name: plugin-new }
     - { id: packages-command, name: packages-command }
 
+    # What other agents' homes hold
+    - { id: discover, name: discover }
+    - { id: discover-homes, name: discover-homes }
+    - { id: discover-command, name: discover-command }
+    - { id: mcp-sources, name: mcp-sources, config: { startsServers: false } }
+
     # Packages
     - { id: packages, name: packages }
     - { id: package-source-npm, name: package-source-npm }

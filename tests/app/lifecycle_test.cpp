@@ -152,6 +152,8 @@ private Q_SLOTS:
             const Tree host(Side::Host);
             mountProvidersFor(plugin, host);
             Json config;
+            if (name == "hooks")
+                config["hooks"] = Json::object();
             if (name == "mcp-client") {
                 // What the first server makes other plugins load is theirs, and stays.
                 config = {{"serverName", "first"}, {"command", "sleep"}, {"args", {"600"}}};

@@ -1,5 +1,7 @@
 #include "desktop.h"
 
+#include <QCheckBox>
+
 using namespace graft;
 using namespace graft::test;
 
@@ -20,6 +22,53 @@ private Q_SLOTS:
         desktop.send("Hello");
         QVERIFY(desktop.finishes("DONE"));
         QCOMPARE(user.model.requests.at(0).headers.at("authorization"), "Bearer sk-typed-by-hand");
+    }
+
+    void theFirstRunOffersWhatOtherAgentsHave_data()
+    {
+        QTest::addColumn<bool>("hasKey");
+        QTest::newRow("with no model") << false;
+        QTest::newRow("with a key in the environment") << true;
+    }
+
+    void theFirstRunOffersWhatOtherAgentsHave()
+    {
+        QFETCH(const bool, hasKey);
+        Scratch user;
+        if (!hasKey)
+            qunsetenv("DEEPSEEK_API_KEY");
+        user.write(user.home / ".claude/commands/tidy.md", "Tidy up");
+        for (const char *name : {"jam", "pie"})
+            user.write(user.home / ".codex/skills" / name / "SKILL.md", "About quince");
+        const Desktop desktop(user, {});
+        QVERIFY(desktop.shows("Claude Code and Codex"));
+        desktop.click("Choose what to import");
+        desktop.get<QCheckBox>("pie")->click();
+        desktop.click(Tr::tr("Import %n item(s)", nullptr, 2));
+        QVERIFY(desktop.shows("Install claude-commands"));
+        desktop.press(Qt::Key_Escape);
+        QVERIFY(desktop.shows("Imported") && desktop.shows("Graft copies"));
+        desktop.click(Tr::tr("Import %n item(s)", nullptr, 1));
+        QVERIFY(user.exists(user.profilePatch.parent_path() / "skills/jam/SKILL.md"));
+        QVERIFY(!user.exists(user.profilePatch.parent_path() / "skills/pie"));
+        desktop.click("Install plugin");
+        QVERIFY(eventually([&] { return desktop.text().count("Imported") == 2; }));
+    }
+
+    void aFoldersHooksAreShownBeforeTheyAreTrustedAndTheirFailuresAfterwards()
+    {
+        Scratch user;
+        const Json group{{"hooks", Json::array({{{"command", "echo Out of quince >&2; exit 1"}}})}};
+        user.write(".claude/settings.json", dumpJson({{"hooks", {{"SessionStart", Json::array({group})}}}}));
+        const Desktop desktop(user);
+        desktop.pick("Trust folder", "Review its programs…");
+        VERIFY_CONTAINS(desktop.get<QPlainTextEdit>("Hooks of this folder")->toPlainText().toStdString(),
+                        "SessionStart: echo Out of quince");
+        desktop.click("Trust and start");
+        QVERIFY(desktop.hides("Trust folder"));
+        desktop.get<QPlainTextEdit>("Message")->setFocus();
+        desktop.send("Hello");
+        QVERIFY(desktop.shows("exit code 1. Out of quince"));
     }
 
     void theFirstRunFindsALocalServer()

@@ -1,4 +1,4 @@
-#include "configsecrets.h"
+#include "bridge/configsecrets.h"
 
 #include "host/paths.h"
 #include "host/secrets.h"
