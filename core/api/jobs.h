@@ -15,6 +15,9 @@ struct JobInfo
     std::optional<int> exitCode;
     /// The last few kilobytes as printed, terminal codes included.
     std::string output;
+    /// Milliseconds since 1970; 0 for what has not happened.
+    int64_t startedAt = 0;
+    int64_t endedAt = 0;
 };
 
 /// A session's background jobs, oldest first: now, and a few times a second while they change.

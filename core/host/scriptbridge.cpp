@@ -110,10 +110,17 @@ void ScriptObject::tell(std::string_view method, Json argument) const
     script->notify("call", invocation(*this, method, std::move(argument)));
 }
 
+Json describeForScript(const api::SessionInfo &session)
+{
+    Json header{{"version", 0}, {"id", session.id}, {"cwd", session.cwd}, {"createdAt", session.createdAt}};
+    if (session.parent)
+        header.update({{"parentSession", *session.parent}, {"origin", "subagent"}});
+    return header;
+}
+
 Json describeForScript(const Agent &agent)
 {
-    const api::SessionInfo &info = agent.session().info();
-    return {{"id", info.id}, {"cwd", info.cwd}, {"createdAt", info.createdAt}};
+    return describeForScript(agent.session().info());
 }
 
 std::string storedNameForScripts(const std::string &name)

@@ -101,7 +101,11 @@ public:
     virtual Effect handle(const Context &ctx, std::string method, Handler handler) = 0;
 };
 
-/// What scripts are told of an agent.
+/// Awaited before each prompt is put together, once the scripts that were starting have loaded.
+using ScriptsReady = Parallel<"scripts/ready", AgentPtr>;
+
+/// The header of a session as DSH has it, which is also how scripts are told of its agent.
+Json describeForScript(const api::SessionInfo &session);
 Json describeForScript(const Agent &agent);
 
 /// A credential for scripts is a variable of the host, or else is stored under this name and audience.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/picture.h"
+#include "host/scriptbridge.h"
 
 // Scripts send and get messages in Graft's own form; node/messages.js converts to and from DSH's.
 namespace graft {
@@ -23,6 +24,22 @@ Task<std::vector<Block>> withCheckedImages(Subprocess *subprocess, std::vector<B
         }
     }
     co_return std::move(blocks);
+}
+
+/// A script's message for an agent, marked as that plugin's, so that it never counts as the user's words or
+/// as a tool's result. Throws unless it is all text and images. `ctx` injects Subprocess.
+inline Task<api::Message> messageFromScript(Context ctx, ScriptPtr script, api::Message given, Stop stop)
+{
+    const auto isPlain = [](const api::ContentBlock &block) {
+        const auto *text = std::get_if<api::TextBlock>(&block);
+        return text ? !text->text.empty() : std::holds_alternative<api::ImageBlock>(block);
+    };
+    if (given.id.empty() || given.content.empty() || !std::ranges::all_of(given.content, isPlain))
+        throw Error(Tr::tr("A message needs an id, and text or images and nothing else."));
+    api::Message message = api::pluginMessage(script->package(), {});
+    message.id = std::move(given.id);
+    message.content = co_await withCheckedImages(&ctx.get<Subprocess>(), std::move(given.content), stop);
+    co_return message;
 }
 
 } // namespace graft

@@ -4,10 +4,13 @@
 #include "loader/launch.h"
 #include "remote/remote.h"
 
+#include <QDateTime>
+
 namespace graft {
 namespace {
 
 constexpr size_t maxEndedJobs = 32;
+constexpr size_t shownBytes = 4096;
 constexpr Milliseconds watchInterval(200);
 
 struct Job
@@ -20,14 +23,39 @@ struct Job
         return now;
     }
 
+    bool isRunning() const { return info.state == api::JobState::Running; }
+
     api::JobInfo info;
-    /// Null once it has ended, when `unread` holds the rest.
+    /// These are empty once it has ended, when `unread` holds the rest. Only a command has an output.
+    Jobs::Worker worker;
     std::shared_ptr<CommandOutput> output;
     std::string unread;
     std::stop_source killer;
     int readers = 0;
 };
 using JobPtr = std::shared_ptr<Job>;
+
+Task<Jobs::Ending> awaitCommand(std::shared_ptr<CommandOutput> output, Stop stop)
+{
+    Process &process = output->process();
+    Jobs::Ending ending;
+    std::string notes;
+    try {
+        ending.exitCode = (co_await process.exited(stop)).code;
+        co_await process.gone(stop);
+    } catch (const Error &error) {
+        notes = error.what();
+    } catch (const Cancelled &) {
+    }
+    co_await process.end();
+    try {
+        notes += co_await process.review(Review::Programs);
+    } catch (const Error &error) {
+        notes += error.what();
+    }
+    ending.output = output->take() + notes;
+    co_return ending;
+}
 
 class LocalJobs final : public Jobs
 {
@@ -45,7 +73,7 @@ public:
         });
         m_ctx.on<AppBusy>([this]() -> std::optional<std::string> {
             for (const auto &[session, jobs] : m_bySession) {
-                if (std::ranges::any_of(jobs, [](const JobPtr &job) { return job->output != nullptr; }))
+                if (std::ranges::any_of(jobs, &Job::isRunning))
                     return "a job";
             }
             return std::nullopt;
@@ -54,20 +82,25 @@ public:
 
     std::string add(AgentPtr agent, std::string command, std::shared_ptr<CommandOutput> output) override
     {
-        std::vector<JobPtr> &jobs = m_bySession[agent->id()];
-        const auto hasEnded = [](const JobPtr &job) { return !job->output; };
-        if (size_t(std::ranges::count_if(jobs, hasEnded)) >= maxEndedJobs)
-            jobs.erase(std::ranges::find_if(jobs, hasEnded));
         // Not a count, which would give an old id to a new job when the session is resumed.
-        const auto job = std::make_shared<Job>(
-            api::JobInfo{"bash-" + api::newId().substr(0, 6), std::move(command)}, std::move(output));
-        jobs.push_back(job);
-        m_ctx.spawn("job", [this, agent, job](Stop stop) { return run(agent, job, std::move(stop)); });
-        m_changed.notifyAll();
-        return job->info.id;
+        const std::string id = "bash-" + api::newId().substr(0, 6);
+        const Worker worker{std::bind_front(awaitCommand, output),
+                            [output](const Stop &) { return ready(output->take()); }};
+        begin(agent, std::make_shared<Job>(api::JobInfo{id, std::move(command)}, worker, std::move(output)));
+        return id;
     }
 
-    std::vector<api::JobInfo> list(const Agent &agent) const override { return describeAll(agent.id()); }
+    void adopt(AgentPtr agent, api::JobInfo info, Worker worker) override
+    {
+        begin(agent, std::make_shared<Job>(std::move(info), std::move(worker)));
+    }
+
+    std::vector<api::JobInfo> listOf(const std::string &sessionId) const override
+    {
+        std::vector<api::JobInfo> all;
+        std::ranges::transform(jobsOf(sessionId), std::back_inserter(all), &Job::describe);
+        return all;
+    }
 
     Task<Reading> read(AgentPtr agent, std::string id, Milliseconds patience, Stop stop) override
     {
@@ -76,12 +109,15 @@ public:
         ++job->readers;
         const auto leave = qScopeGuard([&] { --job->readers; });
         try {
-            while (job->output)
+            while (job->isRunning())
                 co_await m_changed.wait(limit.stop());
         } catch (const Cancelled &) {
             throwIfStopped(stop);
         }
-        std::string output = std::exchange(job->unread, {}) + (job->output ? job->output->take() : "");
+        std::string output;
+        if (const auto take = job->worker.take)
+            output = co_await take(stop);
+        output += std::exchange(job->unread, {});
         co_return Reading{job->describe(), std::move(output)};
     }
 
@@ -102,7 +138,7 @@ public:
     Task<> watch(api::SessionRef session, Sink<std::vector<api::JobInfo>> send, Stop stop) const
     {
         for (Json sent;;) {
-            const std::vector<api::JobInfo> jobs = describeAll(session.sessionId);
+            const std::vector<api::JobInfo> jobs = listOf(session.sessionId);
             if (std::exchange(sent, toJson(jobs)) != sent)
                 co_await send(jobs);
             else if (std::ranges::count(jobs, api::JobState::Running, &api::JobInfo::state) == 0)
@@ -118,38 +154,39 @@ private:
         return m_bySession.contains(sessionId) ? m_bySession.at(sessionId) : std::vector<JobPtr>();
     }
 
-    std::vector<api::JobInfo> describeAll(const std::string &sessionId) const
+    void begin(const AgentPtr &agent, const JobPtr &job)
     {
-        std::vector<api::JobInfo> all;
-        std::ranges::transform(jobsOf(sessionId), std::back_inserter(all), &Job::describe);
-        return all;
+        std::vector<JobPtr> &jobs = m_bySession[agent->id()];
+        const auto hasEnded = std::not_fn(&Job::isRunning);
+        if (size_t(std::ranges::count_if(jobs, hasEnded)) >= maxEndedJobs)
+            jobs.erase(std::ranges::find_if(jobs, hasEnded));
+        job->info.startedAt = QDateTime::currentMSecsSinceEpoch();
+        jobs.push_back(job);
+        announce(agent, *job);
+        m_ctx.spawn("job", [this, agent, job](Stop stop) { return run(agent, job, std::move(stop)); });
+    }
+
+    void announce(const AgentPtr &agent, const Job &job) const
+    {
+        m_changed.notifyAll();
+        if (m_ctx.isLive())
+            m_ctx.emit<JobChanged>(agent, job.info);
     }
 
     Task<> run(AgentPtr agent, JobPtr job, Stop unloading)
     {
-        Process &process = job->output->process();
-        const LinkedStop ending(unloading, job->killer.get_token());
-        std::string notes;
-        try {
-            job->info.exitCode = (co_await process.exited(ending.stop())).code;
-            co_await process.gone(ending.stop());
-        } catch (const Error &error) {
-            notes = error.what();
-        } catch (const Cancelled &) {
-        }
-        const bool wasKilled = ending.stop().stop_requested();
-        co_await process.end();
-        try {
-            notes += co_await process.review(Review::Programs);
-        } catch (const Error &error) {
-            notes += error.what();
-        }
-
-        job->unread = job->output->take() + notes;
-        job->info = job->describe();
-        job->info.state = wasKilled || !job->info.exitCode ? api::JobState::Killed : api::JobState::Exited;
+        const LinkedStop killing(unloading, job->killer.get_token());
+        Ending ending = co_await job->worker.run(killing.stop());
+        job->unread = std::move(ending.output);
+        job->info.output =
+            job->output ? job->output->recent() : std::string(lastBytes(job->unread, shownBytes));
+        job->info.exitCode = ending.exitCode;
+        job->info.endedAt = QDateTime::currentMSecsSinceEpoch();
+        job->info.state = killing.stop().stop_requested() || !ending.exitCode ? api::JobState::Killed
+                                                                              : api::JobState::Exited;
+        job->worker = {};
         job->output.reset();
-        m_changed.notifyAll();
+        announce(agent, *job);
         if (job->readers == 0 && !unloading.stop_requested() && agent->context().isLive())
             agent->inject(
                 api::pluginMessage("jobs", fill("Job %1 has ended; job_output has the rest.", job->info.id)));

@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include "agentscope.h"
 #include "loader/commandline.h"
 
 #include <QElapsedTimer>
@@ -32,6 +33,8 @@ struct Offering
     int key = 0;
     int64_t handle = 0;
     Json params;
+    /// If it is registered on an agent's context.
+    std::optional<std::string> agent;
 };
 
 Json expressionsOf(const Row &row)
@@ -367,8 +370,10 @@ void ScriptProcess::accept(const Json &params)
         throw Error(Tr::tr("the plugin is being unloaded"));
     if (m_registered.size() == maxRegistrations)
         throw Error(Tr::tr("a package can register at most %1 things"), maxRegistrations);
+    const ScriptObject object{shared_from_this(), offering.handle, row->second.ctx};
     ScriptRegistration registration =
-        acceptor->value({shared_from_this(), offering.handle, row->second.ctx}, offering.params);
+        offering.agent ? acceptForAgent(m_runtime, *offering.agent, offering.kind, object, offering.params)
+                       : acceptor->value(object, offering.params);
     m_registered[offering.handle] = {offering.key, std::move(registration)};
     m_changed();
 }

@@ -326,8 +326,9 @@ void apply(Context ctx, ScriptsConfig config, Launch &, Loader &, Agents &agents
 
     // A request lists the tools of the moment, so these wait before a turn's first and after each call.
     ctx.on<SystemPromptAssemble>(
-        [&scripts](AgentPtr, Next<PromptSections> next, Stop stop) -> Task<PromptSections> {
+        [&scripts, ctx](AgentPtr agent, Next<PromptSections> next, Stop stop) -> Task<PromptSections> {
             co_await scripts.ready(stop);
+            co_await ctx.parallel<ScriptsReady>(agent, stop);
             co_return co_await next();
         },
         {.prepend = true});

@@ -1,16 +1,10 @@
 // Converts between DSH's requests and streams of chunks, and the forms of script-service-llm/exchange.h.
 import { messageOf } from './link.js'
-import { contentFromDsh, contentToDsh, messageFromDsh, messageToDsh, schemaFromDsh, schemaToDsh } from './messages.js'
+import {
+  contentFromDsh, contentToDsh, failureCodes, failureToDsh, messageFromDsh, messageToDsh, schemaFromDsh, schemaToDsh,
+} from './messages.js'
 
 /** @typedef {import('@deepseek-ai/dsh-llm').GenerateOptions} Options */
-
-// Graft's code for a failure, and DSH's. The first that fits is taken.
-const failureCodes = [
-  ['unknown', 'UNKNOWN'], ['no-model', 'NO_ADAPTER'], ['auth', 'AUTH'], ['auth', 'MISSING_CREDENTIAL'],
-  ['auth', 'INVALID_CREDENTIAL'], ['quota', 'QUOTA'], ['rate-limit', 'RATE_LIMIT'], ['server', 'SERVER'],
-  ['network', 'TRANSPORT'], ['network', 'TIMEOUT'], ['context-overflow', 'CONTEXT_WINDOW_EXCEEDED'],
-  ['invalid-request', 'INVALID_REQUEST'], ['empty-reply', 'EMPTY_RESPONSE'],
-]
 
 /** @param {Options} options */
 export function requestFromDsh({ provider, model, reasoningEffort: effort, messages, system, tools = [], ...rest }) {
@@ -101,8 +95,7 @@ function* endOf({ content, usage, finish, failure }, streamed) {
     yield { type: 'block-end', index, block }
   }
   if (usage) yield { type: 'usage', usage }
-  const code = failureCodes.find(([own]) => own === failure?.code)?.[1] ?? 'INVALID_REQUEST'
-  yield { type: 'finish', reason: failure ? { kind: 'error', failure: { ...failure, code } } : { kind: finish } }
+  yield { type: 'finish', reason: failure ? { kind: 'error', failure: failureToDsh(failure) } : { kind: finish } }
 }
 
 /**

@@ -1,6 +1,8 @@
 // What the modules in services/ are written with. The other half is core/host/scriptbridge.h.
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { ask, askNow, messageOf, methods, notify } from './link.js'
 
+export { agentOf } from './live.js'
 export { ask, askNow }
 
 /**
@@ -11,6 +13,13 @@ export { ask, askNow }
 
 /** On the context of a row and of all within it: the host's number for that row. */
 export const rowKey = Symbol('row')
+/** On the context of an agent: its id. What is registered there is that agent's alone. */
+export const agentKey = Symbol('agent')
+/**
+ * The header of the agent on whose behalf the host has called.
+ * @type {AsyncLocalStorage<{ id: string } | undefined>}
+ */
+export const initiator = new AsyncLocalStorage()
 
 /**
  * The events that a service passes on from the host, each with the way to call a plugin's listener.
@@ -96,7 +105,7 @@ export async function* streamOf(method, params, signal) {
 export function register(ctx, kind, params, callbacks) {
   return ctx.effect(() => {
     const handle = ++lastHandle
-    askNow('register', { kind, key: Reflect.get(ctx, rowKey), handle, params })
+    askNow('register', { kind, key: Reflect.get(ctx, rowKey), agent: Reflect.get(ctx, agentKey), handle, params })
     objects.set(handle, callbacks)
     return () => {
       objects.delete(handle)
@@ -126,7 +135,8 @@ methods.call = ({ handle, method, argument }, request) => {
   if (!object) throw new Error('the plugin has withdrawn this')
   /** @type {Promise<any> | undefined} */
   let rest
-  return object[method](argument, { ...request, next: () => rest ??= awaitRest(request) })
+  const call = { ...request, next: () => rest ??= awaitRest(request) }
+  return initiator.run((argument?.call ?? argument)?.agent, () => object[method](argument, call))
 }
 
 /**
@@ -144,15 +154,4 @@ export function recent() {
     if (values.size > 256) values.delete(/** @type {string} */ (values.keys().next().value))
     return value
   }
-}
-
-const agents = recent()
-
-/**
- * @param {{ id: string, cwd: string, createdAt: number }} header from describeForScript
- * @returns {any} the part of an Agent that scripts have
- */
-export function agentOf(header) {
-  const { id } = header
-  return agents(id, () => Object.freeze({ id, session: Object.freeze({ id, header: Object.freeze(header) }) }))
 }

@@ -59,3 +59,16 @@ export function schemaToDsh(schema) {
 export function schemaFromDsh({ name, description, parameters }) {
   return { name, description, parameters: JSON.stringify({ type: 'object', ...parameters }) }
 }
+
+/** Graft's code for a failure, and DSH's. The first that fits is taken. */
+export const failureCodes = [
+  ['unknown', 'UNKNOWN'], ['no-model', 'NO_ADAPTER'], ['auth', 'AUTH'], ['auth', 'MISSING_CREDENTIAL'],
+  ['auth', 'INVALID_CREDENTIAL'], ['quota', 'QUOTA'], ['rate-limit', 'RATE_LIMIT'], ['server', 'SERVER'],
+  ['network', 'TRANSPORT'], ['network', 'TIMEOUT'], ['context-overflow', 'CONTEXT_WINDOW_EXCEEDED'],
+  ['invalid-request', 'INVALID_REQUEST'], ['empty-reply', 'EMPTY_RESPONSE'],
+]
+
+/** @param {{ code?: string }} failure */
+export function failureToDsh(failure) {
+  return { ...failure, code: failureCodes.find(([own]) => own === failure.code)?.[1] ?? 'INVALID_REQUEST' }
+}

@@ -181,8 +181,8 @@ private Q_SLOTS:
         QTest::addColumn<QString>("problem");
         QTest::newRow("service") << qs(scriptOf("", "'tools', 'webServer', 'llm'"))
                                  << "does not offer to scripts: webServer, llm";
-        QTest::newRow("event") << qs(scriptOf("tool('half', () => 1); ctx.on('session/event', () => {})"))
-                               << "does not send session/event";
+        QTest::newRow("event") << qs(scriptOf("tool('half', () => 1); ctx.on('session/flush', () => {})"))
+                               << "does not send session/flush";
         QTest::newRow("syntax") << "export const = 1" << "Unexpected token";
         QTest::newRow("import") << "import 'left-out'" << "left-out";
         QTest::newRow("no plugin") << "export const answer = 42" << "invalid plugin";
