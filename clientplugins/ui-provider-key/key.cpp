@@ -1,4 +1,5 @@
 #include "client/lifetime.h"
+#include "client/machines.h"
 #include "client/wording.h"
 #include "widgets/card.h"
 #include "widgets/layouts.h"
@@ -50,11 +51,14 @@ public:
         });
         m_key->setAccessibleName(Tr::tr("API key"));
         m_key->setEchoMode(QLineEdit::Password);
+        const QString machine = qs(farMachineOf(m_ctx));
         body()->setContentsMargins(16, 14, 16, 16);
         body()->addLayout(
             column({new Label(Tr::tr("Use an API key"), Label::Title),
-                    paragraph(Tr::tr("It is checked with the provider, and kept on this machine.")), 2,
-                    row({{m_address, 1}, m_wire}), row({m_picker, {m_key, 1}, m_save}), m_outcome,
+                    paragraph(machine.isEmpty()
+                                  ? Tr::tr("It is checked with the provider, and kept on this machine.")
+                                  : Tr::tr("It is checked with the provider, and kept on %1.").arg(machine)),
+                    2, row({{m_address, 1}, m_wire}), row({m_picker, {m_key, 1}, m_save}), m_outcome,
                     row({m_anyway, stretch})}));
         m_anyway->hide();
 

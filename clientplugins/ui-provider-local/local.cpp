@@ -1,5 +1,6 @@
 #include "api/models.h"
 #include "client/lifetime.h"
+#include "client/machines.h"
 #include "client/wording.h"
 #include "widgets/card.h"
 #include "widgets/layouts.h"
@@ -18,11 +19,12 @@ public:
     explicit LocalServers(Context ctx)
         : m_ctx(std::move(ctx))
     {
+        const QString machine = qs(farMachineOf(m_ctx));
+        const QString title = machine.isEmpty() ? Tr::tr("Use a model on this machine")
+                                                : Tr::tr("Use a model on %1").arg(machine);
         body()->setContentsMargins(16, 10, 16, 16);
-        body()->addLayout(
-            column({row({new Label(Tr::tr("Use a model on this machine"), Label::Title), stretch, m_again}),
-                    m_rows, m_status, m_progress},
-                   6));
+        body()->addLayout(column(
+            {row({new Label(title, Label::Title), stretch, m_again}), m_rows, m_status, m_progress}, 6));
         connect(m_again, &Button::clicked, this, &LocalServers::look);
         look();
     }

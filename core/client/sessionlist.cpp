@@ -6,6 +6,18 @@ namespace {
 constexpr int deepestSubagent = 64;
 constexpr size_t mostSessions = 1'000'000;
 
+// Another machine's host may name parents in a circle, round which whoever follows them would go for ever.
+bool hasSoundAncestry(const SessionList &list, const api::SessionInfo &info)
+{
+    const api::SessionInfo *session = &info;
+    for (int depth = 0; session && session->parent; ++depth) {
+        if (session->parent == info.id || depth == deepestSubagent)
+            return false;
+        session = list.find(*session->parent);
+    }
+    return true;
+}
+
 } // namespace
 
 bool SessionList::isBefore(const api::SessionInfo *one, const api::SessionInfo *other)
@@ -24,9 +36,7 @@ bool SessionList::hasBusySubagent(const std::string &id) const
 {
     return std::ranges::any_of(m_busySubagents, [&](const std::string &busy) {
         const api::SessionInfo *session = find(busy);
-        // Counted, since another machine's host may name parents in a circle.
-        for (int depth = 0; session && session->parent && session->parent != id && depth < deepestSubagent;
-             ++depth)
+        while (session && session->parent && session->parent != id)
             session = find(*session->parent);
         return session && session->parent == id;
     });
@@ -72,6 +82,8 @@ void SessionList::read(const api::SessionChanges &changes)
     }
     bool hasMoved = changes.reset;
     for (const api::SessionInfo &info : changes.changed) {
+        if (!hasSoundAncestry(*this, info))
+            continue;
         const auto [place, isNew] = m_sessions.try_emplace(info.id);
         Listed &listed = place->second;
         const bool isInTurn = listed.activity != api::Activity::Idle && info.activity != api::Activity::Idle;
