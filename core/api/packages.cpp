@@ -76,13 +76,15 @@ void warnOfPrograms(std::vector<ReviewSection> &sections, const ForeignContents 
 {
     std::vector<std::string> servers;
     std::vector<std::string> hooks;
+    std::vector<std::string> commands;
     std::vector<std::string> addresses;
     for (const PackagePart &part : contents.parts) {
         for (const std::string &program : part.programs) {
             if (part.kind == PackagePart::Kind::Hooks)
                 hooks.push_back(program);
             else
-                servers.push_back(fill("%1: %2", part.name, program));
+                (part.kind == PackagePart::Kind::Command ? commands : servers)
+                    .push_back(fill("%1: %2", part.name, program));
         }
         for (const std::string &address : part.addresses)
             addresses.push_back(fill("%1: %2", part.name, address));
@@ -92,6 +94,10 @@ void warnOfPrograms(std::vector<ReviewSection> &sections, const ForeignContents 
     addSection(sections, {Tr::tr("Its hooks see your messages and tool calls, and run these without asking, "
                                  "with the rights of the session's commands"),
                           hooks, true});
+    addSection(
+        sections,
+        {Tr::tr("Its commands run these when you call them, with the rights of the session's commands"),
+         commands});
     addSection(sections, {Tr::tr("It connects to these servers"), addresses, true});
 }
 

@@ -17,7 +17,9 @@ QStringList toolRulesIn(const MarkdownFile &markdown, const QString &key)
     static const QRegularExpression rule(R"([\w*][\w.*-]*(\([^)]*\)?)?)");
     const QString text = markdown.lists.contains(key) ? markdown.lists[key].join(',') : markdown.fields[key];
     QStringList rules;
-    for (const QRegularExpressionMatch &match : rule.globalMatch(text))
+    // Front matter that is not YAML still has its comments, whose words must allow nothing.
+    for (const QRegularExpressionMatch &match :
+         rule.globalMatch(key.startsWith("disallowed") ? text : text.section('#', 0, 0)))
         rules += match.captured();
     return rules;
 }
@@ -64,7 +66,11 @@ void PackageReader::addCommand(const Path &file, const std::string &name, Templa
         MarkdownFile markdown = MarkdownFile::read(m_root / file);
         markdown.fields["name"] = qs(name).replace('/', ':');
         const api::SkillInfo info = skillFrom(markdown, m_root / file).info;
-        add({api::PackagePart::Kind::Command, info.name, info.description}, "part-command",
+        std::vector<std::string> programs;
+        for (const QRegularExpressionMatch &match :
+             inlineCommand().globalMatch(dialect == TemplateDialect::Claude ? markdown.body : QString()))
+            programs.push_back(match.captured(match.lastCapturedIndex()).toStdString());
+        add({api::PackagePart::Kind::Command, info.name, info.description, programs}, "part-command",
             toJson(CommandPart{{}, fill("%1:%2", prefixOf(package.name), info.name), file, dialect}));
         noteUnused(markdown, info.name, unusedOfPrompts);
     });
@@ -75,9 +81,10 @@ ToolFilter PackageReader::toolsOf(const MarkdownFile &markdown, const std::strin
 {
     ToolFilter filter;
     std::vector<std::string> lost;
-    if (markdown.fields.contains("tools"))
+    const QString key = markdown.fields.contains("tools") ? "tools" : "allowed-tools";
+    if (markdown.fields.contains(key))
         filter.allow.emplace();
-    for (const QString &rule : toolRulesIn(markdown, "tools")) {
+    for (const QString &rule : toolRulesIn(markdown, key)) {
         const std::vector<std::string> tools = toolsNamedBy(QString(rule).remove("(*)"));
         std::ranges::copy(tools, std::back_inserter(*filter.allow));
         if (tools.empty())

@@ -5,6 +5,13 @@
 
 namespace graft {
 
+const QRegularExpression &inlineCommand()
+{
+    static const QRegularExpression form(R"((?<!\S)!`([^`\n]+)`|^```!\n([\s\S]*?)\n```)",
+                                         QRegularExpression::MultilineOption);
+    return form;
+}
+
 std::string prefixOf(const std::string &package)
 {
     return qs(package).remove('@').replace('/', '-').toLower().toStdString();

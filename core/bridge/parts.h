@@ -4,6 +4,8 @@
 #include "host/bridge.h"
 #include "host/toolfilter.h"
 
+#include <QRegularExpression>
+
 // The configs of the rows that the shipped formats make, and what those rows share.
 namespace graft {
 
@@ -17,6 +19,9 @@ struct SkillPart
 
 /// How a command's text takes its arguments. That of Claude Code can also hold commands to run.
 enum class TemplateDialect { Claude, Pi };
+
+/// Matches a command to run in a text of Claude Code. Its last capture is the command.
+const QRegularExpression &inlineCommand();
 
 /// Of `part-command`.
 struct CommandPart

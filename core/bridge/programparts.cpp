@@ -16,11 +16,11 @@ void PackageReader::addServer(const std::string &name, const Json &entry, bool i
             pathInPackage(m_root, command);
 
         api::PackagePart info{api::PackagePart::Kind::McpServer, skillNameFrom(qs(name))};
+        info.description = qs(described).section("\n  ", 1).replace("\n  ", ", ").toStdString();
         // It has both where its type says which counts.
         const bool isProgram = !textIn(entry, "command").empty()
                                && !qs(textIn(entry, "type")).contains("http", Qt::CaseInsensitive);
-        (isProgram ? info.programs : info.addresses)
-            .push_back(qs(described).section("\n  ", 1).replace("\n  ", ", ").toStdString());
+        (isProgram ? info.programs : info.addresses).push_back(info.description);
         // As Claude Code names it, which a package's own agents and hooks count on.
         add(info, "part-mcp",
             toJson(ServerPart{{}, fill("plugin_%1_%2", prefixOf(package.name), name), entry, isPortable}));

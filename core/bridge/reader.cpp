@@ -1,5 +1,6 @@
 #include "bridge/reader.h"
 
+#include "host/packagetools.h"
 #include "host/paths.h"
 #include "kernel/jsonfile.h"
 
@@ -61,6 +62,8 @@ void PackageReader::describe(const Json &manifest, const std::string &otherName)
     package.name = trimmed(textIn(manifest, "name"));
     if (package.name.empty())
         package.name = otherName;
+    if (!isPackageName(package.name))
+        package.name = skillNameFrom(qs(package.name));
     package.version = textIn(manifest, "version");
     package.description = textIn(manifest, "description");
 }

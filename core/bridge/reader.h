@@ -7,7 +7,7 @@
 namespace graft {
 
 /// Gathers a ForeignPackage. Paths are relative to the package, and one that leads outside it is refused.
-/// What cannot be added is left out with the reason, so only the constructor and `readJson` throw. Blocks.
+/// What cannot be added is left out with the reason, so only `readJson` and `addHooks` throw. Blocks.
 class PackageReader
 {
 public:
@@ -17,7 +17,7 @@ public:
     bool has(const Path &path) const;
     /// An object, or null if there is no such file.
     Json readJson(const Path &file) const;
-    /// Takes the name, version and description.
+    /// Takes the name, version and description. Parts are named after the package, so this comes first.
     void describe(const Json &manifest, const std::string &otherName);
 
     void leaveOut(const Text &what, const Text &reason);

@@ -73,10 +73,8 @@ Task<int> listParts(Context ctx, Words words, Parser, Stop)
     const api::ForeignContents contents = package.review.foreign.value_or(api::ForeignContents());
     for (const api::PackagePart &part : contents.parts) {
         const bool isOn = package.isEnabled && std::ranges::count(package.disabledParts, part.row) == 0;
-        printOut(fill("%1  %2  %3\n", part.row, isOn ? Tr::tr("enabled") : Tr::tr("disabled"),
-                      part.description
-                          + join(part.kind == api::PackagePart::Kind::Hooks ? Words() : part.programs, " ")
-                          + join(part.addresses, " ")));
+        printOut(
+            fill("%1  %2  %3\n", part.row, isOn ? Tr::tr("enabled") : Tr::tr("disabled"), part.description));
     }
     for (const api::ReviewSection &section : api::describe(contents.leftOut))
         printOut(fill("\n%1\n  %2\n", section.title, join(section.lines, "\n  ")));

@@ -45,8 +45,6 @@ void nameRows(ForeignPackage &package)
 
 void settle(ForeignPackage &package)
 {
-    if (!isPackageName(package.name))
-        package.name = skillNameFrom(qs(package.name));
     if (!isPackageName(package.name) || isShippedBundle(package.name))
         throw Error(Tr::tr("\"%1\" cannot be the name of a package"), package.name);
     if (package.parts.size() > maxParts)

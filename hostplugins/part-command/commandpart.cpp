@@ -125,8 +125,6 @@ Task<QString> outputOf(Tools *tools, AgentPtr agent, std::string script, Stop st
 Task<CommandResult> expand(CommandPart part, const PackageAtHand *package, Tools *tools, AgentPtr agent,
                            std::string args, Stop stop)
 {
-    static const QRegularExpression inlineCommand(R"((?<!\S)!`([^`\n]+)`|^```!\n([\s\S]*?)\n```)",
-                                                  QRegularExpression::MultilineOption);
     const MarkdownFile markdown =
         co_await offThread([&] { return MarkdownFile::read(pathInPackage(package->root, part.file)); });
     Placeholders values = package->placeholders;
@@ -138,7 +136,7 @@ Task<CommandResult> expand(CommandPart part, const PackageAtHand *package, Tools
     QString prompt;
     qsizetype done = 0;
     for (int count = 0; part.dialect == TemplateDialect::Claude && count < maxInlineCommands; ++count) {
-        const QRegularExpressionMatch match = inlineCommand.match(markdown.body, done);
+        const QRegularExpressionMatch match = inlineCommand().match(markdown.body, done);
         if (!match.hasMatch())
             break;
         prompt += expansion.text(markdown.body.mid(done, match.capturedStart() - done));

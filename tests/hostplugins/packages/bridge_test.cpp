@@ -135,6 +135,7 @@ private Q_SLOTS:
                                    {"note.txt", "from the package"},
                                    {"commands/look.md", "Saw !`echo \"$ARGUMENTS\"` !`touch ~/escaped` "
                                                         "!`cat \"${CLAUDE_PLUGIN_ROOT}/note.txt\"`"}}));
+        VERIFY_CONTAINS(plugin(user, {"list", "--json"}), R"("touch ~/escaped")");
         VERIFY_CONTAINS(firstRequest(user, "/kit:git:old 'a b' $1"), "First a b, all 'a b' $1, for $9");
         VERIFY_CONTAINS(firstRequest(user, "/kit:new x y"), "x|y|x");
         const std::string seen = firstRequest(user, "/kit:look $(touch made) !`touch made`");
@@ -170,6 +171,19 @@ private Q_SLOTS:
         plugin(user, {"remove", "kit"});
         VERIFY_CONTAINS(firstRequest(user, "More", {"--continue"}), "You are a critic.");
         QCOMPARE(user.model.requests.back().toolNames(), tools);
+    }
+
+    void anAgentHasItsModelIfTheProviderListsIt()
+    {
+        Scratch user;
+        const std::string quick =
+            "---\ndescription: Quick: very\nmodel: deepseek-flash\ntools: Grep # never Bash\n---\nHurry.";
+        add(user, claudeKit(user, {{"agents/quick.md", quick}}, {{"name", "My Kit"}}));
+        resultOf(user, "subagent",
+                 {{"description", "Go"}, {"prompt", "Go"}, {"subagent_type", "my-kit:quick"}});
+        QCOMPARE(user.model.requests.at(1).body["model"], "deepseek-flash");
+        QCOMPARE(user.model.requests.at(1).toolNames(), std::vector<std::string>{"grep"});
+        QCOMPARE(user.model.requests.at(2).body["model"], "scripted");
     }
 
     void aServerWaitsForItsOptionsWhichGoWithThePackage()
