@@ -55,6 +55,9 @@ void PackageReader::addSkill(const Path &file)
         add({api::PackagePart::Kind::Skill, info.name, info.description}, "part-skill",
             toJson(SkillPart{{}, name, file}));
         noteUnused(markdown, info.name, unusedOfPrompts);
+        if (markdown.body.contains(inlineCommand()))
+            leaveOut(fill(Tr::tr("The inline commands of the skill %1"), info.name),
+                     Tr::tr("the model gets them as text, and not their output"));
     });
 }
 

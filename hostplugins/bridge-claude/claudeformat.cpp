@@ -140,6 +140,9 @@ std::optional<ForeignPackage> readPackage(const PackageFolder &folder)
                            });
     if (const Json &options = valueAt(manifest, {"userConfig"}); options.is_object())
         readOptions(reader, options);
+    if (!reader.package.options.empty()
+        && std::ranges::count(reader.package.parts, "hooks", &ForeignPart::plugin) > 0)
+        reader.leaveOut(Tr::tr("Options for its hooks"), Tr::tr("Graft gives hooks no options"));
     noteTheRest(reader, manifest);
 
     // The manifest is optional. But any project may have an .mcp.json, and a marketplace's skills are its
