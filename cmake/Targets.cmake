@@ -59,11 +59,13 @@ endfunction()
 # Linking one of these brings every shipped plugin of that tree.
 add_library(graft-hostplugins INTERFACE)
 add_library(graft-clientplugins INTERFACE)
+add_library(graft-tuiplugins INTERFACE)
 
-# graft_add_plugin([MOC] [ON_DEMAND] [LINK library...]) joins the tree that its parent folder names. An
+# graft_add_plugin([MOC] [ON_DEMAND] [ANY_SURFACE] [LINK library...]) joins the tree that its parent folder names. An
 # ON_DEMAND host plugin is a library that is loaded when a row names it, and takes core from the program.
+# An ANY_SURFACE client plugin uses no GUI library, and joins the terminal too.
 function(graft_add_plugin)
-    cmake_parse_arguments(arg "MOC;ON_DEMAND" "" "LINK" ${ARGN})
+    cmake_parse_arguments(arg "MOC;ON_DEMAND;ANY_SURFACE" "" "LINK" ${ARGN})
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
     cmake_path(GET parent FILENAME tree)
@@ -85,6 +87,11 @@ function(graft_add_plugin)
         graft_ship_privately(plugin-${name} plugins)
         add_dependencies(graft-hostplugins plugin-${name})
         return()
+    elseif(arg_ANY_SURFACE)
+        graft_set_up_target(plugin-${name} FALSE graft-client ${arg_LINK})
+        target_link_libraries(graft-tuiplugins INTERFACE plugin-${name} $<TARGET_OBJECTS:plugin-${name}>)
+    elseif(tree STREQUAL "tuiplugins")
+        graft_set_up_target(plugin-${name} FALSE graft-tuikit ${arg_LINK})
     elseif(tree STREQUAL "clientplugins")
         graft_set_up_target(plugin-${name} TRUE graft-widgets graft-client ${arg_LINK})
     else()

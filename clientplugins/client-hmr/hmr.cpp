@@ -1,5 +1,6 @@
 #include "api/host.h"
 #include "client/lifetime.h"
+#include "client/wording.h"
 #include "loader/loader.h"
 #include "widgets/banner.h"
 #include "widgets/windowslots.h"
@@ -8,21 +9,6 @@ namespace graft {
 namespace {
 
 using ProblemsChange = Emit<"client-hmr/problems">;
-
-QString summaryOf(std::vector<std::string> problems, const std::vector<std::string> &hostProblems)
-{
-    constexpr size_t shown = 3;
-    // Both trees read the same files, so both report a bad one.
-    for (const std::string &problem : hostProblems) {
-        if (std::ranges::find(problems, problem) == problems.end())
-            problems.push_back(problem);
-    }
-    if (const size_t count = problems.size(); count > shown) {
-        problems.resize(shown);
-        problems.push_back(fill(Tr::tr("…and %1 more."), count - shown));
-    }
-    return qs(join(problems, "\n"));
-}
 
 void apply(Context ctx, Loader &loader, Slots &slots, Connection &connection)
 {
@@ -48,7 +34,7 @@ void apply(Context ctx, Loader &loader, Slots &slots, Connection &connection)
     slots.fill<slot::Banner>(ctx, "problems", [ctx, &problems] {
         auto *banner = new Banner;
         const auto refresh = [banner, &problems] {
-            banner->setNews(summaryOf(problems.client, problems.host));
+            banner->setNews(summaryOfProblems(problems.client, problems.host));
         };
         listen<ProblemsChange>(ctx, banner, refresh);
         refresh();

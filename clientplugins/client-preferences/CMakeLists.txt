@@ -1,1 +1,1 @@
-graft_add_plugin(LINK graft-loader)
+graft_add_plugin(ANY_SURFACE LINK graft-loader)

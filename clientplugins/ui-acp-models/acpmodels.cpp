@@ -1,25 +1,18 @@
 #include "api/acpagents.h"
 #include "client/currentsession.h"
+#include "client/modelchoices.h"
 #include "client/navigation.h"
 #include "client/sessionlist.h"
 #include "client/wording.h"
 #include "widgets/filterlist.h"
 #include "widgets/layouts.h"
 #include "widgets/menus.h"
-#include "widgets/modelslots.h"
 #include "widgets/paint.h"
 #include "widgets/windowslots.h"
 
 // Puts the external agents in the model picker, with the options that each reports.
 namespace graft {
 namespace {
-
-QString nameOf(const api::AcpChoice &choice)
-{
-    return !choice.name.empty()   ? qs(choice.name)
-           : choice.value.empty() ? Tr::tr("Automatic")
-                                  : qs(choice.value);
-}
 
 class AgentModels : public QObject
 {
@@ -38,20 +31,7 @@ public:
 
     std::vector<slot::ModelOption> rows()
     {
-        std::vector<slot::ModelOption> rows;
-        const auto now = m_current.setting<api::ModelSelection>().value_or(api::ModelSelection());
-        for (const api::AcpAgentOffer &offer : m_offers) {
-            const std::string provider = api::acpProviderOf(offer.id);
-            const std::string usual(api::acpDefaultModel);
-            const bool isOnUsual = now.provider == provider && now.model == usual
-                                   && !std::ranges::count(offer.models, usual, &api::AcpModel::id);
-            if (offer.models.empty() || isOnUsual)
-                rows.push_back(
-                    {provider, usual, qs(offer.name), {}, {}, [this, id = offer.id] { discover(id); }});
-            for (const api::AcpModel &model : offer.models)
-                rows.push_back(rowOf(offer, model));
-        }
-        return rows;
+        return agentOptions(m_offers, m_current, [this](const std::string &id) { discover(id); });
     }
 
     /// One for each value of each option of the chosen model.
@@ -121,18 +101,6 @@ public:
     void openSettings() const { m_ctx.emit<OpenSettings>(std::string("agents")); }
 
 private:
-    static slot::ModelOption rowOf(const api::AcpAgentOffer &offer, const api::AcpModel &model)
-    {
-        slot::ModelOption row{api::acpProviderOf(offer.id), model.id,
-                              qs(model.name.empty() ? offer.name : offer.name + " · " + model.name)};
-        for (const api::AcpChoice &choice : model.reasoning.value_or(api::AcpOption()).choices) {
-            row.efforts.push_back({choice.value, nameOf(choice)});
-            if (model.reasoning->value == choice.value)
-                row.usualEffort = nameOf(choice);
-        }
-        return row;
-    }
-
     const api::AcpAgentOffer *chosenOffer() const
     {
         const auto instance = m_current.setting<api::ModelSelection>().and_then(api::acpInstanceOf);

@@ -12,17 +12,6 @@
 namespace graft {
 namespace {
 
-std::vector<ListRow> choicesOf(PresetStore *store)
-{
-    std::vector<ListRow> rows;
-    for (const api::PresetInfo &preset : store->roster().presets)
-        rows.push_back({store->titleOf(preset.id), printable(qs(firstBytes(preset.description, 100))),
-                        preset.id == store->inUse() ? Tr::tr("In use") : QString(), [store, id = preset.id] {
-                            store->current.choose(api::SessionSetting::of(api::PresetChoice{id}));
-                        }});
-    return rows;
-}
-
 // A dropdown while the session is blank, and then a mark that leads to the inspector.
 QWidget *makePicker(const Context &ctx, PresetStore *store, const slot::Action &inspect,
                     const slot::Action &manage)
@@ -31,7 +20,7 @@ QWidget *makePicker(const Context &ctx, PresetStore *store, const slot::Action &
     auto *mark = new Button({}, Button::Flat);
     QWidget *both = holding(row({picker, mark}, 0));
     picker->setDropdown([=](QMenu &menu) {
-        for (const ListRow &choice : choicesOf(store))
+        for (const ListRow &choice : store->choices())
             addChoice(menu,
                       choice.detail.isEmpty() ? choice.title
                                               : Tr::tr("%1: %2").arg(choice.title, choice.detail),
@@ -66,7 +55,7 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, Connection &)
     slots.fill<slot::Actions>(ctx, "preset",
                               {prompt,
                                {},
-                               [=] { (new FilterList(ctx, prompt))->setRows(choicesOf(store)); },
+                               [=] { (new FilterList(ctx, prompt))->setRows(store->choices()); },
                                [&current] { return current.isBlank(); }});
     slots.fill<slot::Actions>(ctx, "inspect-agent", inspect);
     slots.fill<slot::Actions>(ctx, "settings-presets", manage);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "presetstore.h"
+#include "client/presetstore.h"
 
 class QWidget;
 

@@ -1,4 +1,6 @@
 #include "client/currentsession.h"
+#include "client/printable.h"
+#include "client/turnwording.h"
 #include "widgets/announce.h"
 #include "widgets/diffparts.h"
 #include "widgets/growingedit.h"
@@ -6,7 +8,6 @@
 #include "widgets/linesview.h"
 #include "widgets/overlay.h"
 #include "widgets/paint.h"
-#include "widgets/revealed.h"
 #include "widgets/windowslots.h"
 
 #include <QLineEdit>
@@ -32,17 +33,6 @@ QPlainTextEdit *exactText(QPlainTextEdit *edit, const QString &name, const std::
     edit->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     edit->setPlainText(revealed(qs(text)));
     return edit;
-}
-
-/// What a call to write or edit would put in the file, for when its diff is cut short.
-std::string writtenText(const Conversation &conversation, const std::string &callId)
-{
-    for (const ConversationEntry &entry : conversation.entries() | std::views::reverse) {
-        const auto *call = std::get_if<ToolUse>(&entry);
-        if (const ToolUse *use = call ? call->findOpen(callId) : nullptr)
-            return use->name == "write" ? use->argument("content") : use->arguments;
-    }
-    return {};
 }
 
 /// All of the command or the change, over the whole window.
@@ -97,16 +87,6 @@ protected:
         return QScrollArea::event(event);
     }
 };
-
-/// The rules that a lasting answer would save, each once.
-QString ruleText(const api::ApprovalAsked &asked)
-{
-    if (!asked.rule)
-        return {};
-    QStringList rules = revealed(qs(*asked.rule)).split('\n');
-    rules.removeDuplicates();
-    return Tr::tr("Rule for this session, or always in this workspace: %1").arg(rules.join(" · "));
-}
 
 /// It never takes the focus, and no plain key allows, so nothing typed for the composer can answer it.
 class ApprovalCard : public Card

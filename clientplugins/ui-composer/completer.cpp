@@ -9,7 +9,6 @@
 namespace graft {
 namespace {
 
-constexpr int longestWord = 300;
 constexpr int shownCompletions = 8;
 
 } // namespace
@@ -30,42 +29,19 @@ Completer::~Completer()
     delete m_card;
 }
 
-std::vector<Contribution> Completer::sourcesAt(QChar trigger, int position) const
-{
-    std::vector<Contribution> sources = m_slots.list<slot::CompletionSources>();
-    std::erase_if(sources, [&](const Contribution &one) {
-        const slot::CompletionSource &source = valueOf<slot::CompletionSources>(one);
-        return source.trigger != trigger || (source.isOnlyAtStart && position > 0);
-    });
-    return sources;
-}
-
-std::optional<Completer::Word> Completer::wordAtCursor() const
+std::optional<TriggeredWord> Completer::wordAtCursor() const
 {
     QTextCursor cursor = m_edit->textCursor();
     if (cursor.hasSelection())
         return std::nullopt;
-    const int start = std::max(cursor.block().position(), cursor.position() - longestWord);
+    const int start = std::max(cursor.block().position(), cursor.position() - TriggeredWord::longest);
     cursor.setPosition(start, QTextCursor::KeepAnchor);
-    const QString text = cursor.selectedText();
-    for (int at = 0; at < text.size(); ++at) {
-        // An address has a Latin letter before its @. Chinese has no spaces between words.
-        const bool isInWord = at > 0 && text[at - 1].unicode() < 0x80 && text[at - 1].isLetterOrNumber();
-        if (isInWord || text[at].isLetterOrNumber() || text[at].isSpace())
-            continue;
-        const QStringView rest = QStringView(text).mid(at + 1);
-        const bool isOver = rest.startsWith('"')
-                                ? rest.mid(1).contains('"')
-                                : std::ranges::any_of(rest, [](QChar c) { return c.isSpace(); });
-        if (!isOver && !sourcesAt(text[at], start + at).empty())
-            return Word{start + at, text.mid(at)};
-    }
-    return std::nullopt;
+    return triggeredWord(m_slots, cursor.selectedText(), start);
 }
 
 void Completer::follow(bool isTyping)
 {
-    const std::optional<Word> word = isTyping || m_word ? wordAtCursor() : std::nullopt;
+    const std::optional<TriggeredWord> word = isTyping || m_word ? wordAtCursor() : std::nullopt;
     if (word == m_word)
         return;
     const bool isFirst =
@@ -77,13 +53,12 @@ void Completer::follow(bool isTyping)
     m_word = word;
     m_waitingKey.reset();
     m_request = std::make_unique<QObject>();
-    const std::vector<Contribution> sources = sourcesAt(word->typed[0], word->start);
+    const std::vector<Contribution> sources = sourcesAt(m_slots, word->typed[0], word->start);
     m_offers.resize(sources.size());
     for (size_t place = 0; place < sources.size(); ++place)
         m_awaited.insert(place);
-    const QString query = word->typed.mid(word->typed.indexOf('"') == 1 ? 2 : 1);
     for (size_t place = 0; place < sources.size(); ++place)
-        ask(sources[place], place, {query.toStdString(), isFirst});
+        ask(sources[place], place, {word->query(), isFirst});
 }
 
 void Completer::ask(const Contribution &source, size_t place, const slot::CompletionQuery &query)

@@ -28,17 +28,7 @@ protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
-    struct Word
-    {
-        bool operator==(const Word &) const = default;
-
-        /// Its place in the document.
-        int start = 0;
-        QString typed;
-    };
-
-    std::vector<Contribution> sourcesAt(QChar trigger, int position) const;
-    std::optional<Word> wordAtCursor() const;
+    std::optional<TriggeredWord> wordAtCursor() const;
     void ask(const Contribution &source, size_t place, const slot::CompletionQuery &query);
     void receive(size_t place, slot::Completions completions);
     void present();
@@ -53,7 +43,7 @@ private:
     QPointer<Card> m_card;
     RowList *m_list = nullptr;
     Label *m_note = nullptr;
-    std::optional<Word> m_word;
+    std::optional<TriggeredWord> m_word;
     /// Replaced at each edit, which stops the sources.
     std::unique_ptr<QObject> m_request;
     /// By source. Those for the word before stay until the source answers.

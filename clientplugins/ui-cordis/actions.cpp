@@ -2,10 +2,10 @@
 
 #include "api/packages.h"
 #include "client/lifetime.h"
+#include "client/printable.h"
 #include "widgets/dialog.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
-#include "widgets/revealed.h"
 #include "widgets/sourceview.h"
 #include "widgets/toast.h"
 

@@ -1,1 +1,1 @@
-graft_add_plugin()
+graft_add_plugin(ANY_SURFACE)

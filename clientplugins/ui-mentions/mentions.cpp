@@ -1,7 +1,8 @@
 #include "api/files.h"
+#include "client/completion.h"
 #include "client/currentsession.h"
 #include "client/wording.h"
-#include "widgets/composerslots.h"
+#include "kernel/plugin.h"
 
 // Completes @ with the workspace's files and folders.
 namespace graft {

@@ -1,89 +1,20 @@
 #include "client/currentsession.h"
+#include "client/modelchoices.h"
 #include "client/navigation.h"
 #include "client/sessionlist.h"
 #include "widgets/filterlist.h"
 #include "widgets/layouts.h"
 #include "widgets/menus.h"
-#include "widgets/modelslots.h"
 #include "widgets/windowslots.h"
 
 namespace graft {
 namespace {
 
-QString effortText(const std::optional<std::string> &effort)
+struct Picker : ModelChoices
 {
-    const QString word = qs(effort.value_or(""));
-    return effort ? word.left(1).toUpper() + word.mid(1) : Tr::tr("Default");
-}
-
-struct Picker
-{
-    /// A sub-agent follows its parent.
-    bool isOwn() const { return !ctx.get<SessionList>().isSubagent(current.id()); }
-
-    std::optional<api::ModelSelection> chosen() const
+    std::vector<ListRow> rowsWithSetUp() const
     {
-        return models.orDefault(current.setting<api::ModelSelection>());
-    }
-
-    ListRow rowFor(const api::ModelSelection &selection, QString title, QString detail, bool isInUse) const
-    {
-        return {std::move(title), std::move(detail), isInUse ? Tr::tr("In use") : QString(),
-                [this, selection] { current.choose(api::SessionSetting::of(selection)); }};
-    }
-
-    std::vector<slot::ModelOption> contributed() const
-    {
-        std::vector<slot::ModelOption> options;
-        for (const Contribution &source : ctx.get<Slots>().list<slot::ModelOptions>())
-            attempt(source, [&] {
-                std::ranges::move(valueOf<slot::ModelOptions>(source)(), std::back_inserter(options));
-            });
-        return options;
-    }
-
-    /// From the slot, or else from the catalog.
-    slot::ModelOption describe(const api::ModelSelection &selection) const
-    {
-        for (slot::ModelOption &option : contributed()) {
-            if (option.provider == selection.provider && option.model == selection.model)
-                return std::move(option);
-        }
-        slot::ModelOption option{selection.provider, selection.model, qs(models.nameOf(selection))};
-        if (const api::ModelInfo *info = models.model(selection)) {
-            for (const std::string &effort : info->efforts)
-                option.efforts.push_back({effort, effortText(effort)});
-        }
-        return option;
-    }
-
-    /// The one in use comes first.
-    std::vector<ListRow> modelRows() const
-    {
-        std::vector<ListRow> rows;
-        const auto now = chosen();
-        for (const api::ProviderInfo &provider : models.catalog().providers) {
-            for (const api::ModelInfo &model :
-                 provider.ready ? std::span(provider.models) : std::span<const api::ModelInfo>()) {
-                const bool isInUse = now && now->provider == provider.id && now->model == model.id;
-                const api::ModelSelection one = isInUse ? *now : api::ModelSelection{provider.id, model.id};
-                rows.insert(isInUse ? rows.begin() : rows.end(),
-                            rowFor(one, qs(models.nameOf(one)), qs(provider.id + '/' + model.id), isInUse));
-            }
-        }
-        for (const slot::ModelOption &option : contributed()) {
-            const bool isInUse = now && now->provider == option.provider && now->model == option.model;
-            api::ModelSelection one{option.provider, option.model};
-            if (isInUse && std::ranges::count(option.efforts, now->effort, &slot::ModelOption::Effort::value))
-                one.effort = now->effort;
-            ListRow row = rowFor(one, option.name, qs(option.provider + '/' + option.model), isInUse);
-            if (option.chosen)
-                row.choose = [choose = row.choose, chosen = option.chosen] {
-                    choose();
-                    chosen();
-                };
-            rows.insert(isInUse ? rows.begin() : rows.end(), std::move(row));
-        }
+        std::vector<ListRow> rows = modelRows();
         rows.push_back(
             {Tr::tr("Add a provider…"), {}, {}, [this] { ctx.emit<OpenSettings>(std::string("models")); }});
         rows.push_back(
@@ -91,26 +22,12 @@ struct Picker
         return rows;
     }
 
-    /// None if the model has no such control.
-    std::vector<ListRow> effortRows() const
-    {
-        const auto now = chosen();
-        const slot::ModelOption model = now ? describe(*now) : slot::ModelOption();
-        if (model.efforts.empty())
-            return {};
-        const QString usual =
-            model.usualEffort.isEmpty() ? effortText({}) : Tr::tr("Default (%1)").arg(model.usualEffort);
-        std::vector<ListRow> rows{rowFor({now->provider, now->model}, usual, {}, !now->effort)};
-        for (const auto &[value, name] : model.efforts)
-            rows.push_back(rowFor({now->provider, now->model, value}, name, {}, value == now->effort));
-        return rows;
-    }
-
     void pickModel() const
     {
         auto *list = new FilterList(ctx, Tr::tr("Choose a model"));
-        ctx.get<Slots>().declare<slot::ModelOptions>(list, [this, list] { list->setRows(modelRows()); });
-        QObject::connect(&models, &ModelList::changed, list, [this, list] { list->setRows(modelRows()); });
+        ctx.get<Slots>().declare<slot::ModelOptions>(list, [this, list] { list->setRows(rowsWithSetUp()); });
+        QObject::connect(&models, &ModelList::changed, list,
+                         [this, list] { list->setRows(rowsWithSetUp()); });
     }
 
     void pickEffort() const { (new FilterList(ctx, Tr::tr("Choose the effort")))->setRows(effortRows()); }
@@ -147,15 +64,11 @@ struct Picker
         ctx.get<Slots>().declare<slot::ModelOptions>(buttons, refresh);
         return buttons;
     }
-
-    Context ctx;
-    CurrentSession &current;
-    const ModelList &models;
 };
 
 void apply(Context ctx, Slots &slots, CurrentSession &current, ModelList &models, SessionList &)
 {
-    const auto &picker = ctx.make<Picker>(ctx, current, models);
+    const auto &picker = ctx.make<Picker>(ModelChoices{ctx, current, models});
     slots.fill<slot::InputRight>(ctx, "model", [&] { return picker.makeButtons(); }, 20);
     slots.fill<slot::Actions>(ctx, "model",
                               {Tr::tr("Choose a model"), Qt::CTRL | Qt::Key_M, [&] { picker.pickModel(); },

@@ -1,35 +1,14 @@
+#include "client/unifieddiff.h"
 #include "kinds.h"
 #include "widgets/card.h"
 #include "widgets/diffview.h"
 #include "widgets/layouts.h"
 #include "widgets/sourceview.h"
 
-#include <charconv>
-
 namespace graft {
 namespace {
 
 constexpr int shownCodeLines = 16;
-
-std::vector<DiffView::Hunk> hunksOf(const std::string &diff)
-{
-    std::vector<DiffView::Hunk> hunks;
-    for (const auto part :
-         std::views::split(std::string_view(diff).substr(0, diff.size() - diff.ends_with('\n')), '\n')) {
-        std::string line(part.begin(), part.end());
-        if (line.ends_with('\r'))
-            line.pop_back();
-        if (line.starts_with("@@ -")) {
-            DiffView::Hunk &hunk = hunks.emplace_back();
-            const char *const end = line.data() + line.size();
-            std::from_chars(line.data() + line.find('-') + 1, end, hunk.oldStart);
-            std::from_chars(line.data() + line.find('+') + 1, end, hunk.newStart);
-        } else if (!hunks.empty()) {
-            hunks.back().lines.push_back(std::move(line));
-        }
-    }
-    return hunks;
-}
 
 Card *cardAround(LinesView *view)
 {

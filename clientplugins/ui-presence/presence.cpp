@@ -1,4 +1,4 @@
-#include "api/attention.h"
+#include "client/presence.h"
 #include "client/currentsession.h"
 #include "kernel/plugin.h"
 #include "widgets/overlay.h"
@@ -16,30 +16,10 @@ bool isUserHere()
     return active && (active->objectName() == mainWindowName || active->parentWidget());
 }
 
-void apply(Context ctx, Connection &connection, CurrentSession &current)
+void apply(Context ctx, Connection &, CurrentSession &)
 {
-    struct Told
-    {
-        api::Presence presence;
-        /// The stream is open while this lives.
-        std::unique_ptr<QObject> holder;
-    };
-    auto &told = ctx.make<Told>();
-    const auto tell = [ctx, &connection, &current, &told] {
-        const api::Presence now{current.id(), isUserHere()};
-        if (std::exchange(told.presence, now) == now)
-            return;
-        // The one before ends only after this one has begun.
-        const auto before = std::exchange(told.holder, std::make_unique<QObject>());
-        const auto show = [&connection, now](Stop stop) {
-            return connection.follow<api::ShowSession>([now] { return auto(now); }, [](Nothing) {},
-                                                       std::move(stop));
-        };
-        spawnFor(ctx, told.holder.get(), "showing a session", show, logWarning);
-    };
-    ctx.connect(&current, &CurrentSession::opened, tell);
+    const auto tell = reportPresence(ctx, isUserHere);
     ctx.connect(qApp, &QGuiApplication::focusWindowChanged, tell);
-    tell();
 }
 
 GRAFT_PLUGIN("ui-presence", apply)

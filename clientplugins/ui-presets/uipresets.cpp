@@ -1,7 +1,5 @@
 #include "client/lifetime.h"
-#include "kernel/savefile.h"
-#include "loader/loader.h"
-#include "loader/uipreset.h"
+#include "loader/uipresetchoice.h"
 #include "widgets/filterlist.h"
 #include "widgets/frameslots.h"
 #include "widgets/layouts.h"
@@ -17,13 +15,6 @@ namespace {
 const std::string focus = "focus";
 
 using UiPresetsChange = Emit<"ui-presets/change">;
-
-QString titleOf(const std::string &name)
-{
-    if (name == uipreset::usual)
-        return Tr::tr("Default");
-    return name == focus ? Tr::tr("Focus") : qs(name);
-}
 
 class UiPresets
 {
@@ -57,32 +48,13 @@ public:
     }
 
 private:
-    // A choice that the loader refuses is taken back, or the next window would start with it.
     Task<> switchTo(std::string name, Stop stop)
     {
-        auto &loader = m_ctx.get<Loader>();
-        const std::string before = m_chosen;
-        const std::vector<std::string> known = loader.problems();
         try {
-            co_await load(name, stop);
-            for (const std::string &problem : loader.problems()) {
-                if (std::ranges::count(known, problem) == 0) {
-                    const Error refusal("%1", problem);
-                    co_await load(before, stop);
-                    throw Error(refusal);
-                }
-            }
+            co_await uipreset::choose(m_ctx, std::move(name), std::move(stop));
         } catch (const Error &error) {
             toastFailure(m_ctx, Tr::tr("The layout was not changed: %1"))(error.what());
         }
-    }
-
-    Task<> load(std::string name, Stop stop)
-    {
-        co_await offThread(
-            [&, file = uipreset::choiceFile(m_ctx.get<Launch>())] { saveFile(file, name + '\n'); });
-        m_ctx.get<Loader>().reload();
-        co_await m_ctx.get<Loader>().ready(std::move(stop));
     }
 
     Context m_ctx;
@@ -97,8 +69,8 @@ void showPicker(const Context &ctx, UiPresets &presets)
             co_await presets.read(std::move(stop));
             std::vector<ListRow> rows;
             for (const std::string &name : presets.names()) {
-                if (titleOf(name).contains(qs(query), Qt::CaseInsensitive))
-                    rows.push_back({titleOf(name),
+                if (uipreset::titleOf(name).contains(qs(query), Qt::CaseInsensitive))
+                    rows.push_back({uipreset::titleOf(name),
                                     {},
                                     name == presets.chosen() ? Tr::tr("In use") : QString(),
                                     [&presets, name] { presets.choose(name); }});
@@ -113,13 +85,13 @@ Button *makeChooser(const Context &ctx, UiPresets &presets, Button::Kind kind)
     button->setAccessibleName(Tr::tr("Layout"));
     button->setDropdown([&presets](QMenu &menu) {
         for (const std::string &name : presets.names()) {
-            QAction *item =
-                menu.addAction(titleOf(name).replace('&', "&&"), [&presets, name] { presets.choose(name); });
+            QAction *item = menu.addAction(uipreset::titleOf(name).replace('&', "&&"),
+                                           [&presets, name] { presets.choose(name); });
             item->setCheckable(true);
             item->setChecked(name == presets.chosen());
         }
     });
-    const auto refresh = [button, &presets] { button->setText(titleOf(presets.chosen())); };
+    const auto refresh = [button, &presets] { button->setText(uipreset::titleOf(presets.chosen())); };
     listen<UiPresetsChange>(ctx, button, refresh);
     refresh();
     return button;

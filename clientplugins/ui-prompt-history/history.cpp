@@ -1,7 +1,8 @@
 #include "api/log.h"
+#include "client/completion.h"
 #include "client/currentsession.h"
 #include "client/sessionlist.h"
-#include "widgets/composerslots.h"
+#include "kernel/plugin.h"
 
 #include <deque>
 

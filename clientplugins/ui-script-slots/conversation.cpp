@@ -12,23 +12,6 @@ namespace {
 
 constexpr QMargins cardMargins(12, 10, 12, 10);
 
-Json propsOf(const ToolUse &use)
-{
-    Json arguments;
-    try {
-        arguments = parseJson(use.arguments);
-    } catch (const Error &) {
-        arguments = Json::object();
-    }
-    return {{"call",
-             {{"id", use.callId},
-              {"name", use.name},
-              {"arguments", std::move(arguments)},
-              {"state", toJson(use.state)},
-              {"output", use.output},
-              {"result", use.result}}}};
-}
-
 /// The header is Graft's, so that no script can hide or misname a call.
 class ScriptCard : public CallCard
 {
@@ -57,13 +40,6 @@ private:
     ScriptViewPtr m_view;
 };
 
-std::function<bool(const ToolUse &)> toolFilterOf(const ScriptEntry &entry)
-{
-    const auto tools =
-        fromJson<std::optional<std::vector<std::string>>>(entry.described.fields.value("tools", Json()));
-    return [tools](const ToolUse &use) { return !tools || std::ranges::count(*tools, use.name) > 0; };
-}
-
 slot::ToolView adaptCard(const ScriptEntryPtr &entry)
 {
     return {[entry] { return new ScriptCard(entry, false); }};
@@ -83,12 +59,9 @@ slot::CallAction adaptCallAction(const ScriptEntryPtr &entry)
 
 slot::MessageAction adaptMessageAction(const ScriptEntryPtr &entry)
 {
-    const auto role = fromJson<api::Role>(entry->described.fields.value("role", Json("assistant")));
+    const auto role = roleOf(*entry);
     return {titleOf(*entry), {}, role, [entry, role](const slot::ShownMessage &shown) {
-                entry->run({{"message",
-                             {{"seq", shown.seq},
-                              {"role", toJson(role)},
-                              {"text", api::textOf(shown.message.content)}}}});
+                entry->run(propsOf(shown.seq, role, shown.message));
             }};
 }
 
@@ -135,14 +108,13 @@ slot::QuestionViews::Value adaptQuestion(const ScriptEntryPtr &entry)
 
 void addConversationShapes(const Context &ctx)
 {
-    addShape(ctx, {"card", {"render"}}, adaptCard);
-    addShape(ctx, {.name = "result card", .needs = {"tools", "render"}, .firstOrder = afterGraftsOwn},
-             adaptResultCard);
-    addShape(ctx, {"call action", {"title", "run"}, {"tools"}}, adaptCallAction);
-    addShape(ctx, {"message action", {"title", "run"}, {"role"}}, adaptMessageAction);
-    addShape(ctx, {"call panel", {"render"}}, adaptCallPanel);
-    addShape(ctx, {"notice", {"render"}}, adaptNotice);
-    addShape(ctx, {"question", {"render"}}, adaptQuestion);
+    addShape(ctx, shapes::card, adaptCard);
+    addShape(ctx, shapes::resultCard, adaptResultCard);
+    addShape(ctx, shapes::callAction, adaptCallAction);
+    addShape(ctx, shapes::messageAction, adaptMessageAction);
+    addShape(ctx, shapes::callPanel, adaptCallPanel);
+    addShape(ctx, shapes::notice, adaptNotice);
+    addShape(ctx, shapes::question, adaptQuestion);
 }
 
 } // namespace graft

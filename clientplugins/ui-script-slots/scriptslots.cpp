@@ -10,7 +10,6 @@
 namespace graft {
 namespace {
 
-constexpr int longestTitle = 60;
 constexpr int overlayWidth = 560;
 
 class OverlayShower : public QObject
@@ -79,13 +78,5 @@ void apply(Context ctx, ClientScripts &, Slots &slots)
 GRAFT_PLUGIN("ui-script-slots", apply)
 
 } // namespace
-
-QString titleOf(const ScriptEntry &entry)
-{
-    const QString title = printable(qs(entry.word("title")).simplified().left(longestTitle));
-    if (title.isEmpty())
-        throw Error(Tr::tr("it needs \"%1\""), "title");
-    return title;
-}
 
 } // namespace graft

@@ -1,8 +1,8 @@
+#include "client/printable.h"
 #include "client/wording.h"
 #include "widgets/callcard.h"
 #include "widgets/growingedit.h"
 #include "widgets/layouts.h"
-#include "widgets/revealed.h"
 
 // The cards of commands, and of the jobs that they become in the background.
 namespace graft {
@@ -21,10 +21,8 @@ protected:
         if (!report)
             return setOutput(use.isOver() ? use.output + use.result : use.output);
         setOutput(report->output, use.result.size() > report->output.size() + noteBytes ? use.result : "");
-        if (report->timedOut)
-            setFailure(Tr::tr("timed out"));
-        else if (report->exitCode.value_or(0) != 0)
-            setFailure(Tr::tr("exit %1").arg(*report->exitCode));
+        if (const QString failure = failureWordOf(*report); !failure.isEmpty())
+            setFailure(failure);
     }
 };
 

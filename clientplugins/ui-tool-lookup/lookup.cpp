@@ -1,4 +1,5 @@
 #include "client/navigation.h"
+#include "client/turnwording.h"
 #include "widgets/layouts.h"
 #include "widgets/linkbutton.h"
 #include "widgets/windowslots.h"
@@ -7,17 +8,10 @@
 namespace graft {
 namespace {
 
-struct Wording
-{
-    QString verb;
-    std::string subjectKey;
-    std::function<QString(int)> count;
-};
-
 class LookupLine : public slot::ToolCard
 {
 public:
-    LookupLine(Context ctx, Wording wording)
+    LookupLine(Context ctx, LookupWording wording)
         : m_ctx(std::move(ctx))
         , m_wording(std::move(wording))
     {
@@ -49,7 +43,7 @@ private:
     }
 
     Context m_ctx;
-    Wording m_wording;
+    LookupWording m_wording;
     LinkButton *m_subject = new LinkButton(Label::Mono);
     Label *m_count = new Label({}, Label::Small);
     Label *m_failure = paragraph({}, Label::Failure);
@@ -58,17 +52,11 @@ private:
 void apply(Context ctx, Slots &slots)
 {
     using enum slot::ToolView::Lookup;
-    const auto add = [&](const char *tool, slot::ToolView::Lookup kind, const Wording &wording) {
+    for (const auto &[tool, wording] : lookupWordings()) {
+        const auto kind = tool == "read" ? Read : wording.count ? Search : None;
         slots.fill<slot::ToolViews>(ctx, tool,
                                     {[ctx, wording] { return new LookupLine(ctx, wording); }, kind});
-    };
-    add("read", Read,
-        {Tr::tr("Read"), "file_path", [](int count) { return Tr::tr("%n line(s)", nullptr, count); }});
-    add("glob", Search,
-        {Tr::tr("Listed"), "pattern", [](int count) { return Tr::tr("%n file(s)", nullptr, count); }});
-    add("grep", Search,
-        {Tr::tr("Searched"), "pattern", [](int count) { return Tr::tr("%n match(es)", nullptr, count); }});
-    add("skill", None, {Tr::tr("Skill"), "name", {}});
+    }
 }
 
 GRAFT_PLUGIN("ui-tool-lookup", apply)

@@ -1,6 +1,6 @@
 #include "statusline.h"
 
-#include "client/wording.h"
+#include "client/turnwording.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
 
@@ -36,32 +36,12 @@ private:
         const bool isBusy = status.turnStartedAt || !m_current.starting().empty();
         m_isHeldUp =
             !m_connection.isConnected() || status.retry || !status.approvals.empty() || status.questions;
-        showText(m_text, isBusy ? describe(status) : QString());
+        showText(m_text, isBusy ? activityText(status, m_connection.isConnected()) : QString());
         if (isBusy)
             m_clock.start(Milliseconds(500));
         else
             m_clock.stop();
         update();
-    }
-
-    QString describe(const Conversation::Status &status) const
-    {
-        const int64_t now = QDateTime::currentMSecsSinceEpoch();
-        if (!m_connection.isConnected())
-            return Tr::tr("Waiting for Graft's host…");
-        if (!status.approvals.empty() || status.questions)
-            return Tr::tr("Waiting for your answer");
-        if (status.isCompacting)
-            return Tr::tr("Compacting the conversation…");
-        if (status.retry) {
-            const auto &[retry, dueAt] = *status.retry;
-            const QString when = dueAt > now ? Tr::tr("Trying again in %1 s").arg((dueAt - now + 999) / 1000)
-                                             : Tr::tr("Trying again");
-            return qs(fill(Tr::tr("%1 (%2 of %3). %4"), when, retry.attempt, retry.maxAttempts,
-                           retry.failure.message));
-        }
-        const int64_t seconds = (now - status.turnStartedAt.value_or(now)) / 1000;
-        return seconds > 0 ? Tr::tr("Working · %1").arg(durationText(seconds * 1000)) : Tr::tr("Working");
     }
 
     const CurrentSession &m_current;

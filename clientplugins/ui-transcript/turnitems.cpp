@@ -1,39 +1,10 @@
 #include "turnitems.h"
 
 #include "api/attachments.h"
-#include "api/subagents.h"
 #include "client/wording.h"
 #include "widgets/callcard.h"
 
 namespace graft {
-namespace {
-
-QString speedOf(const ShownTurn::End &end)
-{
-    const QString duration = durationText(end.durationMs);
-    return end.tokensPerSecond ? Tr::tr("%1 · %2 tokens/s").arg(duration).arg(*end.tokensPerSecond, 0, 'f', 0)
-                               : duration;
-}
-
-QString headingOf(const ModelWords &reasoning)
-{
-    const int64_t seconds = reasoning.durationMs.value_or(0) / 1000;
-    return reasoning.isDraft ? Tr::tr("Thinking…")
-           : seconds > 0     ? Tr::tr("Thought for %1").arg(durationText(1000 * seconds))
-                             : Tr::tr("Thought");
-}
-
-QString headingOf(const PluginWords &words)
-{
-    if (words.plugin == api::fromSubagent)
-        return Tr::tr("Report from a sub-agent");
-    if (words.plugin == api::fromAncestor)
-        return Tr::tr("Instructions from the parent agent");
-    return Tr::tr("Note to the model from %1").arg(qs(words.plugin).simplified());
-}
-
-} // namespace
-
 UserItems::UserItems(const Context &ctx, const api::Message &message)
 {
     std::vector<TranscriptItem::Attachment> attached;

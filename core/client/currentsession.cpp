@@ -209,7 +209,14 @@ void CurrentSession::takeBack(const api::Message &message)
 {
     callFor<api::Unqueue>(
         m_ctx, this, {id(), message.id},
-        [this, sessionId = id(), message](Nothing) { giveBack(sessionId, message); }, showRefusal());
+        [this, sessionId = id(), message](Nothing) {
+            // It may have left the inbox before this client saw it there.
+            std::erase_if(m_memory.outbox,
+                          [&](const Outgoing &one) { return one.params.message.id == message.id; });
+            giveBack(sessionId, message);
+            Q_EMIT changed();
+        },
+        showRefusal());
 }
 
 void CurrentSession::discard(const api::Message &message)

@@ -55,4 +55,19 @@ QString titleText(const std::string &title)
     return title.empty() ? Tr::tr("New session") : qs(title);
 }
 
+QString summaryOfProblems(std::vector<std::string> problems, const std::vector<std::string> &hostProblems)
+{
+    constexpr size_t shown = 3;
+    // Both trees read the same files, so both report a bad one.
+    for (const std::string &problem : hostProblems) {
+        if (std::ranges::find(problems, problem) == problems.end())
+            problems.push_back(problem);
+    }
+    if (const size_t count = problems.size(); count > shown) {
+        problems.resize(shown);
+        problems.push_back(fill(Tr::tr("…and %1 more."), count - shown));
+    }
+    return qs(join(problems, "\n"));
+}
+
 } // namespace graft

@@ -19,5 +19,7 @@ QString baseName(const std::string &path);
 QString sentenceOf(const std::string &message);
 /// The title, or what stands for one that is still empty.
 QString titleText(const std::string &title);
+/// The first few of a client's problems and its host's, a line each.
+QString summaryOfProblems(std::vector<std::string> problems, const std::vector<std::string> &hostProblems);
 
 } // namespace graft

@@ -9,44 +9,6 @@
 #include <QRegularExpression>
 
 namespace graft {
-namespace {
-
-/// A result that only instructs the model, as a person should read it.
-struct Unfinished
-{
-    QString word;
-    /// What the call had printed, or what the user said in refusing it.
-    std::string rest;
-};
-
-std::optional<Unfinished> unfinishedOf(const ToolUse &use)
-{
-    const auto after = [&](std::string_view mark) {
-        const size_t at = use.result.find(mark);
-        return at == std::string::npos ? "" : use.result.substr(at + mark.size());
-    };
-    if (use.isDenied)
-        return Unfinished{Tr::tr("denied"), after("They say: ")};
-    if (use.state != ToolUse::State::Failed || !use.meta.is_null())
-        return std::nullopt;
-    if (use.result.starts_with("Stopped before it finished."))
-        return Unfinished{Tr::tr("stopped"), after("\nLast output:\n")};
-    if (use.result.starts_with("Interrupted before it finished."))
-        return Unfinished{Tr::tr("interrupted"), after("\nLast output:\n")};
-    if (use.result == "Not run: the turn ended first.")
-        return Unfinished{Tr::tr("not run"), {}};
-    return std::nullopt;
-}
-
-} // namespace
-
-QString failureWordOf(const ToolUse &use)
-{
-    if (const std::optional<Unfinished> unfinished = unfinishedOf(use))
-        return unfinished->word;
-    return use.state == ToolUse::State::Failed ? Tr::tr("failed") : QString();
-}
-
 QString plainTextOf(const ToolUse &use)
 {
     std::string subject;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "card.h"
+#include "client/turnwording.h"
 #include "linkbutton.h"
 #include "windowslots.h"
 
@@ -11,9 +12,6 @@ class OutputView;
 
 /// A call as plain text, whatever its card: the tool and its subject, then its diff or output.
 QString plainTextOf(const ToolUse &use);
-
-/// A word such as "denied", "stopped" or "failed"; empty unless the call failed.
-QString failureWordOf(const ToolUse &use);
 
 /// The usual shape of a tool's card: a header with a verb, a subject and an outcome, over any output.
 class CallCard : public slot::ToolCard

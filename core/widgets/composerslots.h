@@ -1,7 +1,6 @@
 #pragma once
 
-#include "api/agents.h"
-#include "kernel/events.h"
+#include "client/completion.h"
 #include "outlets.h"
 #include "rowlist.h"
 
@@ -11,45 +10,6 @@ class QMimeData;
 namespace graft {
 namespace slot {
 
-struct Completion
-{
-    /// Its `choose`, if set, runs once the text is in place.
-    ListRow row;
-    /// Takes the place of what was typed, with its trigger.
-    QString text;
-    /// What Tab puts there instead, to go on completing, as inside a folder. With no `text`, Enter does too.
-    QString partial;
-};
-
-struct Completions
-{
-    std::vector<Completion> items;
-    /// A line under the list, such as why it is empty.
-    QString note;
-};
-
-struct CompletionQuery
-{
-    /// What follows the trigger, up to the cursor. After an opening quote it may have spaces.
-    std::string text;
-    /// Whether the trigger is new, which is the time to fetch anything afresh.
-    bool isFirst = false;
-};
-
-using OfferCompletions = std::function<void(Completions)>;
-
-struct CompletionSource
-{
-    QChar trigger;
-    /// Asked after each edit, which stops the call before. Each offer replaces the source's last. What it
-    /// throws is shown.
-    std::function<Task<>(CompletionQuery, OfferCompletions, Stop)> find;
-    /// Whether the trigger counts only as the first character of the message.
-    bool isOnlyAtStart = false;
-};
-
-/// The sources of one trigger share a list, in their order.
-using CompletionSources = Slot<"conversation.input.completion", SlotKind::List, CompletionSource>;
 /// Above the text.
 using InputTop = Slot<"conversation.input.attachments", SlotKind::List, WidgetFactory>;
 
@@ -57,22 +17,10 @@ using InputTop = Slot<"conversation.input.attachments", SlotKind::List, WidgetFa
 
 /// Something is pasted or dropped into the composer. Any answer keeps it out of the text.
 using ComposerPaste = Bail<"composer/paste", std::monostate, const QMimeData *>;
-/// The user asks to send the draft. Any answer takes that over.
-using ComposerSend = Bail<"composer/send", std::monostate, api::Delivery>;
 
 /// Puts the cursor in the composer, as when a card that had the focus goes.
 using FocusComposer = Emit<"client/focus-composer">;
-/// Up on the first line (-1) or Down on the last (1). Any answer takes the key.
-using ComposerStep = Bail<"composer/step", std::monostate, int>;
 /// Asks the composer to put a word at its cursor, and to take the focus.
 using ComposerInsert = Emit<"composer/insert", QString>;
-
-/// How a message names a path of the workspace. Left open, it can be completed further.
-inline QString mentionOf(const QString &path, bool isOpen = false)
-{
-    if (std::ranges::none_of(path, [](QChar character) { return character.isSpace(); }))
-        return '@' + path;
-    return "@\"" + path + (isOpen ? "" : "\"");
-}
 
 } // namespace graft

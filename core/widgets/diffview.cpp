@@ -1,6 +1,6 @@
 #include "diffview.h"
 
-#include "revealed.h"
+#include "client/printable.h"
 #include "wordmarks.h"
 
 #include <QEvent>

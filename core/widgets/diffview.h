@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/tools.h"
 #include "linesview.h"
 #include "syntax.h"
 
@@ -12,12 +13,7 @@ class DiffView : public LinesView
     Q_OBJECT
 
 public:
-    struct Hunk
-    {
-        int oldStart = 1;
-        int newStart = 1;
-        std::vector<std::string> lines; ///< Each begins with ' ', '+' or '-'.
-    };
+    using Hunk = api::DiffHunk;
 
     explicit DiffView(QWidget *parent = nullptr);
 

@@ -64,17 +64,4 @@ QIcon themeIcon(const QString &name, Ink ink)
     return QIcon(new TintedIcon(name, ink));
 }
 
-QString printable(QString text)
-{
-    for (QChar &character : text) {
-        const char16_t code = character.unicode();
-        const bool isControl = code != '\t' && code != '\n' && character.category() == QChar::Other_Control;
-        const bool isSeparatorOrOverride =
-            (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-        if (isControl || isSeparatorOrOverride || character.isNonCharacter())
-            character = QChar::ReplacementCharacter;
-    }
-    return text;
-}
-
 } // namespace graft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/printable.h"
 #include "theme.h"
 
 #include <QIcon>
@@ -18,9 +19,5 @@ void paintBox(QPainter &painter, const QRectF &rect, qreal radius, std::optional
 /// An icon of resources/icons, by its name without ".svg". It takes its colour from the theme in force
 /// whenever it is drawn.
 QIcon themeIcon(const QString &name, Ink ink = Ink::Muted);
-
-/// The text with a visible mark in place of each character that would hide, reorder or restructure it.
-/// Tabs and newlines stay, and so does every offset.
-QString printable(QString text);
 
 } // namespace graft

@@ -1,25 +1,11 @@
 #pragma once
 
+#include "client/listrow.h"
 #include "theme.h"
 
 #include <QListView>
 
 namespace graft {
-
-/// One line of plain text in three parts.
-struct ListRow
-{
-    QString title;
-    /// Muted, after the title.
-    QString detail;
-    /// Small, at the right edge: a shortcut or an age.
-    QString hint;
-    std::function<void()> choose;
-    /// One that is not is muted, and cannot be chosen.
-    bool isEnabled = true;
-    /// The colour of a dot before the title.
-    std::optional<Ink> mark;
-};
 
 /// Any number of rows, of which only those in view cost anything to show.
 class RowList : public QListView

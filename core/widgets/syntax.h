@@ -1,9 +1,11 @@
 #pragma once
 
-#include "theme.h"
+#include "client/ink.h"
 
 #include <QObject>
 #include <any>
+#include <functional>
+#include <vector>
 
 namespace graft {
 

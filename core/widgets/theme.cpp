@@ -13,11 +13,6 @@
 namespace graft {
 namespace {
 
-constexpr std::array<std::string_view, size_t(Ink::Function) + 1> inkNames{
-    "background", "side",    "raised", "selected",  "line",      "text",      "muted",       "accent",
-    "onAccent",   "warning", "error",  "selection", "addedLine", "addedWord", "removedLine", "removedWord",
-    "keyword",    "string",  "number", "comment",   "type",      "function"};
-
 Theme &appliedTheme()
 {
     static Theme theme = Theme::builtIn("light");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/ink.h"
 #include "kernel/text.h"
 
 #include <QColor>
@@ -7,32 +8,6 @@
 #include <array>
 
 namespace graft {
-
-/// Every colour on screen is one of these. A theme file names them in camel case, such as "onAccent".
-enum class Ink {
-    Background,
-    Side,
-    Raised,   ///< Header strips and code.
-    Selected, ///< The current or hovered row, and the user's bubble.
-    Line,
-    Text,
-    Muted,
-    Accent,
-    OnAccent,
-    Warning,
-    Error,
-    Selection, ///< Behind selected text.
-    AddedLine,
-    AddedWord,
-    RemovedLine,
-    RemovedWord,
-    Keyword,
-    String,
-    Number,
-    Comment,
-    Type,
-    Function,
-};
 
 enum class Face { Body, Medium, Small, Title, Prose, Mono };
 

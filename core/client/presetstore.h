@@ -2,10 +2,11 @@
 
 #include "api/presetroster.h"
 #include "client/currentsession.h"
+#include "client/listrow.h"
 
 namespace graft {
 
-/// What this window knows of the host's presets, which people may also change by hand.
+/// What a client knows of the host's presets, which people may also change by hand.
 class PresetStore
 {
 public:
@@ -21,6 +22,8 @@ public:
     std::string inUse() const;
     /// The open session, with the preset that is chosen for it.
     api::Whereabouts place() const;
+    /// For a picker.
+    std::vector<ListRow> choices();
 
     CurrentSession &current;
     /// An edit that is not saved, which outlasts the page.

@@ -1,6 +1,6 @@
-#include "presetstore.h"
+#include "client/presetstore.h"
 
-#include "widgets/paint.h"
+#include "client/printable.h"
 
 namespace graft {
 
@@ -50,6 +50,17 @@ api::Whereabouts PresetStore::place() const
 {
     const auto chosen = current.setting<api::PresetChoice>();
     return {current.folder(), current.id(), chosen ? std::optional(chosen->agentPreset) : std::nullopt};
+}
+
+std::vector<ListRow> PresetStore::choices()
+{
+    std::vector<ListRow> rows;
+    for (const api::PresetInfo &preset : roster().presets)
+        rows.push_back({titleOf(preset.id), printable(qs(firstBytes(preset.description, 100))),
+                        preset.id == inUse() ? Tr::tr("In use") : QString(), [this, id = preset.id] {
+                            current.choose(api::SessionSetting::of(api::PresetChoice{id}));
+                        }});
+    return rows;
 }
 
 } // namespace graft
