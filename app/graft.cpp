@@ -16,6 +16,7 @@ int printUsage()
         Tr::tr("Usage:\n"
                "  graft [--model PROVIDER/ID] [DIR]   open the window\n"
                "  graft --machine HOST [DIR]          open it on a folder of another machine\n"
+               "  graft tui [OPTIONS] [DIR]           work in this terminal\n"
                "  graft run [OPTIONS] PROMPT          run one turn with no window\n"
                "  graft session COMMAND               list, search, export, fork or remove sessions\n"
                "  graft plugin COMMAND                add, update, remove or write plugins\n"
@@ -78,6 +79,8 @@ int main(int argc, char **argv)
             return dumpConfig(launch);
         if (hasCommand && launch.surface == "host" && std::ranges::count(words, "--stdio") > 0)
             become(privateFile("graft-stdio"), argv);
+        if (hasCommand && launch.surface == "tui")
+            become(fill("%1/graft-tui", QCoreApplication::applicationDirPath()), argv);
         if (hasCommand)
             return runProfile(launch, Side::Host);
         if (first == "--help" || first == "-h")

@@ -17,6 +17,8 @@ namespace {
 constexpr std::string_view surfaceWithoutPackages = "plugin";
 // And this whatever a profile does, so that it can choose another.
 constexpr std::string_view safeSurface = "profile";
+// Also the id of the group that holds its rows.
+constexpr std::string_view terminalSurface = "tui";
 constexpr std::string_view patchFileName = "cordis.patch.yml";
 
 Path shippedBundle(const std::string &name)
@@ -31,6 +33,15 @@ void useAcceptedModules(std::vector<Row> &rows, const Module &bundle, const Path
             row.module = Module{bundle.package, bundle.root, acceptedModule(version, row.module->entry)};
         useAcceptedModules(row.children, bundle, version);
     }
+}
+
+std::vector<Row> scriptsAmong(std::vector<Row> rows)
+{
+    for (Row &row : rows)
+        row.children = scriptsAmong(std::move(row.children));
+    std::erase_if(
+        rows, [](const Row &row) { return row.children.empty() && (!row.module || row.module->isNative()); });
+    return rows;
 }
 
 class ProfileReader
@@ -49,6 +60,9 @@ public:
         m_profile.composition.packages = m_launch.profileFolder() / "node_modules";
         Manifest manifest;
         leaveOutIfBad([&] { manifest = readManifest(m_launch.profileFolder()); });
+        // The window and the host know its rows too, so that a patch to one of them is no mistake there.
+        if (hasClient())
+            addBundle(fill("graft-%1", terminalSurface));
         for (const std::string &bundle : manifest.dsh.profile.bundles) {
             const bool isEnabled = std::ranges::count(manifest.graft.disabled, bundle) == 0;
             if (isShippedBundle(bundle))
@@ -56,8 +70,9 @@ public:
             else if (isWanted(bundle, isEnabled))
                 addPackage(bundle, manifest.graft.disabled);
         }
-        addBundle("graft-" + m_launch.surface);
-        if (m_launch.surface == Launch().surface)
+        if (!isTerminal())
+            addBundle("graft-" + m_launch.surface);
+        if (hasClient())
             addUiPreset();
         for (const Path &folder : {m_launch.profileFolder(), m_launch.home})
             leaveOutIfBad([&] { addFile(folder / patchFileName); });
@@ -65,6 +80,7 @@ public:
             if (!addFile(patch))
                 throw Error(Tr::tr("the patch %1 does not exist"), patch);
         }
+        chooseClient();
         watchNativeModules(m_profile.composition.rows);
         return std::move(m_profile);
     }
@@ -74,10 +90,33 @@ public:
         for (const std::string &bundle : Manifest().dsh.profile.bundles)
             addBundle(bundle);
         addBundle("graft-" + m_launch.surface);
+        chooseClient();
         return std::move(m_profile);
     }
 
 private:
+    bool isTerminal() const { return m_launch.surface == terminalSurface; }
+    bool hasClient() const { return isTerminal() || m_launch.surface == Launch().surface; }
+
+    // In the terminal, the client's tree is that group with the window's scripts. Nobody else mounts it.
+    void chooseClient()
+    {
+        std::vector<Row> &rows = m_profile.composition.rows;
+        const auto own = std::ranges::find(rows, terminalSurface, &Row::id);
+        if (!hasClient() || own == rows.end())
+            return;
+        Row group = std::move(*own);
+        rows.erase(own);
+        if (!isTerminal())
+            return;
+        if (const auto window = std::ranges::find(rows, clientGroup, &Row::id); window != rows.end()) {
+            std::ranges::move(scriptsAmong(std::move(window->children)), std::back_inserter(group.children));
+            rows.erase(window);
+        }
+        group.id = clientGroup;
+        rows.push_back(std::move(group));
+    }
+
     void watchNativeModules(const std::vector<Row> &rows)
     {
         for (const Row &row : rows) {
@@ -142,7 +181,8 @@ private:
     void addUiPreset()
     {
         Composition &whole = m_profile.composition;
-        const auto group = std::ranges::find(whole.rows, clientGroup, &Row::id);
+        const auto group =
+            std::ranges::find(whole.rows, isTerminal() ? terminalSurface : clientGroup, &Row::id);
         if (group == whole.rows.end())
             return;
         m_profile.files.push_back(uipreset::choiceFile(m_launch));
@@ -217,6 +257,10 @@ Profile readProfile(const Launch &launch, LayerTexts &texts, const LayerTexts *k
     Profile profile =
         reader.read([&](const std::string &, bool isEnabled) { return hasPackages && isEnabled; });
     texts = reader.texts();
+    const std::vector<Row> &rows = profile.composition.rows;
+    if (const auto client = std::ranges::find(rows, clientGroup, &Row::id);
+        launch.surface == terminalSurface && !isSafe && client != rows.end() && client->disabled)
+        throw Error(Tr::tr("%1: this profile has the terminal switched off"), client->origins.back());
     // They would be about the user's patches to the rows of packages.
     if (!hasPackages)
         profile.composition.warnings.clear();

@@ -1,5 +1,6 @@
 #include "host/acpagents.h"
 #include "host/acpentry.h"
+#include "host/acplent.h"
 #include "host/credentials.h"
 #include "host/secrets.h"
 #include "host/secretsources.h"
@@ -14,8 +15,9 @@ namespace {
 class InstanceFile final : public AcpInstances
 {
 public:
-    InstanceFile(Path home, Credentials &credentials)
-        : m_home(std::move(home))
+    InstanceFile(Context ctx, Path home, Credentials &credentials)
+        : m_ctx(std::move(ctx))
+        , m_home(std::move(home))
         , m_file(m_home / "acp-agents.json", JsonFile::Content::Secret)
         , m_credentials(credentials)
     {}
@@ -33,6 +35,7 @@ public:
                 // Settings shows the mistake, and the other agents still work.
             }
         }
+        m_ctx.emit<AcpInstancesList>(&configs);
         return configs;
     }
 
@@ -57,6 +60,7 @@ public:
     }
 
 private:
+    Context m_ctx;
     Path m_home;
     JsonFile m_file;
     Credentials &m_credentials;
@@ -64,7 +68,7 @@ private:
 
 void apply(Context ctx, Launch &launch, Credentials &credentials)
 {
-    auto &instances = ctx.make<InstanceFile>(launch.home, credentials);
+    auto &instances = ctx.make<InstanceFile>(ctx, launch.home, credentials);
     if (launch.surface == "host")
         watchFiles(ctx, {instances.path()}, [ctx] { ctx.emit<AcpInstancesChanged>(); });
     ctx.on<SecretsList>(std::bind_front(&InstanceFile::addWrittenSecrets, &instances));

@@ -31,6 +31,9 @@
     # External agents in the model picker
     - { id: acp-offers, name: acp-offers }
 
+    # graft tui --agent
+    - { id: acp-lend, name: acp-lend }
+
     # Settings → Agents
     - { id: acp-settings, name: acp-settings }
 

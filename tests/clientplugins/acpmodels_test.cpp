@@ -1,8 +1,8 @@
 #include "acp-packages/externalagent.h"
 #include "api/permissions.h"
 #include "api/rewinding.h"
+#include "client/modelslots.h"
 #include "desktop.h"
-#include "widgets/modelslots.h"
 
 #include <QLineEdit>
 

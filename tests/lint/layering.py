@@ -8,6 +8,7 @@ from sources import ROOT, includes
 SHARED = {"core/kernel", "core/remote", "core/api"}
 HOST = SHARED | {"core/loopback", "core/loader", "core/host"}
 CLIENT = SHARED | {"core/loopback", "core/loader", "core/link", "core/client", "core/widgets"}
+TERMINAL = SHARED | {"core/loader", "core/client", "core/tuikit"}
 NO_GUI = {"QtCore", "QtNetwork", "QtDBus"}
 
 # Layer: (the folders it may include besides its own, the Qt modules it may include or None for all).
@@ -28,13 +29,16 @@ LAYERS = {
     "core/widgets": (SHARED | {"core/client"}, None),
     "hostplugins": (HOST | {"core/acp", "core/bridge", "core/code", "core/hooks", "core/mcp"}, NO_GUI),
     "clientplugins": (CLIENT | {"core/mcp"}, None),
-    "app": (HOST | CLIENT, None),
+    "core/tuikit": (SHARED | {"core/loader", "core/client"}, NO_GUI),
+    "tuiplugins": (TERMINAL, NO_GUI),
+    "tuiplugins/tui-highlighter": (TERMINAL | {"core/widgets"}, NO_GUI),
+    "app": (HOST | CLIENT | TERMINAL, None),
 }
 
 
 def folder_of(file):
     parts = file.relative_to(ROOT).parts
-    return "/".join(parts[:2]) if parts[0] in ("core", "hostplugins", "clientplugins") else parts[0]
+    return "/".join(parts[:2]) if parts[0] in ("core", "hostplugins", "clientplugins", "tuiplugins") else parts[0]
 
 
 @functools.cache

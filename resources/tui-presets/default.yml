@@ -1,0 +1,2 @@
+# The terminal as the profile has it.
+[]

@@ -1,0 +1,46 @@
+#include "client/currentsession.h"
+#include "loader/launch.h"
+#include "tuikit/slots.h"
+
+#include <QDeadlineTimer>
+
+namespace graft::tui {
+namespace {
+
+constexpr Milliseconds secondPress(1500);
+constexpr Milliseconds farewellLimit(1000);
+
+Task<> quit(Context ctx, Stop stop)
+{
+    try {
+        const Timeout patience(farewellLimit, stop);
+        co_await ctx.parallel<BeforeQuit>(patience.stop());
+    } catch (const std::exception &) {
+        // The host ends by itself once it is idle.
+    }
+    ctx.emit<AppExit>(0);
+}
+
+void apply(Context ctx, Slots &slots, CurrentSession &current)
+{
+    const auto leave = [ctx] { ctx.spawn("quitting", std::bind_front(quit, ctx)); };
+    // It undoes the most recent thing first, and quits only when pressed twice with nothing to undo.
+    const auto interrupt = [ctx, leave, &current, &again = ctx.make<QDeadlineTimer>()] {
+        if (!current.draft().empty())
+            return current.replaceDraft({});
+        if (!again.hasExpired())
+            return leave();
+        if (current.conversation().isRunning())
+            current.stopTurn();
+        again.setRemainingTime(secondPress);
+        ctx.emit<Toast>(fill(Tr::tr("Press Ctrl+C again to quit.")), false);
+    };
+    slots.fill<slot::Actions>(ctx, "interrupt",
+                              {Tr::tr("Clear the message, or stop the turn"), {}, "Ctrl+C", interrupt}, 90);
+    slots.fill<slot::Actions>(ctx, "quit", {Tr::tr("Quit"), "quit", "Ctrl+D", leave}, 90);
+}
+
+GRAFT_PLUGIN("tui-quit", apply)
+
+} // namespace
+} // namespace graft::tui
