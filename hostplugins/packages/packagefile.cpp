@@ -79,7 +79,13 @@ void PackageFile::checkEngines(const std::string &nodeVersion) const
 std::string PackageFile::neededBuild(const Path &folder) const
 {
     const Path entry = folder / (exports.is_null() ? main : entryIn(exports));
-    if (exists(entry) || exists(Path(entry) += ".js"))
+    // A plugin may be a thin layer over a program of its own.
+    const Json programs =
+        parseJson(readTextFile(folder / Manifest::fileName, maxYamlBytes).value_or("")).value("bin", Json());
+    const bool hasPrograms = std::all_of(programs.begin(), programs.end(), [&](const Json &program) {
+        return !program.is_string() || exists(folder / program.get<std::string>());
+    });
+    if (hasPrograms && (exists(entry) || exists(Path(entry) += ".js")))
         return {};
     for (const char *script : {"build", "bundle", "prepare", "prepack"}) {
         if (scripts.contains(script))

@@ -15,7 +15,7 @@ struct PackageFile
 
     /// Throws if it is for another DSH, Graft or Node. An empty `nodeVersion` meets any range.
     void checkEngines(const std::string &nodeVersion) const;
-    /// The script that makes its entry file; empty if it has that file, or no such script. Blocks.
+    /// The script that makes its entry file and programs; empty if it has them, or no such script. Blocks.
     std::string neededBuild(const Path &folder) const;
 
     std::string name;

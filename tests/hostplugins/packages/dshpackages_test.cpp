@@ -61,6 +61,8 @@ private Q_SLOTS:
                                        {"words", "sh -c 'sed s/Good/$0/ index.js > lib/index.js'"}}}}};
         VERIFY_CONTAINS(add(user, package.writeFor(user)), "is installed");
         QCOMPARE(greeting(user), "Built day");
+        const Package thin{.manifest = {{"bin", "main.js"}, {"scripts", {{"build", "touch main.js"}}}}};
+        VERIFY_CONTAINS(add(user, thin.writeFor(user)), "scripts ran in the sandbox");
         package.manifest["devDependencies"]["typescript"] = "catalog:";
         VERIFY_CONTAINS(add(user, package.writeFor(user)), "only inside its pnpm workspace");
     }
