@@ -69,7 +69,7 @@ PluginCard::PluginCard(Context ctx, PluginList &list, const std::string &name)
     auto *title = new Label(qs(name), Label::Strong);
     title->setElideMode(Qt::ElideMiddle);
     body()->addLayout(column({row({title, m_version, stretch, m_status, m_switch}), m_description, m_origin,
-                              m_problem, m_failure, m_refusals},
+                              m_browserHalf, m_problem, m_failure, m_refusals},
                              6, {14, 10, 14, 4}));
     body()->addLayout(column({m_actions}, 0, {6, 0, 6, 6}));
     body()->addWidget(m_log);
@@ -131,6 +131,10 @@ void PluginCard::present(const PluginState &state)
     showText(m_description, state.package ? qs(package.review.description)
                                           : Tr::tr("This script is not an installed package."));
     showText(m_origin, originOf(package));
+    showText(m_browserHalf,
+             package.review.hasBrowserHalf
+                 ? Tr::tr("Its browser half is not run. Any settings that it has are under Configure.")
+                 : QString());
     showText(m_problem, !package.problem.empty() ? sentenceOf(package.problem)
                                                  : qs(state.script.value_or(api::ScriptStatus()).problem));
     m_logButton->setVisible(state.script || package.review.hasScripts);
@@ -210,8 +214,6 @@ void PluginCard::presentDetails()
     if (review.foreign)
         addSections(m_sections, api::describe(review.foreign->leftOut));
     presentParts();
-    if (review.hasBrowserHalf)
-        m_sections->addWidget(paragraph(Tr::tr("Its browser half is not run.")));
     if (!review.source.empty())
         addSections(m_sections, {{Tr::tr("From"), {review.source}}});
     m_grants->setVisible(m_state.script || review.hasScripts);

@@ -39,6 +39,7 @@ private:
     Switch *m_switch;
     Label *m_description = paragraph();
     Label *m_origin = paragraph({}, Label::Small);
+    Label *m_browserHalf = paragraph({}, Label::Small);
     Label *m_problem = paragraph({}, Label::Failure);
     Label *m_failure = paragraph({}, Label::Failure);
     QBoxLayout *m_refusals = column({}, 6);
