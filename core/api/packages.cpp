@@ -251,6 +251,9 @@ std::vector<ReviewSection> describe(const PackageReview &review)
         addSection(
             sections,
             {Tr::tr("It did not start in its trial, which has no grants"), {review.trial.problem}, true});
+    addSection(
+        sections,
+        {Tr::tr("Its build failed partway, so it has only what was made by then"), {review.trial.log}, true});
     std::ranges::move(describe(review.trial.contributions), std::back_inserter(sections));
     if (review.foreign)
         listParts(sections, *review.foreign);

@@ -29,7 +29,7 @@ struct PackageReview
     std::string source;
     /// Set if it was written for another agent.
     std::optional<ForeignContents> foreign;
-    /// Without the log.
+    /// Its log is only the end of a build that failed after it had made the entry file.
     TrialReport trial;
     /// All that it will have.
     Grants grants;

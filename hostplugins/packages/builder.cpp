@@ -80,14 +80,25 @@ public:
         , m_listener(std::move(listener))
     {}
 
-    Task<bool> run(Stop stop)
+    Task<BuildOutcome> run(Stop stop)
     {
         const std::string build = m_file.neededBuild(m_staged.files());
+        std::string fault;
         if (!build.empty()) {
             co_await fetchForBuild(stop);
             co_await runConfined({"rebuild"}, stop);
-            co_await runConfined({"run", build}, stop);
-            co_await offThread([this] { removeTree(m_staged.files() / "node_modules"); });
+            try {
+                co_await runConfined({"run", build}, stop);
+            } catch (const Error &error) {
+                // The rest of a build is mostly for the browser half. The trial judges what was made.
+                if (!m_file.neededBuild(m_staged.files()).empty())
+                    throw;
+                fault = error.what();
+            }
+            co_await offThread([&] {
+                removeTree(m_staged.files() / "node_modules");
+                checkContents(m_staged.files(), stop);
+            });
         }
         const bool hasScripts =
             co_await fetchForRunning(stop)
@@ -95,7 +106,7 @@ public:
                                    [this](const char *name) { return m_file.scripts.contains(name); });
         if (hasScripts)
             co_await runConfined({"rebuild"}, stop);
-        co_return hasScripts || !build.empty();
+        co_return {hasScripts || !build.empty(), fault};
     }
 
 private:
@@ -107,6 +118,13 @@ private:
         PackageFile::Ranges optional = m_file.optionalDependencies;
         if (const Json peers = valueAt(manifestIn(m_staged.files()), {"peerDependencies"}); !peers.is_null())
             optional.merge(fromJson<PackageFile::Ranges>(peers));
+        // DSH's packages give only types, and a registry may lack the release that the author used.
+        for (const auto &[name, range] : auto(all)) {
+            if (name.starts_with(hostScope)) {
+                optional[name] = range;
+                all.erase(name);
+            }
+        }
         const Path project = m_staged.scratch() / "building";
         co_await fetchInto(project, all, optional, "--force", stop);
         co_await offThread([&] { takeFrom(project, stop); });
@@ -127,8 +145,10 @@ private:
         }
         const Path project = m_staged.scratch() / "running";
         // A peer may have peers. One that the registry lacks is named by the trial, if it matters.
-        std::vector<Path> unread{resolvePath(m_staged.files())};
-        for (bool isFirst = true; !unread.empty(); isFirst = false) {
+        std::vector<Path> unread;
+        if (!m_file.dsh.bundle.patch.empty())
+            unread.push_back(resolvePath(m_staged.files()));
+        for (bool isFirst = true; isFirst || !unread.empty(); isFirst = false) {
             co_await offThread([&] {
                 for (const Path &folder : std::exchange(unread, {})) {
                     for (const auto &peer : peersImportedBy(folder, stop)) {
@@ -247,8 +267,8 @@ private:
 
 } // namespace
 
-Task<bool> buildPackage(Context ctx, StoredVersion staged, PackageFile file, InstallListener listener,
-                        Stop stop)
+Task<BuildOutcome> buildPackage(Context ctx, StoredVersion staged, PackageFile file, InstallListener listener,
+                                Stop stop)
 {
     Builder builder(std::move(ctx), std::move(staged), std::move(file), std::move(listener));
     co_return co_await builder.run(std::move(stop));

@@ -8,6 +8,7 @@
 #include "host/paths.h"
 #include "host/scripts.h"
 #include "kernel/jsonfile.h"
+#include "loader/commandline.h"
 #include "patchreview.h"
 
 namespace graft {
@@ -16,6 +17,7 @@ namespace {
 using api::InstallStep;
 
 constexpr size_t shownLogBytes = 1000;
+constexpr size_t shownFaultBytes = 300;
 
 Task<> save(Path path, Json value)
 {
@@ -110,7 +112,7 @@ Task<> Installation::prepareParts(ForeignPackage package, Stop stop)
     api::PackageReview &result = m_staged.record.review;
     try {
         if (!result.isLinked && !m_file.dependencies.empty())
-            result.wasBuilt = co_await buildPackage(m_ctx, m_staged, m_file, m_listener, stop);
+            result.wasBuilt = (co_await buildPackage(m_ctx, m_staged, m_file, m_listener, stop)).ranScripts;
     } catch (const Error &error) {
         package.leftOut.push_back({fill(Tr::tr("Its dependencies from npm")), error.what()});
     }
@@ -126,8 +128,10 @@ Task<> Installation::prepareScripts(Stop stop)
 {
     InstallRecord &record = m_staged.record;
     // A linked folder is the user's, and is never written.
-    record.review.wasBuilt =
-        !record.review.isLinked && co_await buildPackage(m_ctx, m_staged, m_file, m_listener, stop);
+    BuildOutcome built;
+    if (!record.review.isLinked)
+        built = co_await buildPackage(m_ctx, m_staged, m_file, m_listener, stop);
+    record.review.wasBuilt = built.ranScripts;
     if (record.review.wasBuilt) {
         const std::string name = m_file.name;
         m_file = PackageFile::read(root());
@@ -135,7 +139,7 @@ Task<> Installation::prepareScripts(Stop stop)
             throw Error(Tr::tr("the build of %1 changed its name"), name);
     }
     review();
-    co_await tryOut(stop);
+    co_await tryOut(std::move(built.fault), stop);
 }
 
 Task<> Installation::fetch(Stop stop)
@@ -198,18 +202,18 @@ void Installation::review()
     review.hasBrowserHalf = !m_file.dsh.client.is_null();
 }
 
-Task<> Installation::tryOut(Stop stop)
+Task<> Installation::tryOut(std::string buildFault, Stop stop)
 {
     co_await m_listener({InstallStep::Trying}, stop);
     const api::TrialReport report = co_await m_ctx.get<Scripts>().tryPackage(root(), stop);
     // One that lacked a grant may work once it has it, and one that lacks a service may work in part.
     if (!report.problem.empty() && report.refusals.empty() && report.missingServices.empty()) {
         throw Error(Tr::tr("%1 failed its trial: %2\n%3"), m_file.name, report.problem,
-                    trimmed(lastBytes(report.log, shownLogBytes)));
+                    buildFault.empty() ? trimmed(lastBytes(report.log, shownLogBytes)) : buildFault);
     }
     m_staged.record.askedGrants = m_staged.record.askedGrants.with(report.implied);
     m_staged.record.review.trial = report;
-    m_staged.record.review.trial.log.clear();
+    m_staged.record.review.trial.log = withoutControls(std::string(lastBytes(buildFault, shownFaultBytes)));
 }
 
 Task<> Installation::commit(Stop stop)

@@ -28,7 +28,7 @@ private:
     Task<> prepareScripts(Stop stop);
     Task<> fetch(Stop stop);
     Task<> moveToProfile(Stop stop);
-    Task<> tryOut(Stop stop);
+    Task<> tryOut(std::string buildFault, Stop stop);
     void review();
     Task<> commit(Stop stop);
     /// The package's folder, with links resolved.

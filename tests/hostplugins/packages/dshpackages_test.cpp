@@ -61,6 +61,10 @@ private Q_SLOTS:
                                        {"words", "sh -c 'sed s/Good/$0/ index.js > lib/index.js'"}}}}};
         VERIFY_CONTAINS(add(user, package.writeFor(user)), "is installed");
         QCOMPARE(greeting(user), "Built day");
+        package.manifest["scripts"]["bundle"] = "pnpm folder && pnpm words Half && echo no browser && false";
+        const std::string review = add(user, package.writeFor(user));
+        QVERIFY2(review.contains("failed partway") && review.contains("no browser"), review.c_str());
+        QCOMPARE(greeting(user), "Half day");
         const Package thin{.manifest = {{"bin", "main.js"}, {"scripts", {{"build", "touch main.js"}}}}};
         VERIFY_CONTAINS(add(user, thin.writeFor(user)), "scripts ran in the sandbox");
         package.manifest["devDependencies"]["typescript"] = "catalog:";
