@@ -1,7 +1,8 @@
 // Converts between DSH's requests and streams of chunks, and the forms of script-service-llm/exchange.h.
 import { messageOf } from './link.js'
 import {
-  contentFromDsh, contentToDsh, failureCodes, failureToDsh, messageFromDsh, messageToDsh, schemaFromDsh, schemaToDsh,
+  contentFromDsh, contentToDsh, failureCodes, failureToDsh, messageFromDsh, messageToDsh, providerFromDsh,
+  providerToDsh, schemaFromDsh, schemaToDsh,
 } from './messages.js'
 
 /** @typedef {import('@deepseek-ai/dsh-llm').GenerateOptions} Options */
@@ -11,7 +12,7 @@ export function requestFromDsh({ provider, model, reasoningEffort: effort, messa
   const fromSystem = contentFromDsh(messages.filter(({ role }) => role === 'system').flatMap(one => one.content))
   const parts = [system, ...fromSystem.map(block => block.text)]
   return {
-    model: { provider, model, effort },
+    model: { provider: providerFromDsh(provider), model, effort },
     prefix: { system: parts.filter(Boolean).join('\n\n'), tools: tools.map(schemaFromDsh) },
     messages: messages.filter(({ role }) => role !== 'system').map(messageFromDsh),
     maxTokens: rest.maxTokens,
@@ -38,7 +39,7 @@ function withReplayState(message, provider) {
  */
 export function requestToDsh({ model: { provider, model, effort }, prefix, messages, maxTokens, sessionId }, signal) {
   return {
-    provider,
+    provider: providerToDsh(provider),
     model,
     messages: messages.map((/** @type {unknown} */ message) => withReplayState(message, provider)),
     signal,

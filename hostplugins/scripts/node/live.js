@@ -109,7 +109,9 @@ export function latest({ id }, type) {
  */
 export function contextFor(agent, owner) {
   const members = { [agentKey]: agent.id, agent }
-  for (const name of servicesAtHand) Object.defineProperty(members, name, { get() { return this.get(name) } })
+  for (const name of servicesAtHand) {
+    Object.defineProperty(members, name, { get() { return this.get(name) } })
+  }
   return owner.plugin(function agent() {}).ctx.extend(members)
 }
 

@@ -4,6 +4,14 @@ import { randomUUID } from 'node:crypto'
 import { bytesOf, keepImage } from './images.js'
 
 /**
+ * Plugins know DeepSeek's provider by the id that it has in DSH, and derive other ids from it.
+ * @param {any} id
+ */
+export const providerToDsh = id => id === 'deepseek' ? 'deepseek-official' : id
+/** @param {any} id */
+export const providerFromDsh = id => id === 'deepseek-official' ? 'deepseek' : id
+
+/**
  * @param {any[]} blocks
  * @returns {any[]}
  */
@@ -33,7 +41,8 @@ export function contentFromDsh(blocks) {
 /** @param {any} message */
 export function messageToDsh({ id, role, content, source }) {
   const call = source.kind === 'tool' ? { callId: content[0]?.toolCallId } : {}
-  return Object.freeze({ id, role, content: contentToDsh(content), source: { ...source, ...call } })
+  const route = source.provider && { provider: providerToDsh(source.provider) }
+  return Object.freeze({ id, role, content: contentToDsh(content), source: { ...source, ...call, ...route } })
 }
 
 /**
@@ -46,7 +55,7 @@ export function messageFromDsh({ id = randomUUID(), role, content, source = {} }
     id,
     role: role === 'assistant' ? role : 'user',
     content: contentFromDsh(content),
-    source: { kind, provider, model, plugin },
+    source: { kind, provider: providerFromDsh(provider), model, plugin },
   }
 }
 

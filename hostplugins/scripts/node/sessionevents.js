@@ -1,5 +1,5 @@
 // Gives the events of core/api the shapes that they have in DSH. The rest keep Graft's, and are marked ignorable.
-import { contentToDsh, failureToDsh, messageToDsh, schemaToDsh } from './messages.js'
+import { contentToDsh, failureToDsh, messageToDsh, providerFromDsh, providerToDsh, schemaToDsh } from './messages.js'
 
 /**
  * @typedef {{ seq: number, time: number, type: string, data: any }} Stored
@@ -29,12 +29,12 @@ export function userMessageOf(message) {
 
 /** @param {{ provider: string, model: string, effort?: string }} selection */
 export function selectionToDsh({ provider, model, effort }) {
-  return { provider, model, ...effort ? { reasoningEffort: effort } : {} }
+  return { provider: providerToDsh(provider), model, ...effort ? { reasoningEffort: effort } : {} }
 }
 
 /** @param {{ provider?: string, model?: string, reasoningEffort?: string }} selection */
 export function selectionFromDsh({ provider, model, reasoningEffort }) {
-  return { provider, model, effort: reasoningEffort }
+  return { provider: providerFromDsh(provider), model, effort: reasoningEffort }
 }
 
 /** @param {string} outcome */
@@ -82,7 +82,7 @@ const shapes = {
     header: { config: selectionToDsh(config), system: prefix.system, tools: prefix.tools.map(schemaToDsh) },
     reason: isFirst ? 'initial' : 'change',
   }),
-  'model/selection': ({ provider, model }) => ({ provider, model }),
+  'model/selection': ({ provider, model }) => ({ provider: providerToDsh(provider), model }),
   'llm/retry': ({ attempt, maxAttempts, delayMs, failure }, { seq }) => ({
     retryId: `retry-${seq}`,
     mode: 'normal',

@@ -1,6 +1,7 @@
 import { Service } from '@deepseek-ai/cordis'
 import { chunksOf, failureChunk, replyOf, requestFromDsh, requestToDsh } from '../chunks.js'
 import { forwarded, proxyOf, register, unsupported } from '../host.js'
+import { providerFromDsh, providerToDsh } from '../messages.js'
 
 /**
  * @typedef {import('../chunks.js').Options} Options
@@ -76,7 +77,8 @@ async function* streamWith(adapter, options) {
 /** @type {(ctx: Context, provider: string, adapter: any) => any} */
 function offerAdapter(ctx, provider, adapter) {
   return ctx.effect(function* () {
-    yield register(ctx, 'adapter', { id: provider, name: adapter.providerInfo?.(provider).name ?? provider }, {
+    const name = adapter.providerInfo?.(provider).name ?? provider
+    yield register(ctx, 'adapter', { id: providerFromDsh(provider), name }, {
       async models() {
         /** @type {any[]} */
         const listed = await adapter.listModels?.(provider) ?? []
@@ -126,16 +128,22 @@ export default class Llm extends Service {
     return Object.assign(() => keepOnly([]), { replace })
   }
 
+  /** @returns {{ id: string }[]} */
+  listProviders() {
+    return host.listProviders().map((/** @type {{ id: string }} */ one) => ({ ...one, id: providerToDsh(one.id) }))
+  }
+
   /** @param {string} provider */
   async listModels(provider) {
     if (adapters.has(provider)) return await adapters.get(provider).listModels?.(provider) ?? []
-    return (await host.listModels(provider)).map((/** @type {unknown} */ model) => infoToDsh(provider, model))
+    const models = await host.listModels(providerFromDsh(provider))
+    return models.map((/** @type {unknown} */ model) => infoToDsh(provider, model))
   }
 
   /** @type {(provider: string, model: string, signal?: AbortSignal) => Promise<any>} */
   async resolveModelInfo(provider, model, signal) {
     if (adapters.has(provider)) return resolveWith(adapters.get(provider), provider, model, signal)
-    return infoToDsh(provider, await host.resolveModelInfo(provider, model, signal))
+    return infoToDsh(provider, await host.resolveModelInfo(providerFromDsh(provider), model, signal))
   }
 
   /** @type {(config: any, signal?: AbortSignal) => Promise<unknown>} */
@@ -181,7 +189,7 @@ export default class Llm extends Service {
    * @param {string} id
    */
   registration(id) {
-    const provider = host.listProviders().find((/** @type {{ id: string }} */ one) => one.id === id)
+    const provider = this.listProviders().find(one => one.id === providerToDsh(id))
     if (!provider) throw failure('NO_ADAPTER', `there is no provider "${id}" that is set up`)
     const adapter = adapters.get(id) ?? {
       providerInfo: () => provider,
