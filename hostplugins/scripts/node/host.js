@@ -89,7 +89,6 @@ export async function* streamOf(method, params, signal) {
     signal?.removeEventListener('abort', leave)
     leaving.abort()
     wakeHost()
-    // Items that are on their way are dropped.
     objects.delete(sink)
   }
 }
@@ -131,7 +130,8 @@ async function awaitRest({ signal, sendItem }) {
 
 methods.call = ({ handle, method, argument }, request) => {
   const object = objects.get(handle)
-  if (!object && method === 'push') return
+  // Notices, and a stream's items, may have been on their way when it was withdrawn.
+  if (!object && (request.isNotice || method === 'push')) return
   if (!object) throw new Error('the plugin has withdrawn this')
   /** @type {Promise<any> | undefined} */
   let rest

@@ -5,7 +5,7 @@ import { Socket } from 'node:net'
 /**
  * @typedef {{ message: string, data?: object }} Failure
  * @typedef {{ id?: number | null, method?: string, params?: any, result?: any, error?: Failure }} Message
- * @typedef {{ signal: AbortSignal, sendItem: (item: unknown) => void }} Request
+ * @typedef {{ signal: AbortSignal, sendItem: (item: unknown) => void, isNotice: boolean }} Request
  */
 
 const input = 3
@@ -66,7 +66,7 @@ async function serve({ id, method = '', params }) {
   if (id) incoming.set(id, controller)
   link.dispatchEvent(new Event('request'))
   try {
-    const result = await methods[method](params, { signal: controller.signal, sendItem })
+    const result = await methods[method](params, { signal: controller.signal, sendItem, isNotice: !id })
     if (id) send({ id, result: result ?? null })
   } catch (error) {
     if (!controller.signal.aborted) console.error(error)
