@@ -66,29 +66,28 @@ export function failureChunk(error, signal) {
  * @returns {AsyncGenerator<any>}
  */
 export async function* chunksOf(items) {
-  let index = -1
-  /** @type {{ type: string, text: string } | undefined} */
-  let open
+  /** @type {string[]} */
+  const kinds = []
   for await (const { kind, text, reply } of items) {
-    if (open && (reply || open.type !== kind)) yield { type: 'block-end', index, block: open }
-    if (reply) return yield* endOf(reply, index + 1)
-    if (!open || open.type !== kind) {
-      open = { type: kind, text: '' }
-      yield { type: 'block-start', index: ++index, blockType: kind }
-    }
-    open.text += text
-    yield { type: `${kind}-delta`, index, text }
+    if (reply) return yield* endOf(reply, kinds)
+    if (!kinds.includes(kind)) yield { type: 'block-start', index: kinds.push(kind) - 1, blockType: kind }
+    yield { type: `${kind}-delta`, index: kinds.indexOf(kind), text }
   }
 }
 
 /**
+ * A listener may have altered the reply since its text was streamed, so the blocks end as the reply has them.
  * @param {any} reply
- * @param {number} streamed how many blocks have been, which are all that have text
+ * @param {string[]} streamed the types of the open blocks
  */
 function* endOf({ content, usage, finish, failure }, streamed) {
-  const blocks = contentToDsh(content).filter(block => streamed === 0 || block.type === 'tool-call')
-  for (const [place, block] of blocks.entries()) {
-    const index = streamed + place
+  const blocks = contentToDsh(content)
+  for (const [index, type] of failure ? [] : streamed.entries()) {
+    const text = blocks.filter(block => block.type === type).map(block => block.text).join('')
+    yield { type: 'block-end', index, block: { type, text } }
+  }
+  for (const [place, block] of blocks.filter(({ type }) => !streamed.includes(type)).entries()) {
+    const index = streamed.length + place
     yield { type: 'block-start', index, blockType: block.type }
     yield block.type === 'tool-call'
       ? { type: 'tool-call-delta', index, id: block.id, name: block.name, argumentsDelta: block.arguments }

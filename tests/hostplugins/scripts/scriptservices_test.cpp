@@ -31,19 +31,21 @@ std::string answerTo(const ScriptBench &bench, const std::string &request, std::
 {
     QString path;
     const QRegularExpression announcement("served on the socket (.*)");
-    eventually([&] {
+    const bool isServed = eventually([&] {
         path = announcement.match(qs(bench.scripts().log(bench.package))).captured(1);
         return !path.isEmpty();
     });
+    if (!isServed)
+        return "no socket";
     QLocalSocket socket;
     socket.connectToServer(path);
     socket.write(request.data(), std::ssize(request));
     std::string answer;
-    eventually([&] {
+    const bool isWhole = eventually([&] {
         answer += socket.readAll().toStdString();
         return socket.state() == QLocalSocket::UnconnectedState || answer.ends_with(last);
     });
-    return answer;
+    return isWhole ? answer : "no whole answer";
 }
 
 std::string post(const std::string &path, const std::string &body = {})
