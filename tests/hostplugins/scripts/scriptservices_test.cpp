@@ -187,7 +187,7 @@ private Q_SLOTS:
         QCOMPARE(refusalsOf(bench), "");
 
         const auto hasSocket = [&] {
-            return bench.asUser("ls " + (bench.graftHome / "run").native()).contains(".sock");
+            return bench.asUser("ls " + (bench.graftHome / "run/plugin-*").native()).contains(".sock");
         };
         QVERIFY(hasSocket());
         bench.js("routes.forEach(remove => remove())");
