@@ -45,6 +45,18 @@ Json placeIn(const Session &session)
     return {{"turn", turn}, {"step", step && step->turn == turn ? step->step : 0}};
 }
 
+Json noticeOf(const Session &session, const api::SessionEvent &event)
+{
+    Json details = placeIn(session);
+    details["event"] = toJson(event);
+    return details;
+}
+
+Json runningOrIdle(const Agent &agent)
+{
+    return {{"status", agent.isRunning() ? "running" : "idle"}};
+}
+
 } // namespace
 
 struct Feed::Outbox
@@ -109,6 +121,8 @@ struct Feed::Listener
     std::set<std::string> heard;
     /// Those that it has been told are created, and that have begun no turn since.
     std::set<std::string> unconfirmed;
+    /// Those that were at work when it subscribed, and of which it has heard nothing since.
+    std::set<std::string> late;
     std::optional<std::stop_callback<std::function<void()>>> onUnload;
 };
 
@@ -124,8 +138,7 @@ Feed::Feed(Context ctx, Agents &agents)
     m_ctx.on<SessionAppended>(std::bind_front(&Feed::noteEvent, this));
     m_ctx.on<AgentStatus>([this](const AgentPtr &agent) {
         announce(agent);
-        tell(agent->session().info(), statusChanged,
-             [&] { return Json{{"status", agent->isRunning() ? "running" : "idle"}}; });
+        tell(agent->session().info(), statusChanged, [&] { return runningOrIdle(*agent); });
     });
     m_ctx.on<JobChanged>([this](const AgentPtr &agent, const api::JobInfo &job) {
         tell(agent->session().info(), jobChanged, [&] { return Json{{"job", toJson(job)}}; });
@@ -147,6 +160,10 @@ ScriptRegistration Feed::subscribe(const std::string &name, std::vector<std::str
     for (const ListenerPtr &other : listeners()) {
         if (other->object.script == object.script)
             listener->outbox = other->outbox;
+    }
+    for (const auto &[id, weak] : m_open) {
+        if (const AgentPtr agent = weak.lock(); agent && agent->isRunning())
+            listener->late.insert(id);
     }
     // The end of a run's last turn would otherwise be lost with the process.
     listener->onUnload.emplace(object.ctx.stop(), [outbox = listener->outbox] {
@@ -201,9 +218,10 @@ bool Feed::hears(Listener &listener, const std::string &id) const
 }
 
 std::vector<Feed::ListenerPtr> Feed::tell(const api::SessionInfo &session, std::string_view cause,
-                                          const std::function<Json()> &details)
+                                          const std::function<Json()> &details,
+                                          std::optional<std::vector<ListenerPtr>> only)
 {
-    std::vector<ListenerPtr> told = listeners();
+    std::vector<ListenerPtr> told = only ? std::move(*only) : listeners();
     std::erase_if(told, [&](const ListenerPtr &listener) {
         const bool isNew = !listener->heard.contains(session.id);
         if (listener->wants(created))
@@ -214,8 +232,10 @@ std::vector<Feed::ListenerPtr> Feed::tell(const api::SessionInfo &session, std::
         return told;
 
     std::map<std::shared_ptr<Outbox>, Json> handles;
-    for (const ListenerPtr &listener : told)
+    for (const ListenerPtr &listener : told) {
         handles[listener->outbox][listener->name].push_back(listener->object.handle);
+        listener->late.erase(session.id);
+    }
     Json notice = withoutSecrets(m_ctx, details());
     notice["agent"] = describeForScript(session);
     for (auto &[outbox, to] : handles) {
@@ -239,10 +259,28 @@ void Feed::announce(const AgentPtr &agent)
         listener->unconfirmed.insert(agent->id());
 }
 
+// A turn is logged before it waits for the scripts that are starting, as the one of `graft run` always is.
+Task<> Feed::replayTurn(AgentPtr agent, Stop stop)
+{
+    std::vector<ListenerPtr> late = listeners();
+    std::erase_if(late, [&](const ListenerPtr &listener) { return listener->late.erase(agent->id()) == 0; });
+    const Session &session = agent->session();
+    const api::SessionEvent *start = session.latestEvent(api::TurnStart::type);
+    const api::SessionEvent *end = session.latestEvent(api::TurnEnd::type);
+    if (late.empty() || !start || (end && end->seq > start->seq))
+        co_return;
+    const api::EventQuery query{.sessionId = agent->id(), .after = start->seq - 1};
+    const std::vector<api::SessionEvent> events = co_await m_ctx.get<Sessions>().read(query, stop);
+    tell(session.info(), statusChanged, [&] { return runningOrIdle(*agent); }, late);
+    for (const api::SessionEvent &event : events)
+        tell(session.info(), event.type, [&] { return noticeOf(session, event); }, late);
+}
+
 // Only now has a script that was starting subscribed, and has the agent the scope of its preset.
 Task<> Feed::prepare(AgentPtr agent, Stop stop)
 {
     announce(agent);
+    co_await replayTurn(agent, stop);
     // What they register on the agent's context belongs in its first request.
     for (const ListenerPtr &listener : listeners()) {
         if (listener->unconfirmed.erase(agent->id()) > 0)
@@ -252,13 +290,8 @@ Task<> Feed::prepare(AgentPtr agent, Stop stop)
 
 void Feed::noteEvent(Session *session, const api::SessionEvent &event)
 {
-    if (event.type == api::ToolOutput::type)
-        return;
-    tell(session->info(), event.type, [&] {
-        Json details = placeIn(*session);
-        details["event"] = toJson(event);
-        return details;
-    });
+    if (event.type != api::ToolOutput::type)
+        tell(session->info(), event.type, [&] { return noticeOf(*session, event); });
 }
 
 void Feed::noteRelease(const AgentPtr &agent)

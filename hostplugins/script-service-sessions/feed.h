@@ -40,9 +40,11 @@ private:
     bool hears(Listener &listener, const std::string &id) const;
     /// Returns those that were told. `details` is called only if there are any.
     std::vector<ListenerPtr> tell(const api::SessionInfo &session, std::string_view cause,
-                                  const std::function<Json()> &details);
+                                  const std::function<Json()> &details,
+                                  std::optional<std::vector<ListenerPtr>> only = {});
     void noteEvent(Session *session, const api::SessionEvent &event);
     void noteRelease(const AgentPtr &agent);
+    Task<> replayTurn(AgentPtr agent, Stop stop);
     Task<> prepare(AgentPtr agent, Stop stop);
 
     Context m_ctx;

@@ -159,20 +159,21 @@ private Q_SLOTS:
             "true");
     }
 
-    void aRunsLastEventsReachAScript()
+    void aScriptHearsARunFromItsFirstEventToItsLast()
     {
         const Scratch user;
         const Path script = user.write(user.root / "own.mjs", scriptOf(R"(
             ctx.on('agent/created', ({ agent }) => agent.ctx.tools.register({ name: 'mine', description: 'Mine', execute: () => '' }));
-            ctx.on('session/event', (_, event) => event.type === 'turn/end' && fs.writeFileSync(config, event.data.reason.kind)))"));
+            ctx.on('session/event', (_, event) => /^(turn|user)/.test(event.type) && fs.appendFileSync(config, event.type + ' ')))"));
         const Path out = user.root / "out";
-        user.write(user.profilePatch, fill("- insert: [{ id: own, name: %1, config: %2/end }]", script, out));
+        user.write(user.profilePatch,
+                   fill("- insert: [{ id: own, name: %1, config: %2/heard }]", script, out));
         wait(Tree(Side::Host)
                  .service<Scripts>()
                  .setGrants(script, {.writePaths = {out}, .sessions = true, .agents = true}, {}));
         QCOMPARE(user.run().code, 0);
         QCOMPARE(std::ranges::count(user.model.requests.at(0).toolNames(), "mine"), 1);
-        QCOMPARE(user.read(out / "end"), "completed");
+        QCOMPARE(user.read(out / "heard"), "turn/start user/message turn/end ");
     }
 
     void anAgentThatAScriptStartsKeepsItsOwnToolsWhileTheHostReleasesIt()
