@@ -41,7 +41,7 @@ private Q_SLOTS:
         for (const char *name : {"jam", "pie"})
             user.write(user.home / ".codex/skills" / name / "SKILL.md", "About quince");
         const Desktop desktop(user, {});
-        QVERIFY(desktop.shows("Claude Code and Codex"));
+        QVERIFY(desktop.shows("Graft found 3"));
         desktop.click("Choose what to import");
         desktop.get<QCheckBox>("pie")->click();
         desktop.click(Tr::tr("Import %n item(s)", nullptr, 2));
