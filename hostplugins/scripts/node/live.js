@@ -110,7 +110,11 @@ export function latest({ id }, type) {
 export function contextFor(agent, owner) {
   const members = { [agentKey]: agent.id, agent }
   for (const name of servicesAtHand) {
-    Object.defineProperty(members, name, { get() { return this.get(name) } })
+    Object.defineProperty(members, name, {
+      get() {
+        return this.get(name)
+      },
+    })
   }
   return owner.plugin(function agent() {}).ctx.extend(members)
 }
