@@ -84,7 +84,14 @@ private:
 
 void apply(Context ctx, Config config, Launch &launch, Remote &remote)
 {
-    auto listener = SocketListener::listen(hostSocketPath(launch.home, launch.layerArguments()));
+    std::unique_ptr<SocketListener> listener;
+    try {
+        listener = SocketListener::listen(hostSocketPath(launch.home, launch.layerArguments()));
+    } catch (const Error &) {
+        // Also after a reload: with no socket, nothing could reach this host or would ever end it.
+        ctx.emit<AppExit>(1);
+        throw;
+    }
     if (!listener) {
         logWarning(fill(Tr::tr("a host for this profile is already running")));
         return ctx.emit<AppExit>(0);
