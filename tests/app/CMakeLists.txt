@@ -1,1 +1,1 @@
-graft_add_tests(WIDGETS BINARIES graft graft-desktop LINK graft-hostplugins graft-clientplugins)
+graft_add_tests(WIDGETS BINARIES graft graft-desktop graft-tui LINK graft-hostplugins graft-clientplugins)

@@ -76,6 +76,8 @@ private Q_SLOTS:
         QVERIFY(becomesReadOnly(tui));
         tui.type("Go\r");
         QVERIFY(tui.shows("There is more than fits here."));
+        tui.paste(std::string(20, '\n') + "a long draft");
+        QVERIFY(tui.shows("a long draft") && tui.shows("─ Allow"));
         QVERIFY(tui.pressUntil(alt('r'), [&] { return !tui.has("Alt+Y Allow once"); }));
         tui.type("\x1b[F");
         QVERIFY(tui.shows("last line"));

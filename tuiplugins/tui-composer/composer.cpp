@@ -25,12 +25,16 @@ public:
                                         : Tr::tr("Ask, or describe a task");
         Node editor =
             withKeys(std::bind_front(&Composer::press, this), {Editor{&m_field, placeholder, true}});
+        // A long draft gives way to what the user is asked.
+        const Conversation::Status &status = m_current.conversation().status();
+        const bool isAsked = !status.approvals.empty() || status.questions;
         const int attached = int(m_current.attachments().size());
         Node box = framed(
             "", Ink::Line,
             {column(nodesOf<slot::InputTop>(m_slots)),
              paragraph(attached > 0 ? Tr::tr("%n attachment(s)", nullptr, attached) : QString(), Ink::Muted),
-             indented({"› ", Ink::Accent, Style::Bold}, {"  "}, std::move(editor))});
+             indented({"› ", Ink::Accent, Style::Bold}, {"  "},
+                      {Scroll{isAsked ? 0 : 1.0}, {std::move(editor)}})});
         Node bar = row({row(nodesOf<slot::InputLeft>(m_slots), 2), growing(blankLine()),
                         row(nodesOf<slot::InputRight>(m_slots), 2), sized(1, blankLine())});
         return column({m_completer.render(), std::move(box), indented({"  "}, {"  "}, std::move(bar))});

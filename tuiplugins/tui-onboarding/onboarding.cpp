@@ -50,6 +50,7 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, ModelList &models
             Tr::tr("Graft needs a model to work with"), Ink::Warning,
             {paragraph(Tr::tr(
                  "Type /provider to paste an API key or to use a local server, or /agent to use an external agent.")),
+             column(nodesOf<slot::Panels<"onboarding.offer">>(slots)),
              column(nodesOf<slot::Onboarding>(slots))});
     });
 }
