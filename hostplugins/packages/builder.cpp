@@ -186,8 +186,8 @@ private:
                            "pnpm pack makes."),
                     m_file.name, name);
         }
-        co_await m_listener({api::InstallStep::Dependencies}, stop);
-        create_directory(project);
+        if (create_directory(project))
+            co_await m_listener({api::InstallStep::Dependencies}, stop);
         std::filesystem::remove(project / "package.json");
         writeNewFile(project / "package.json", dumpJson({{"dependencies", toJson(needed)},
                                                          {"optionalDependencies", toJson(optional)}}));

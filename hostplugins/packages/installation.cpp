@@ -213,7 +213,9 @@ Task<> Installation::tryOut(std::string buildFault, Stop stop)
     }
     m_staged.record.askedGrants = m_staged.record.askedGrants.with(report.implied);
     m_staged.record.review.trial = report;
-    m_staged.record.review.trial.log = withoutControls(std::string(lastBytes(buildFault, shownFaultBytes)));
+    if (buildFault.size() > shownFaultBytes)
+        buildFault = fill("…%1", lastBytes(buildFault, shownFaultBytes));
+    m_staged.record.review.trial.log = withoutControls(buildFault);
 }
 
 Task<> Installation::commit(Stop stop)
