@@ -1,8 +1,6 @@
 #include "kernel/jsonfile.h"
 #include "servers.h"
 #include "widgets/callcard.h"
-#include "widgets/imageview.h"
-#include "widgets/layouts.h"
 
 namespace graft {
 namespace {
@@ -42,10 +40,7 @@ public:
                    briefly(isIndirect ? valueAt(arguments, {"arguments"}) : arguments));
         setOutcome(use);
         setOutput(use.isOver() ? use.result : use.output);
-        for (const api::ImageBlock &image : use.images) {
-            const QByteArray bytes = QByteArray::fromBase64(QByteArray::fromStdString(image.data));
-            addToBody(holding(row({new ImageView(bytes, title, {480, 280}), stretch}, 0, {12, 10, 12, 10})));
-        }
+        addImages(use, title);
     }
 
 private:

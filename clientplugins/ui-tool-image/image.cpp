@@ -1,7 +1,5 @@
 #include "client/navigation.h"
 #include "widgets/callcard.h"
-#include "widgets/imageview.h"
-#include "widgets/layouts.h"
 
 namespace graft {
 namespace {
@@ -22,11 +20,7 @@ public:
         subject()->setOpener([this, path] { m_ctx.emit<OpenFile>(FileLocation{path}); });
         setOutcome(use);
         setOutput(use.images.empty() ? use.result : "");
-        for (const api::ImageBlock &image : use.images) {
-            const QByteArray bytes = QByteArray::fromBase64(QByteArray::fromStdString(image.data));
-            addToBody(
-                holding(row({new ImageView(bytes, qs(path), {480, 280}), stretch}, 0, {12, 10, 12, 10})));
-        }
+        addImages(use, qs(path));
     }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "callslots.h"
 #include "expander.h"
+#include "imageview.h"
 #include "layouts.h"
 #include "outputview.h"
 #include "paint.h"
@@ -131,6 +132,14 @@ void CallCard::addToHeader(QWidget *widget)
 void CallCard::addToBody(QWidget *widget)
 {
     m_card->body()->addWidget(widget);
+}
+
+void CallCard::addImages(const ToolUse &use, const QString &name)
+{
+    for (const api::ImageBlock &image : use.images) {
+        const QByteArray bytes = QByteArray::fromBase64(QByteArray::fromStdString(image.data));
+        addToBody(holding(row({new ImageView(bytes, name, {480, 280}), stretch}, 0, {12, 10, 12, 10})));
+    }
 }
 
 } // namespace graft

@@ -33,6 +33,8 @@ protected:
     /// Places a widget after the subject, or in the body.
     void addToHeader(QWidget *widget);
     void addToBody(QWidget *widget);
+    /// Adds the result's images to the body, under this accessible name.
+    void addImages(const ToolUse &use, const QString &name);
 
 private:
     void showOutput();

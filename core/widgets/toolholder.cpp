@@ -17,6 +17,7 @@ public:
         setHeading(qs(use.name), title.empty() ? use.arguments : title);
         setOutcome(use);
         setOutput(use.isOver() ? text.value_or(use.result) : use.output);
+        addImages(use, qs(use.name));
     }
 };
 

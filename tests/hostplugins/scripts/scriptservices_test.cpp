@@ -112,7 +112,7 @@ private Q_SLOTS:
         QCOMPARE(bench.graft({"plugin", "grants", "looker"}).out, "network\nworkspace:read\nmodels\n");
         bench.model.add({callTool("look", Json::object())});
         QCOMPARE(bench.run().code, 0);
-        QCOMPARE(bench.results().at(0), "deepseek true");
+        QCOMPARE(bench.results().at(0), "deepseek-official true");
     }
 
     void aServiceWithoutItsGrantRefusesAndIsNotFoundByAProbe()
@@ -130,7 +130,7 @@ private Q_SLOTS:
             "web network, llm models, web.search network, llm/stream models, fs/observed workspace:read");
         bench.grant({.network = true, .workspace = Workspace::Read, .models = true});
         QCOMPARE(refusalsOf(bench), "");
-        QCOMPARE(bench.js("return ctx.get('llm').listProviders()[0].id"), "deepseek");
+        QCOMPARE(bench.js("return ctx.get('llm').listProviders()[0].id"), "deepseek-official");
         QCOMPARE(bench.js("return ctx.web.search({ query: 'x' }).catch(error => error.code)"),
                  "WEB_PROVIDER_UNAVAILABLE");
     }

@@ -133,6 +133,18 @@ private Q_SLOTS:
         QVERIFY(bench.hasTool("look") && !tools.isConcurrencySafe("look", {}));
     }
 
+    void aRestrictionHoldsForItsAgentUntilItIsLifted()
+    {
+        ScriptBench bench;
+        bench.add("own", scriptOf(evaluator));
+        bench.grant({.sessions = true, .agents = true});
+        QCOMPARE(bench.js("globalThis.lift = exec.agent.ctx.tools.restrict({ deny: ['bash'] }); return 1"),
+                 "1");
+        QVERIFY(!bench.hasTool("bash") && bench.tree->service<Tools>().isAllowed("bash", {}));
+        bench.js("lift()");
+        QVERIFY(eventually([&] { return bench.hasTool("bash"); }));
+    }
+
     void aToolCanConcludeTheTurn()
     {
         const Scratch user({callTool("finish", Json::object())});
