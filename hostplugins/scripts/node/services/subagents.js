@@ -2,6 +2,7 @@ import { Service } from '@deepseek-ai/cordis'
 import { proxyOf, unsupported } from '../host.js'
 import { liveAgents } from '../live.js'
 import { stopReasons } from '../notices.js'
+import { selectionFromDsh } from '../sessionevents.js'
 
 const capabilities = Object.freeze({ outputSchema: false, depthLimit: false, toolFilter: false, persona: false })
 const providers = ['spawn', 'fork']
@@ -24,7 +25,8 @@ function taskOf(provider, { label, prompt, parent, agentOptions = {}, ...rest })
   const refused = ['outputSchema', 'maxDepth', 'toolFilter', 'persona', 'maxTokens']
     .find(name => options[name] !== undefined)
   if (refused) throw unsupported(`the option ${refused} of a sub-agent`)
-  const model = agentOptions.model ? { provider: parent.options.provider, ...agentOptions } : undefined
+  const selection = { provider: parent.options.provider, ...agentOptions }
+  const model = agentOptions.model ? selectionFromDsh(selection) : undefined
   return { parent: parent.id, label, prompt: textOf(prompt), isFork: provider === 'fork', model }
 }
 
