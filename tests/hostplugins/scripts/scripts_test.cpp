@@ -179,8 +179,8 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("code");
         QTest::addColumn<QString>("problem");
-        QTest::newRow("service") << qs(scriptOf("", "'tools', 'webServer', 'llm'"))
-                                 << "does not offer to scripts: webServer, llm";
+        QTest::newRow("service") << qs(scriptOf("", "'tools', 'apiProxy', 'typert'"))
+                                 << "does not offer to scripts: apiProxy, typert";
         QTest::newRow("event") << qs(scriptOf("tool('half', () => 1); ctx.on('session/flush', () => {})"))
                                << "does not send session/flush";
         QTest::newRow("syntax") << "export const = 1" << "Unexpected token";
@@ -364,7 +364,7 @@ private Q_SLOTS:
         QVERIFY(!bench.hasTool("greet") && bench.scripts().list().empty()
                 && !bench.exists(bench.profilePatch.parent_path() / "plugin-homes"));
 
-        QCOMPARE(join(tried(scriptOf("", "'webServer'")).missingServices, ","), "webServer");
+        QCOMPARE(join(tried(scriptOf("", "'apiProxy'")).missingServices, ","), "apiProxy");
         VERIFY_CONTAINS(tried(scriptOf("tool('bash', () => 1)")).problem,
                         "already has a tool named \"bash\"");
         VERIFY_CONTAINS(tried(scriptOf("for (;;);")).problem, "did not finish loading within 4000 ms");
