@@ -19,9 +19,11 @@ struct Authority
         return starting.is_null() ? usual : std::min(usual, fromJson<api::PermissionChoice>(starting).preset);
     }
 
-    /// Throws unless a script may make this agent work.
+    /// Throws unless a script may make this agent work, and so the parent that it reports to.
     void checkMayWake(const Agent &agent) const
     {
+        if (const AgentPtr parent = agent.parent())
+            checkMayWake(*parent);
         if (policy.permissionsOf(agent).mode > ceiling())
             throw scriptError(
                 "NOT_GRANTED",

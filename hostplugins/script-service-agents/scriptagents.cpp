@@ -2,6 +2,7 @@
 #include "host/inbox.h"
 #include "host/providers.h"
 #include "host/scriptcontent.h"
+#include "host/scriptwork.h"
 #include "host/sessionstore.h"
 #include "host/userquestions.h"
 #include "kernel/plugin.h"
@@ -69,6 +70,24 @@ AgentPtr findOpen(const Agents &agents, const std::string &id)
     return {};
 }
 
+// An agent does not go on without the tools and guards that its plugin gave it.
+ScriptRegistration hold(const Context &ctx, const ScriptObject &object, const Json &params)
+{
+    const auto held = [ctx, id = fromJson<std::string>(params)] {
+        return ctx.isLive() ? findOpen(ctx.get<Agents>(), id) : nullptr;
+    };
+    const auto isAtWork = [held, holder = object.script.get()](const Script *script) {
+        const AgentPtr agent = script == holder ? held() : nullptr;
+        return agent && agent->isRunning() ? std::optional(std::monostate()) : std::nullopt;
+    };
+    const auto cancel = [held] {
+        if (const AgentPtr agent = held())
+            agent->cancel();
+    };
+    return {
+        {object.ctx.on<ScriptAtWork>(isAtWork, {.global = true}), object.ctx.defer("agent handle", cancel)}};
+}
+
 void offerAgents(const Context &ctx, const Authority &authority, Sessions &sessions, SessionStore &store)
 {
     ScriptOffer offer(ctx, "agents", steering);
@@ -84,7 +103,11 @@ void offerAgents(const Context &ctx, const Authority &authority, Sessions &sessi
         co_return describeForScript(*agent);
     });
     offer.blocking("fork", [&](std::string id, std::optional<int64_t> through, Stop stop) -> Task<Json> {
-        co_return describeForScript(co_await sessions.fork(id, through, stop));
+        const api::SessionInfo copy = co_await sessions.fork(id, through, stop);
+        const AgentPtr agent = co_await authority.open(copy.id, stop);
+        if (authority.policy.permissionsOf(*agent).mode > authority.ceiling())
+            agent->session().append(api::PermissionChoice{authority.ceiling()});
+        co_return describeForScript(*agent);
     });
     offer.blocking("choose", [&](std::string id, api::ModelSelection model, Stop stop) -> Task<> {
         if (model.provider.empty() || model.model.empty())
@@ -107,13 +130,7 @@ void offerAgents(const Context &ctx, const Authority &authority, Sessions &sessi
         if (const AgentPtr agent = findOpen(authority.agents, id))
             agent->cancel();
     });
-    // An agent does not go on without the tools and guards that its plugin gave it.
-    offer.accept("agent handle", [ctx](const ScriptObject &object, const Json &id) -> ScriptRegistration {
-        return {{object.ctx.defer("agent handle", [ctx, sessionId = fromJson<std::string>(id)] {
-            if (const AgentPtr agent = ctx.isLive() ? findOpen(ctx.get<Agents>(), sessionId) : nullptr)
-                agent->cancel();
-        })}};
-    });
+    offer.accept("agent handle", std::bind_front(hold, ctx));
     offer.unsupported({"setFactory", "register", "enter", "announce"});
     offer.publish();
 }

@@ -46,7 +46,7 @@ public:
         co_await yield(toJson(co_await subagents->run(parent, request, subagents.stop())));
     }
 
-    Task<std::string> begin(ScriptPtr script, Assignment assignment, Stop stop)
+    Task<Json> begin(ScriptPtr script, Assignment assignment, Stop stop)
     {
         const AgentPtr parent = co_await m_authority.open(assignment.parent, stop);
         // Its report wakes the parent.
@@ -56,7 +56,7 @@ public:
         auto refused = qScopeGuard([&] { m_pending.erase(request.callId); });
         const api::SubagentInfo info = co_await subagents->start(parent, request, subagents.stop());
         refused.dismiss();
-        co_return info.id;
+        co_return Json{{"childId", info.id}, {"messageId", request.callId}};
     }
 
 private:

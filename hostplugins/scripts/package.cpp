@@ -157,6 +157,16 @@ void Package::review()
     m_changed.notifyAll();
 }
 
+void Package::offerWorkspace(const Path &workspace)
+{
+    if (!m_process || m_process->grants().workspace == api::Grants::Workspace::None
+        || std::ranges::count(m_process->enclosure().workspaces, workspace) > 0
+        || m_process->worksWithAgents())
+        return;
+    m_lacksWorkspace = true;
+    m_changed.notifyAll();
+}
+
 void Package::prune()
 {
     m_members.remove_if(std::mem_fn(&Member::isGone));
@@ -178,13 +188,7 @@ bool Package::hasLiveRows() const
 
 bool Package::isStale() const
 {
-    const Enclosure &started = m_process->enclosure();
-    const auto isNew = [&](const Path &workspace) {
-        return std::ranges::count(started.workspaces, workspace) == 0;
-    };
-    return started.root != m_root
-           || (started.grants.workspace != api::Grants::Workspace::None
-               && std::ranges::any_of(m_host.enclosure().workspaces, isNew));
+    return m_lacksWorkspace || m_process->enclosure().root != m_root;
 }
 
 bool Package::isAwaited() const
@@ -265,7 +269,7 @@ Task<> Package::runOnce(Stop stop)
     Enclosure enclosure = m_host.enclosure();
     enclosure.root = m_root;
     m_grants = enclosure.grants;
-    m_wasUp = m_lacksNode = false;
+    m_wasUp = m_lacksNode = m_lacksWorkspace = false;
     m_process = std::make_shared<ScriptProcess>(m_runtime, std::move(enclosure), journal, m_host.changed);
     journal.note(fill(Tr::tr("Starting")));
     QElapsedTimer age;

@@ -26,8 +26,11 @@ public:
 
     /// Forgets its faults, and starts every row afresh.
     void restart();
-    /// Restarts it if its grants have changed, or once it is idle if it lacks a workspace that it is granted.
+    /// Restarts it if its grants have changed.
     void review();
+    /// Restarts it, once it is idle, if it lacks this workspace and is granted it. One that is working with
+    /// agents goes on without.
+    void offerWorkspace(const Path &workspace);
     /// Call this when a fiber has changed its state. It forgets the rows that have been removed.
     void prune();
 
@@ -100,6 +103,7 @@ private:
     bool m_wasUp = false;
     bool m_failedToStart = false;
     bool m_lacksNode = false;
+    bool m_lacksWorkspace = false;
 };
 
 } // namespace graft

@@ -1,6 +1,7 @@
 #include "process.h"
 
 #include "agentscope.h"
+#include "host/scriptwork.h"
 #include "loader/commandline.h"
 
 #include <QElapsedTimer>
@@ -14,6 +15,7 @@ constexpr Milliseconds longestExcuse(600'000);
 constexpr Milliseconds floodWindow(10'000);
 constexpr size_t floodBytes = 8 << 20;
 constexpr size_t maxRegistrations = 1000;
+constexpr size_t maxAskedBytes = 128 << 20;
 constexpr size_t maxMissing = 50;
 constexpr int maxAttemptsPerCheck = 200;
 constexpr int checksPerLimit = 5;
@@ -244,6 +246,12 @@ Task<> ScriptProcess::untilIdle(Stop stop) const
         co_await m_progress.wait(stop);
 }
 
+bool ScriptProcess::worksWithAgents() const
+{
+    const Script *self = this;
+    return (grants().sessions && m_excuses > 0) || m_runtime.ctx.bail<ScriptAtWork>(self).has_value();
+}
+
 std::vector<api::Contribution> ScriptProcess::contributions(std::optional<int> key) const
 {
     std::vector<api::Contribution> found;
@@ -316,8 +324,15 @@ Task<Json> ScriptProcess::serve(std::string method, Json params, Stop stop)
     if (!handler)
         throw Error(Tr::tr("Graft does not offer %1 to scripts"), method);
     const Work work(handler->owner, method, stop);
+    const size_t bytes = dumpJson(params).size();
+    if (m_askedBytes + bytes > maxAskedBytes)
+        throw Error(Tr::tr("the open calls of a package can hold at most %1 MiB"), maxAskedBytes >> 20);
+    m_askedBytes += bytes;
     ++m_excuses;
-    const auto done = qScopeGuard([this] { --m_excuses; });
+    const auto done = qScopeGuard([&] {
+        m_askedBytes -= bytes;
+        --m_excuses;
+    });
     co_return co_await handler->value(shared_from_this(), std::move(params), work.stop());
 }
 

@@ -40,6 +40,8 @@ public:
     /// For the job.
     Task<Row> evaluate(Row row, Stop stop);
     Task<> untilIdle(Stop stop) const;
+    /// Whether it holds an agent that is in a turn, or may be opening one.
+    bool worksWithAgents() const;
 
     /// Of one row or of all, as they are or as they were at the end.
     std::vector<api::Contribution> contributions(std::optional<int> key = {}) const;
@@ -104,6 +106,8 @@ private:
     int m_calls = 0;
     /// It waits for the host or for a program, so its silence is not its own.
     int m_excuses = 0;
+    /// Of the requests that the host is serving for it.
+    size_t m_askedBytes = 0;
     bool m_waitsForProgram = false;
     /// None of its code has run since its health was checked, and it will say so before any does.
     bool m_isAsleep = false;

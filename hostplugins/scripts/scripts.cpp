@@ -169,7 +169,14 @@ public:
     {
         std::erase(m_workspaces, agent->cwd());
         m_workspaces.push_back(agent->cwd());
+        offerWorkspace(*agent);
         reviewAll();
+    }
+
+    void offerWorkspace(const Agent &agent)
+    {
+        for (auto &[name, package] : m_packages)
+            package.offerWorkspace(agent.cwd());
     }
 
     void noteRows()
@@ -327,6 +334,8 @@ void apply(Context ctx, ScriptsConfig config, Launch &, Loader &, Agents &agents
     // A request lists the tools of the moment, so these wait before a turn's first and after each call.
     ctx.on<SystemPromptAssemble>(
         [&scripts, ctx](AgentPtr agent, Next<PromptSections> next, Stop stop) -> Task<PromptSections> {
+            // For those that were working with agents when this one was opened.
+            scripts.offerWorkspace(*agent);
             co_await scripts.ready(stop);
             co_await ctx.parallel<ScriptsReady>(agent, stop);
             co_return co_await next();

@@ -80,7 +80,7 @@ export default class Subagents extends Service {
 
   /** @param {any} spec */
   async startContinuable({ provider, label, request, signal }) {
-    return { childId: await proxyOf('subagents').begin(taskOf(provider, { ...request, label }), signal) }
+    return proxyOf('subagents').begin(taskOf(provider, { ...request, label }), signal)
   }
 
   /**
