@@ -1,5 +1,6 @@
 #include "events.h"
 #include "host/llm/failure.h"
+#include "host/llm/parameters.h"
 #include "kernel/plugin.h"
 #include "kernel/registry.h"
 #include "transcript.h"
@@ -136,6 +137,7 @@ private:
     std::string bodyOf(const LlmRequest &request, const Route &route, const std::shared_ptr<const Wire> &wire)
     {
         Json parameters = wire->parameters(route, request);
+        m_ctx.emit<LlmParameters>(&request, &parameters);
         parameters.merge_patch(route.provider.spec.request.body);
         parameters["model"] = route.model.id;
         parameters["stream"] = true;

@@ -6,6 +6,7 @@ namespace graft::scriptllm {
 namespace {
 
 constexpr Milliseconds longestSilence(300'000);
+constexpr size_t maxStreamedBytes = 16 << 20;
 
 struct AdapterOffer
 {
@@ -16,17 +17,21 @@ struct AdapterOffer
 Task<LlmReply> streamFrom(ScriptObject adapter, LlmRequestPtr request, DeltaSink onDelta, Stop stop)
 {
     std::optional<Reply> reply;
+    size_t streamed = 0;
     Timeout silence(longestSilence, stop);
     const auto take = [&](const Json &json) {
         silence.restart();
         Item item = fromJson<Item>(json);
+        streamed += item.text.size();
+        if (streamed > maxStreamedBytes)
+            throw Error(Tr::tr("a message is larger than the limit of %1 MiB"), maxStreamedBytes >> 20);
         if (item.reply)
             reply = std::move(item.reply);
         else if (onDelta && !item.text.empty())
             onDelta(item.kind, item.text);
     };
     try {
-        co_await adapter.stream("stream", describeRequest(*request), take, silence.stop());
+        co_await adapter.stream("stream", describeRequest(adapter.ctx, *request), take, silence.stop());
     } catch (const Cancelled &) {
         throwIfStopped(stop);
     } catch (const Error &error) {

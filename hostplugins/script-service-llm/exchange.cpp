@@ -1,10 +1,11 @@
 #include "exchange.h"
 
+#include "host/llm/parameters.h"
 #include "host/llm/reply.h"
 
 namespace graft::scriptllm {
 
-Json describeRequest(const LlmRequest &request)
+Json describeRequest(const Context &ctx, const LlmRequest &request)
 {
     Json json = toJson(Request{request.model,
                                request.prefix ? *request.prefix : api::RequestPrefix(),
@@ -13,6 +14,7 @@ Json describeRequest(const LlmRequest &request)
                                request.sessionId});
     for (const auto &item : request.messages)
         json["messages"].push_back(toJson(item->message));
+    ctx.emit<LlmParameters>(&request, &json);
     return json;
 }
 

@@ -13,6 +13,7 @@ struct Request
     std::vector<api::Message> messages;
     std::optional<int64_t> maxTokens;
     std::string sessionId;
+    std::optional<double> temperature;
 };
 
 struct Reply
@@ -31,7 +32,7 @@ struct Item
     std::optional<Reply> reply;
 };
 
-Json describeRequest(const LlmRequest &request);
+Json describeRequest(const Context &ctx, const LlmRequest &request);
 LlmRequestPtr requestFrom(Request request);
 
 Reply describeReply(const LlmReply &reply);

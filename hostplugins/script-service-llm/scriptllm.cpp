@@ -1,5 +1,7 @@
 #include "exchange.h"
+#include "host/llm/parameters.h"
 #include "host/providers.h"
+#include "host/secrets.h"
 #include "kernel/plugin.h"
 
 #include <deque>
@@ -55,11 +57,20 @@ struct Running
     Condition changed;
 };
 
-Task<> streamFor(Llm *llm, Request request, ScriptYield yield, Stop stop)
+Task<> streamFor(Context ctx, Request given, ScriptYield yield, Stop stop)
 {
+    const std::optional<double> temperature = given.temperature;
+    const LlmRequestPtr request = requestFrom(std::move(given));
+    const Effect sampling = ctx.on<LlmParameters>(
+        [own = request.get(), temperature](const LlmRequest *sent, Json *parameters) {
+            if (sent == own && temperature)
+                (*parameters)["temperature"] = *temperature;
+        },
+        {.global = true});
+    const auto done = qScopeGuard([&] { sampling.dispose(); });
     Running running;
     LinkedStop wanted(stop);
-    Task<> model = running.run(llm, requestFrom(std::move(request)), wanted.stop());
+    Task<> model = running.run(&ctx.get<Llm>(), request, wanted.stop());
     std::vector<Task<>> delivery;
     delivery.push_back(running.deliver(std::move(yield), stop));
     const auto failures = co_await allSettled(std::move(delivery));
@@ -83,13 +94,31 @@ Task<LlmReply> aroundRequest(ScriptObject listener, LlmRequestPtr request, Delta
             co_return toJson(Reply{.failure = error.failure});
         }
     };
-    const Json answer =
-        co_await listener.wrap("listen", describeRequest(*request), rest, stop, longestListening);
+    Json shown = withoutSecrets(listener.ctx, describeRequest(listener.ctx, *request));
+    const Json answer = co_await listener.wrap("listen", std::move(shown), rest, stop, longestListening);
     if (answer.is_null() && failure)
         std::rethrow_exception(failure);
     if (answer.is_null() && inner)
         co_return std::move(*inner);
     co_return replyFrom(fromJson<Reply>(answer), *request, inner ? DeltaSink() : onDelta);
+}
+
+// Requests are made outside every scope, so a listener of a preset or an agent is given those of its
+// sessions.
+ScriptRegistration acceptListener(Agents *agents, const ScriptObject &listener, const Json &)
+{
+    const auto around = [=](const LlmRequestPtr &request, const DeltaSink &onDelta,
+                            const Next<LlmReply> &next, const Stop &stop) {
+        const Scope *scope = listener.ctx.scope().get();
+        const auto isItsOwn = [&](const AgentPtr &agent) {
+            return agent->id() == request->sessionId && Scope::isWithin(agent->scope().get(), scope);
+        };
+        return !scope || std::ranges::any_of(agents->list(), isItsOwn)
+                   ? aroundRequest(listener, request, onDelta, next, stop)
+                   : next();
+    };
+    return {{listener.ctx.on<LlmStream>(around, {.global = true})},
+            {{api::Contribution::Kind::Listener, "llm/stream"}}};
 }
 
 std::vector<ProviderName> readyProviders(Providers &providers)
@@ -102,7 +131,7 @@ std::vector<ProviderName> readyProviders(Providers &providers)
     return names;
 }
 
-void apply(const Context &ctx, ScriptBridges &, Llm &llm, Providers &providers)
+void apply(const Context &ctx, ScriptBridges &, Llm &llm, Providers &providers, Agents &agents)
 {
     ScriptOffer offer(ctx, "llm", {.models = true});
     offer.hasModule();
@@ -113,15 +142,14 @@ void apply(const Context &ctx, ScriptBridges &, Llm &llm, Providers &providers)
     offer.async("resolveModelInfo", [&](const std::string &provider, const std::string &model) {
         return llm.modelInfo({provider, model});
     });
-    offer.stream("stream", [&](Request request, ScriptYield yield, Stop stop) {
-        return streamFor(&llm, std::move(request), std::move(yield), std::move(stop));
+    offer.stream("stream", [ctx](Request request, ScriptYield yield, Stop stop) {
+        return streamFor(ctx, std::move(request), std::move(yield), std::move(stop));
     });
     offer.accept("adapter", std::bind_front(acceptAdapter, ctx), api::Grants());
-    offer.event("llm/stream", [](const ScriptObject &listener, const Json &) -> ScriptRegistration {
-        return {{listener.ctx.on<LlmStream>(std::bind_front(aroundRequest, listener))}};
-    });
+    offer.event("llm/stream", std::bind_front(acceptListener, &agents));
     offer.event("llm/adapters-updated", [](const ScriptObject &listener, const Json &) -> ScriptRegistration {
-        return {{listener.ctx.on<ProvidersChange>([listener] { listener.tell("listen", {}); })}};
+        return {{listener.ctx.on<ProvidersChange>([listener] { listener.tell("listen", {}); },
+                                                  {.global = true})}};
     });
     offer.publish();
 }

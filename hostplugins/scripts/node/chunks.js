@@ -17,6 +17,7 @@ export function requestFromDsh({ provider, model, reasoningEffort: effort, messa
     messages: messages.filter(({ role }) => role !== 'system').map(messageFromDsh),
     maxTokens: rest.maxTokens,
     sessionId: rest.sessionId,
+    temperature: rest.temperature,
   }
 }
 
@@ -37,7 +38,8 @@ function withReplayState(message, provider) {
  * @param {AbortSignal} signal
  * @returns {Options}
  */
-export function requestToDsh({ model: { provider, model, effort }, prefix, messages, maxTokens, sessionId }, signal) {
+export function requestToDsh(request, signal) {
+  const { model: { provider, model, effort }, prefix, messages, maxTokens, sessionId, temperature } = request
   return {
     provider: providerToDsh(provider),
     model,
@@ -48,6 +50,7 @@ export function requestToDsh({ model: { provider, model, effort }, prefix, messa
     ...prefix.tools.length > 0 && { tools: prefix.tools.map(schemaToDsh) },
     ...maxTokens && { maxTokens },
     ...sessionId && { sessionId },
+    ...typeof temperature === 'number' && { temperature },
   }
 }
 

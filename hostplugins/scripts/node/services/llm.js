@@ -14,7 +14,6 @@ const adapters = new Map()
 /** @type {Set<{ entries: any[] }>} */
 const directories = new Set()
 const discoveries = new Map()
-let hasWarned = false
 
 /** @type {(code: string, message: string) => Error} */
 const failure = (code, message) => Object.assign(new Error(message), { name: 'LlmError', code })
@@ -165,15 +164,20 @@ export default class Llm extends Service {
   /**
    * As in DSH, a failure is the last chunk.
    * @param {Options} options
+   * @returns {AsyncGenerator<any>}
    */
   async* stream(options) {
     if (options.stop?.length) throw unsupported('the option stop of llm.stream')
-    if (options.temperature !== undefined && !hasWarned) {
-      hasWarned = true
-      console.warn('Graft sends no temperature of a plugin\'s: the provider\'s settings hold.')
-    }
     try {
-      yield* chunksOf(host.stream(requestFromDsh(options), options.signal))
+      for await (const chunk of chunksOf(host.stream(requestFromDsh(options), options.signal))) {
+        const { status, message } = chunk.reason?.failure ?? {}
+        // Many models that reason take none, and a plugin cannot know which the user has chosen.
+        if (options.temperature !== undefined && status === 400 && /temperature/i.test(message)) {
+          console.warn(`${options.model} is asked again without the temperature: ${message}`)
+          return yield* this.stream({ ...options, temperature: undefined })
+        }
+        yield chunk
+      }
     } catch (error) {
       yield failureChunk(error, options.signal)
     }
