@@ -102,7 +102,7 @@ void offerSessions(const Context &ctx, Sessions &sessions, SessionStore &store, 
                     feed.forget(id);
                     co_await feed.caughtUp(script, stop);
                 },
-                {.needs = {{.agents = true}}});
+                {.needs = {{.sessions = true, .agents = true}}});
     offer.blocking("revive", [&](const std::string &id) {
         if (const AgentPtr agent = feed.find(id))
             feed.announce(agent);
@@ -160,7 +160,7 @@ void offerWorkspaces(const Context &ctx, Sessions &sessions, SessionArchive &arc
                 [](const Path &path) { return offThread([path] { return resolveWorkspace(path); }); });
     offer.async("archiveSession",
                 [&](const std::string &id, Stop stop) { return archive.archive({id}, std::move(stop)); },
-                {.needs = {{.agents = true}}});
+                {.needs = {{.sessions = true, .agents = true}}});
     offer.unsupported({"delete", "insertBefore"});
     offer.publish();
 }

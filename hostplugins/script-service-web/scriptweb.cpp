@@ -11,6 +11,8 @@ namespace {
 constexpr Milliseconds longestWebRequest(600'000);
 constexpr int mostRedirects = 10;
 
+const api::Grants networking{.network = true};
+
 struct ProviderOffer
 {
     std::string id;
@@ -92,7 +94,7 @@ Task<FetchResult> fetchFor(Web *web, FetchRequest request, Stop stop)
 
 void apply(const Context &ctx, ScriptBridges &, Web &web, Subprocess &subprocess)
 {
-    ScriptOffer offer(ctx, "web", {.network = true});
+    ScriptOffer offer(ctx, "web", networking);
     offer.hasModule();
     offer.async("search", [&](SearchRequest request, Stop stop) {
         return searchFor(&web, std::move(request), std::move(stop));
@@ -101,11 +103,15 @@ void apply(const Context &ctx, ScriptBridges &, Web &web, Subprocess &subprocess
         return fetchFor(&web, std::move(request), std::move(stop));
     });
 
-    // A provider reaches only what its own sandbox lets it, so registering one needs no grant.
+    // The grant is checked here, so that a trial still lists the provider for the review.
     const auto acceptProviders = [&](const std::string &kind, auto add) {
         const auto acceptor = [add](const ScriptObject &object, const Json &params) {
             const auto [id, isAvailable] = fromJson<ProviderOffer>(params);
             ScriptRegistration registration{.contribution = {{api::Contribution::Kind::Web, id}}};
+            object.script->imply(networking);
+            if (object.script->isTrial())
+                return registration;
+            requireGrants(*object.script, networking, "web");
             if (isAvailable)
                 registration.effects.push_back(add(object, id));
             return registration;
