@@ -2,6 +2,7 @@
 import { Service } from '@deepseek-ai/cordis'
 import { forwarded, proxyOf, rowKey, streamOf, unsupported } from './host.js'
 import { ask, askNow, notify } from './link.js'
+import { rowFibers } from './live.js'
 
 /**
  * @typedef {'async' | 'blocking' | 'getter' | 'stream' | 'unsupported'} Kind
@@ -44,16 +45,46 @@ function plainService(name) {
 }
 
 /** @param {Declaration} declaration */
-async function serviceOf({ name, hasModule, members, events }) {
-  const service = hasModule ? (await import(`./services/${name.toLowerCase()}.js`)).default : plainService(name)
+function declare({ name, members, events }) {
   for (const [member, kind] of Object.entries(members)) {
-    const call = (/** @type {any[]} */ ...given) => callers[kind](`${name}.${member}`, ...invocationOf(given))
-    proxyOf(name)[member] = call
-    if (member in service.prototype) continue
-    Object.defineProperty(service.prototype, member, kind === 'getter' ? { get: call } : { value: call })
+    proxyOf(name)[member] = (...given) => callers[kind](`${name}.${member}`, ...invocationOf(given))
   }
   for (const event of events) forwarded[event] ??= (listener, given, { next }) => listener(...given ?? [], next)
+}
+
+/** @param {Declaration} declaration */
+async function serviceOf({ name, hasModule, members }) {
+  const service = hasModule ? (await import(`./services/${name.toLowerCase()}.js`)).default : plainService(name)
+  for (const [member, kind] of Object.entries(members)) {
+    if (member in service.prototype) continue
+    const call = proxyOf(name)[member]
+    Object.defineProperty(service.prototype, member, kind === 'getter' ? { get: call } : { value: call })
+  }
   return service
+}
+
+/**
+ * @param {import('./host.js').Context} root
+ * @param {Declaration[]} services
+ */
+async function mount(root, services) {
+  await Promise.all((await Promise.all(services.map(serviceOf))).map(service => root.plugin(service)))
+}
+
+/**
+ * The services whose grants the package lacks. They only refuse, so they are loaded once a plugin injects one.
+ * @type {Declaration[]}
+ */
+let deferred = []
+/**
+ * Holds their loading while it lasts.
+ * @type {Set<Promise<unknown>>}
+ */
+export const arriving = new Set()
+
+/** @param {string} name */
+function isDeferred(name) {
+  return deferred.some(service => service.name === name)
 }
 
 /**
@@ -70,7 +101,7 @@ let hasLoaded = false
 export function reportAbsent(required = []) {
   hasLoaded = true
   for (const [name, root] of unreported) {
-    if (!required.includes(name) && root.get(name, false) === undefined) notify('lacks', name)
+    if (!required.includes(name) && !isDeferred(name) && root.get(name, false) === undefined) notify('lacks', name)
   }
   unreported.clear()
 }
@@ -89,13 +120,19 @@ function noteUse(ctx, name) {
  * Tells the host which services the plugins use, so that an install can ask for their grants. A plugin that only
  * looks for one that is not granted finds none, as it would in a DSH without it.
  * @param {import('./host.js').Context} root
- * @param {string[]} withheld
  */
-function watchUse(root, withheld) {
+function watchUse(root) {
+  /** @type {Promise<unknown> | undefined} */
+  let loading
   const injected = new Set()
   const sought = new Set()
   root.on('internal/plugin', (fiber) => {
     if (!Reflect.get(fiber.parent, rowKey)) return
+    if (!fiber.uid) rowFibers.delete(fiber)
+    else if (Object.hasOwn(fiber.parent, rowKey)) rowFibers.add(fiber)
+    if (!loading && Object.keys(fiber.inject).some(isDeferred)) {
+      arriving.add(loading = mount(root, deferred).finally(() => arriving.clear()))
+    }
     for (const name of Object.keys(fiber.inject).filter(name => !injected.has(name))) {
       injected.add(name)
       noteUse(fiber.parent, name)
@@ -108,7 +145,7 @@ function watchUse(root, withheld) {
     if (!this.ctx[rowKey] || injected.has(name)) return get.call(this, name, strict)
     if (!sought.has(name)) noteUse(this.ctx, name)
     sought.add(name)
-    return withheld.includes(name) ? undefined : get.call(this, name, strict)
+    return isDeferred(name) ? undefined : get.call(this, name, strict)
   }
 }
 
@@ -117,6 +154,8 @@ function watchUse(root, withheld) {
  * @param {{ services: Declaration[], withheld: string[] }} offer
  */
 export async function offerServices(root, { services, withheld }) {
-  watchUse(root, withheld)
-  await Promise.all((await Promise.all(services.map(serviceOf))).map(service => root.plugin(service)))
+  services.forEach(declare)
+  deferred = services.filter(({ name }) => withheld.includes(name))
+  watchUse(root)
+  await mount(root, services.filter(({ name }) => !isDeferred(name)))
 }

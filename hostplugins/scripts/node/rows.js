@@ -8,6 +8,7 @@ import { reportFailure } from './attempts.js'
 import { evaluateRow } from './expressions.js'
 import { rowKey } from './host.js'
 import { explain } from './place.js'
+import { arriving } from './proxies.js'
 import { resolve } from './resolve.js'
 import { withSavedConfig } from './rowconfig.js'
 
@@ -72,7 +73,7 @@ async function settle(root) {
   // A row's own children get a moment too, since they often register what it brings.
   const patience = sleep(1000, true, { ref: false })
   for (let isLate = false; ;) {
-    const busy = (isLate ? [...fibers.values()] : all()).flatMap(fiber => fiber?.inertia ?? [])
+    const busy = [...arriving, ...(isLate ? [...fibers.values()] : all()).flatMap(fiber => fiber?.inertia ?? [])]
     if (busy.length === 0) return
     /** @type {Promise<boolean>} */
     const done = Promise.all(busy).then(() => isLate)

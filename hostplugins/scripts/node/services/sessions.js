@@ -1,7 +1,7 @@
 import { Service } from '@deepseek-ai/cordis'
 import { resolve } from 'node:path'
-import { agentKey, proxyOf, rowKey, unsupported } from '../host.js'
-import { agentOf, liveAgents, logKey, rowFibers } from '../live.js'
+import { agentKey, proxyOf, unsupported } from '../host.js'
+import { agentOf, liveAgents, logKey } from '../live.js'
 import { subscribe } from '../notices.js'
 import '../waterfalls.js'
 
@@ -13,10 +13,6 @@ export default class Sessions extends Service {
       if (name === 'system-prompt/assemble' && !Reflect.get(this, agentKey)) throw unsupported(name)
       return subscribe(this, name, listener)
     }, { prepend: true, global: true })
-    ctx.on('internal/plugin', (fiber) => {
-      if (!fiber.uid) rowFibers.delete(fiber)
-      else if (Object.hasOwn(fiber.parent, rowKey)) rowFibers.add(fiber)
-    }, { global: true })
   }
 
   /** @param {string} id */
