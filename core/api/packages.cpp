@@ -148,9 +148,9 @@ std::vector<GrantItem> itemsOf(const Grants &grants)
     if (grants.programs)
         items.push_back({"programs", Tr::tr("Start programs in its sandbox")});
     if (grants.sessions)
-        items.push_back({"sessions", Tr::tr("Read all of your sessions")});
+        items.push_back({"sessions", Tr::tr("Read all of your sessions, and add messages to them")});
     if (grants.models)
-        items.push_back({"models", Tr::tr("Call your models, and see and change requests to them")});
+        items.push_back({"models", Tr::tr("Call your models, see every request, and reply in their place")});
     if (grants.agents)
         items.push_back({"agents", Tr::tr("Start agents in any folder, and steer yours")});
     if (grants.approvals)
@@ -222,7 +222,7 @@ std::vector<ReviewSection> describe(const std::vector<Contribution> &contributio
         {Settings, Tr::tr("Settings")},
         {Prompt, Tr::tr("Sections of the system prompt")},
         {Guard, Tr::tr("Guards, which see every tool call and can deny it")},
-        {Listener, Tr::tr("Listeners, which see every tool call or its result")},
+        {Listener, Tr::tr("Listeners, which see these events of every session")},
         {Client, Tr::tr("Scripts that draw in the window, and see what it shows of a session")},
         {Slot, Tr::tr("Places that it fills in the window")},
         {Web, Tr::tr("Providers of web search or pages, which see what the agent looks up")},
@@ -263,7 +263,9 @@ std::vector<ReviewSection> describe(const PackageReview &review)
         grants.push_back(item.text.toStdString());
     if (grants.empty() && review.hasScripts)
         grants.push_back(fill(Tr::tr("None. Its scripts run in a sandbox, with a private home.")));
-    addSection(sections, {Tr::tr("Grants"), grants});
+    // With any of these it chooses what an agent does.
+    const bool directsAgents = review.grants.models || review.grants.agents || review.grants.approvals;
+    addSection(sections, {Tr::tr("Grants"), grants, directsAgents});
     addSection(sections,
                {Tr::tr("Notes"),
                 {review.hasBrowserHalf ? fill(Tr::tr("Its browser half is not run.")) : "",
