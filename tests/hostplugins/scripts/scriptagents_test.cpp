@@ -1,8 +1,10 @@
 #include "api/context.h"
 #include "api/rewind.h"
 #include "host/goals.h"
+#include "host/presets.h"
 #include "host/sandboxpolicy.h"
 #include "host/settings.h"
+#include "host/subagents.h"
 #include "host/userquestions.h"
 #include "scriptbench.h"
 
@@ -227,6 +229,96 @@ private Q_SLOTS:
         QCOMPARE(wait(resumed->whenIdle({})).kind, api::TurnEndKind::Aborted);
     }
 
+    void aNewFolderRestartsNoScriptWhoseAgentIsAtWork()
+    {
+        AgentBench bench(steering.with({.workspace = api::Grants::Workspace::Read}), "kept.isFirst = false;",
+                         "'agents'");
+        const Path own = bench.write(bench.root / "own/note", "own").parent_path();
+        const Path note = bench.write(bench.root / "users/note", "the user's");
+        bench.model.add({{.text = {"Working"}, .hold = true}});
+        bench.js(fill("kept.isFirst = true; kept.agent = (await start('far', { meta: { cwd: '%1' } })).agent;"
+                      "kept.agent.followup(text('Go'))",
+                      own));
+        QVERIFY(eventually([&] { return bench.model.isHolding(); }));
+        bench.openSession(note.parent_path());
+        bench.settle();
+        bench.model.release({" on"});
+        QCOMPARE(wait(bench.open("far")->whenIdle({})).kind, api::TurnEndKind::Completed);
+        QCOMPARE(bench.js("return kept.isFirst"), "true");
+
+        bench.agent->session().append(api::ModelSelection{"deepseek", "scripted"});
+        bench.turn("Now here");
+        QCOMPARE(bench.js(fill("return fs.readFileSync('%1', 'utf8')", note)), "the user's");
+    }
+
+    void aPresetsScriptRegistersOnOneAgentsContext()
+    {
+        ScriptBench bench;
+        const Path preset = bench.graftHome / "presets/own";
+        bench.write(preset / "agent.cordis.yml", "- name: ./own.mjs");
+        bench.package = bench.write(preset / "own.mjs", scriptOf(R"(
+            ctx.on('llm/stream', ({ sessionId }, next) => { console.log(`heard ${sessionId}`); return next() });
+            ctx.on('agent/created', ({ agent }) =>
+            agent.ctx.tools.register({ name: `for_${agent.id}`, description: 'Mine', execute: () => '' })))"));
+        bench.grant(steering.with({.models = true}));
+        const auto toolsIn = [&](const std::string &id, const std::string &name) {
+            const AgentPtr agent = wait(bench.tree->service<Agents>().open(id, bench.work.string(), {}));
+            wait(bench.tree->service<AgentPresets>().choose(agent, name, {}));
+            agent->session().append(api::ModelSelection{"deepseek", "scripted"});
+            agent->send(api::userMessage("Hello"));
+            wait(agent->whenIdle({}));
+            std::vector<std::string> names = bench.model.requests.back().toolNames();
+            std::erase_if(names, [](const std::string &tool) { return !tool.starts_with("for_"); });
+            return join(names, " ");
+        };
+        QCOMPARE(toolsIn("one", "own"), "for_one");
+        QCOMPARE(toolsIn("two", "own"), "for_two");
+        QCOMPARE(toolsIn("three", "standard"), "");
+        const std::string log = bench.scripts().log(bench.package);
+        QVERIFY2(log.contains("heard one") && !log.contains("heard three"), log.c_str());
+    }
+
+    void aScriptForksASessionAtTheEndOfATurn()
+    {
+        AgentBench bench(steering, "", "'sessions', 'agents'");
+        bench.agent->session().append(api::PermissionChoice{PermissionPreset::DangerFullAccess});
+        bench.turn("The walrus");
+        bench.turn("The carpenter");
+        QCOMPARE(bench.js(R"(const { session } = exec.agent;
+            const said = session => session.deriveMessages().filter(({ role }) => role === 'user').map(({ content }) => content[0].text);
+            kept.early = ctx.sessions.fork(session, session.events.find(({ type }) => type === 'turn/end').seq);
+            return [said(kept.early), said(ctx.sessions.fork(session.id)), ctx.sessions.get(kept.early.id) === kept.early,
+              await failure(() => ctx.sessions.fork(session, 1000))].join('|'))"),
+                 "The walrus|The walrus,The carpenter|true|INVALID_BOUNDARY: there is no event 1000");
+        bench.js(
+            "const agent = ctx.agents.get(kept.early.id); agent.followup(text('The oysters')); await agent.whenIdle()");
+        QVERIFY(bench.lastRequest().contains("oysters") && bench.lastRequest().contains("walrus")
+                && !bench.lastRequest().contains("carpenter"));
+        QCOMPARE(bench.modeOf(bench.js("return kept.early.id")), PermissionPreset::WorkspaceWrite);
+    }
+
+    void aScriptContinuesAndInterruptsASubagent()
+    {
+        AgentBench bench(steering, "ctx.on('subagent/end', run => seen.push(run.stopReason));",
+                         "'subagents'");
+        const auto settle = [&] { wait(bench.tree->service<Subagents>().whenSettled(bench.agent, {})); };
+        bench.model.add({say("Found it")});
+        const std::string child = bench.js(R"(kept.child = (await ctx.subagents.startContinuable(
+            { provider: 'spawn', label: 'Survey', request: { parent: exec.agent, prompt: text('Look').content } })).childId;
+            return kept.child)");
+        settle();
+        VERIFY_CONTAINS(bench.lastRequest(), "Found it");
+
+        bench.model.add({{.text = {"Slowly"}, .hold = true}});
+        bench.js("await ctx.subagents.followup(exec.agent, kept.child, text('Look again').content)");
+        QVERIFY(eventually([&] { return bench.model.isHolding(); }));
+        QVERIFY(bench.lastRequest().contains("Found it") && bench.lastRequest().contains("Look again"));
+        bench.js("ctx.subagents.interrupt(kept.child, { kind: 'ancestor', agent: exec.agent })");
+        QCOMPARE(bench.js("await until(() => seen.length === 2); return seen.join()"), "completed,aborted");
+        settle();
+        QCOMPARE(bench.modeOf(child), PermissionPreset::WorkspaceWrite);
+    }
+
     void aScriptNeverGetsMoreThanTheDefaultPermission()
     {
         AgentBench bench(steering, "", "'agents', 'subagents', 'permissionPresets', 'planMode'");
@@ -242,6 +334,9 @@ private Q_SLOTS:
             "const run = await ctx.subagents.start('spawn', { parent: exec.agent, prompt: text('Look').content });"
             "await run.result; return run.id");
         QCOMPARE(bench.modeOf(child), PermissionPreset::WorkspaceWrite);
+        VERIFY_CONTAINS(
+            bench.js(fill("return failure(() => ctx.agents.resume({ resumeSessionId: '%1' }))", child)),
+            "more than the default permission");
 
         bench.js("kept.agent = (await start('own')).agent");
         QVERIFY(
@@ -384,6 +479,8 @@ private Q_SLOTS:
                "ctx.sessionQuery.listSessions()", "ctx.on('session/event', () => {})",
                "ctx.on('agent/pre-step', () => {})"});
         QCOMPARE(bench.js("return String(ctx.get('sessions'))"), "undefined");
+        bench.grant({.agents = true});
+        check({"exec.agent.followup(text('Go'))", "ctx.agents.create({ sessionId: 'new' })"});
         bench.grant(reading);
         check({"ctx.agents.create({ sessionId: 'new' })", "exec.agent.followup(text('Go'))",
                "exec.agent.cancel()", "ctx.on('agent/request', () => {})",

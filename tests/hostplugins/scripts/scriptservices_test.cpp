@@ -1,4 +1,5 @@
 #include "api/packages.h"
+#include "host/llm.h"
 #include "host/providers.h"
 #include "scriptbench.h"
 
@@ -71,8 +72,9 @@ const std::string parrot = R"(
       providerInfo: id => ({ id, name: 'Parrot' }),
       listModels: async provider => [{ provider, id: 'grey', name: 'Grey' }],
       resolveModel: async (provider, id) => ({ provider, id, name: id, context: { contextWindow: 50000 } }),
-      async* stream({ model, messages, tools }) {
+      async* stream({ model, messages, tools, signal }) {
         if (model === 'mute') throw Object.assign(new Error('the parrot is asleep'), { code: 'AUTH' })
+        while (model === 'endless' && !signal.aborted) yield { type: 'text-delta', index: 0, text: await new Promise(resolve => setImmediate(resolve, 'x'.repeat(1 << 20))) }
         const [result] = messages.at(-1).content
         if (result.type === 'tool-result') {
           const text = `${result.content[0].text} ${messages.at(-2).source.replayState.response}`
@@ -133,6 +135,24 @@ private Q_SLOTS:
         QCOMPARE(bench.js("return ctx.get('llm').listProviders()[0].id"), "deepseek-official");
         QCOMPARE(bench.js("return ctx.web.search({ query: 'x' }).catch(error => error.code)"),
                  "WEB_PROVIDER_UNAVAILABLE");
+    }
+
+    void aScriptWithNoGrantTakesNoProvidersPlaceAndLoadsNoServiceThatItLacks()
+    {
+        ScriptBench bench;
+        addEvaluator(bench, "");
+        QCOMPARE(bench.js("return typeof ctx.root.get('web')"), "undefined");
+        for (const std::string kind : {"Search", "Fetch"}) {
+            QCOMPARE(bench.js(fill(R"(return new Promise(resolve => ctx.inject(['web'], ({ web }) => {
+                try { resolve(web.register%1Provider({ id: 'a', available: () => true })) } catch (error) { resolve(error.code) } })))",
+                                   kind)),
+                     "NOT_GRANTED");
+        }
+        QVERIFY(!bench.hasTool("web_search"));
+        QCOMPARE(bench.js("ctx.get('sessions'); await new Promise(setImmediate); return 1"), "1");
+        QCOMPARE(std::ranges::count(bench.status().contributions, api::Contribution::Kind::Missing,
+                                    &api::Contribution::kind),
+                 0);
     }
 
     void theWebToolsUseAScriptsProvidersWhileTheyAreAvailable()
@@ -224,6 +244,45 @@ private Q_SLOTS:
             "true");
     }
 
+    void aTemperatureIsSentUnlessTheModelRefusesIt()
+    {
+        ScriptBench bench;
+        addEvaluator(bench, "'llm'", collect);
+        bench.grant({.models = true});
+        bench.model.add({say("Cold"), refuse(400, "Unsupported parameter: 'temperature'"), say("Plain")});
+        const std::string ask = "return (await collect({ temperature: 0 })).find(c => c.block).block.text";
+        QCOMPARE(bench.js(ask), "Cold");
+        QCOMPARE(bench.model.requests.back().body["temperature"], 0);
+        QCOMPARE(bench.js(ask), "Plain");
+        QVERIFY(!bench.model.requests.back().body.contains("temperature"));
+        VERIFY_CONTAINS(bench.scripts().log(bench.package), "asked again without the temperature");
+    }
+
+    void aReplyStreamsPastAListenerThatSeesNoKey()
+    {
+        ScriptBench bench;
+        addEvaluator(bench, "'llm'", R"(
+            ctx.on('llm/stream', ({ messages }, next) => { globalThis.asked = messages[0].content[0].text; return next() }))");
+        bench.grant({.models = true});
+        const std::string key = qgetenv("DEEPSEEK_API_KEY").toStdString();
+        std::string streamed;
+        const auto watch = bench.tree->root.on<SessionAppended>(
+            [&](Session *, const api::SessionEvent &event) {
+                if (event.type == "assistant/chunk")
+                    streamed += dumpJson(toJson(event));
+            },
+            {.global = true});
+        bench.model.add({{.text = {"Thinking of "}, .hold = true}});
+        bench.agent->session().append(api::ModelSelection{"deepseek", "scripted"});
+        bench.agent->send(api::userMessage("My key is " + key));
+        QVERIFY(eventually([&] { return streamed.contains("Thinking of "); }));
+        bench.model.release({"tusks"});
+        QCOMPARE(wait(bench.agent->whenIdle({})).kind, api::TurnEndKind::Completed);
+        watch.dispose();
+        const std::string asked = bench.js("return asked");
+        QVERIFY2(asked.starts_with("My key is ") && !asked.contains(key), asked.c_str());
+    }
+
     void aScriptsModelIsListedAndRunsATurn()
     {
         ScriptBench bench;
@@ -241,6 +300,8 @@ private Q_SLOTS:
         QCOMPARE(outcome.out, "42 kept\n");
         VERIFY_CONTAINS(bench.graft({"run", "--model", "parrot/mute", "Count."}).err, "the parrot is asleep");
         QVERIFY(bench.model.requests.empty());
+        const auto endless = std::make_shared<LlmRequest>(api::ModelSelection{"parrot", "endless"});
+        VERIFY_CONTAINS(errorOf([&] { wait(bench.tree->service<Llm>().stream(endless, {}, {})); }), "16 MiB");
 
         bench.addPatch("- { id: probe, disabled: true }");
         VERIFY_CONTAINS(errorOf([&] { providers.find("parrot"); }), "There is no provider");
