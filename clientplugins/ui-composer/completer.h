@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/completionlist.h"
 #include "widgets/card.h"
 #include "widgets/composerslots.h"
 #include "widgets/label.h"
@@ -19,7 +20,7 @@ public:
 
     /// Looks at the word before the cursor. Only typing may open the list.
     void follow(bool isTyping);
-    void close();
+    void close() { m_offered.close(); }
     bool isOpen() const { return m_card && m_card->isVisible(); }
     /// Says whether the key was the list's.
     bool take(const QKeyEvent &key);
@@ -29,13 +30,11 @@ protected:
 
 private:
     std::optional<TriggeredWord> wordAtCursor() const;
-    void ask(const Contribution &source, size_t place, const slot::CompletionQuery &query);
-    void receive(size_t place, slot::Completions completions);
+    void refresh(CompletionList::Change change);
     void present();
     void fit();
     void accept(bool isTab);
 
-    Context m_ctx;
     Slots &m_slots;
     QPlainTextEdit *m_edit;
     QWidget *m_anchor;
@@ -43,15 +42,8 @@ private:
     QPointer<Card> m_card;
     RowList *m_list = nullptr;
     Label *m_note = nullptr;
-    std::optional<TriggeredWord> m_word;
-    /// Replaced at each edit, which stops the sources.
-    std::unique_ptr<QObject> m_request;
-    /// By source. Those for the word before stay until the source answers.
-    std::vector<slot::Completions> m_offers;
-    std::set<size_t> m_awaited;
+    CompletionList m_offered;
     std::vector<slot::Completion> m_shown;
-    /// Enter or Tab, pressed before the list had caught up with the word.
-    std::optional<int> m_waitingKey;
 };
 
 } // namespace graft
