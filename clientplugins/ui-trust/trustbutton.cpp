@@ -1,5 +1,5 @@
-#include "api/trust.h"
-#include "client/currentsession.h"
+#include "client/printable.h"
+#include "client/trustoffer.h"
 #include "widgets/dialog.h"
 #include "widgets/growingedit.h"
 #include "widgets/layouts.h"
@@ -18,7 +18,7 @@ QWidget *programList(const QString &name, const std::vector<std::string> &progra
     auto *list = new GrowingEdit(themeFont(Face::Mono), shownLines);
     list->setAccessibleName(name);
     list->setReadOnly(true);
-    list->setPlainText(printable(qs(join(programs, "\n\n"))));
+    list->setPlainText(revealed(qs(join(programs, "\n\n"))));
     auto *frame = new Card;
     frame->body()->addLayout(column({list}, 0, {8, 6, 8, 6}));
     return frame;
@@ -31,40 +31,20 @@ public:
     TrustButton(Context ctx, CurrentSession &current)
         : Button(Tr::tr("Trust folder"), Button::Flat)
         , m_ctx(std::move(ctx))
-        , m_current(current)
+        , m_offer(m_ctx, current, [this] { refresh(); })
     {
         setDropdown([this](QMenu &menu) { fillMenu(menu); });
-        connect(&current, &CurrentSession::changed, this, &TrustButton::follow);
         hide();
-        follow();
     }
 
 private:
-    // A turn may change the folder, and a question may be about it.
-    void follow()
+    // A failure is said until the user has seen why, in the menu.
+    void refresh()
     {
-        const Conversation &conversation = m_current.conversation();
-        const Moment now{m_current.folder(), conversation.isRunning(),
-                         conversation.status().approvals.size()};
-        if (std::exchange(m_moment, now) != now)
-            describe();
-    }
-
-    void describe()
-    {
-        const std::string folder = m_current.folder();
-        if (folder != m_folder)
-            hide();
-        const auto present = [this, folder](api::FolderTrust trust) {
-            if (folder != m_current.folder())
-                return;
-            m_folder = folder;
-            m_trust = std::move(trust);
+        if (!m_offer.isWaiting())
             m_problem.clear();
-            setText(Tr::tr("Trust folder"));
-            setHidden(m_trust.gated.empty() || m_trust.state == api::TrustState::Trusted);
-        };
-        callFor<api::DescribeTrust>(m_ctx, this, {folder}, present, [this](const std::string &) { hide(); });
+        setText(m_problem.empty() ? Tr::tr("Trust folder") : Tr::tr("Trust was not saved"));
+        setHidden(!m_offer.isWaiting());
     }
 
     void fillMenu(QMenu &menu)
@@ -73,41 +53,34 @@ private:
             menu.addAction(printable(line).replace('&', "&&"))->setEnabled(false);
         };
         if (!m_problem.empty())
-            addLine(qs(m_problem));
+            addLine(qs(std::exchange(m_problem, {})));
+        refresh();
+        const api::FolderTrust &trust = m_offer.trust();
         // Settings come last in the list, and matter most.
-        const auto &gated = m_trust.gated;
+        const auto &gated = trust.gated;
         for (size_t i = 0; i < std::min(gated.size(), maxListed); ++i)
             addLine(qs(firstBytes(gated[gated.size() - 1 - i], 100)));
         if (gated.size() > maxListed)
             addLine(Tr::tr("and %1 more").arg(gated.size() - maxListed));
         menu.addSeparator();
-        const api::TrustParams seen{m_folder, m_trust.digest};
-        if (m_trust.servers.empty() && m_trust.hooks.empty())
+        const api::TrustParams seen = m_offer.seen();
+        if (trust.servers.empty() && trust.hooks.empty())
             menu.addAction(Tr::tr("Trust these: they can run programs outside the sandbox"), this,
                            [this, seen] { grant(seen); });
         else
-            menu.addAction(m_trust.hooks.empty() ? Tr::tr("Review its MCP servers…")
-                                                 : Tr::tr("Review its programs…"),
-                           this, [this, seen, trust = m_trust] { review(seen, trust); });
+            menu.addAction(trust.hooks.empty() ? Tr::tr("Review its MCP servers…")
+                                               : Tr::tr("Review its programs…"),
+                           this, [this, seen, trust] { review(seen, trust); });
     }
 
     // A menu would cut a command short.
     void review(const api::TrustParams &seen, const api::FolderTrust &trust)
     {
-        auto *dialog = new Dialog(
-            m_ctx, Tr::tr("Trust this folder?"),
-            trust.servers.empty()
-                ? Tr::tr("The folder's other settings and its git hooks take effect too.")
-                : Tr::tr(
-                      "Its .mcp.json starts these servers, outside the sandbox and with all your rights. The folder's other settings and its git hooks take effect too."),
-            620);
+        auto *dialog = new Dialog(m_ctx, Tr::tr("Trust this folder?"), warningOnServers(trust), 620);
         if (!trust.servers.empty())
             dialog->content()->addWidget(programList(Tr::tr("MCP servers of this folder"), trust.servers));
         if (!trust.hooks.empty()) {
-            dialog->content()->addWidget(paragraph(
-                Tr::tr(
-                    "These hooks run by themselves, with the rights of the agent's commands. They can block or change its calls, and tell it what to do."),
-                Label::Muted));
+            dialog->content()->addWidget(paragraph(warningOnHooks(), Label::Muted));
             dialog->content()->addWidget(programList(Tr::tr("Hooks of this folder"), trust.hooks));
         }
         dialog->addAnswer(Tr::tr("Trust and start"), Button::Primary, [button = QPointer(this), seen] {
@@ -118,22 +91,14 @@ private:
 
     void grant(const api::TrustParams &seen)
     {
-        callFor<api::TrustFolder>(
-            m_ctx, this, seen, [this](const auto &) { describe(); },
-            [this](const std::string &message) {
-                m_problem = message;
-                setText(Tr::tr("Trust was not saved"));
-            });
+        m_offer.grant(seen, [this](const std::string &message) {
+            m_problem = message;
+            refresh();
+        });
     }
 
-    using Moment = std::tuple<std::string, bool, size_t>;
-
     Context m_ctx;
-    CurrentSession &m_current;
-    Moment m_moment;
-    /// The one that `m_trust` describes.
-    std::string m_folder;
-    api::FolderTrust m_trust;
+    TrustOffer m_offer;
     std::string m_problem;
 };
 

@@ -157,7 +157,7 @@ struct BashTool
             addNote(text, co_await noteOnGuardedGitFiles(text, request.policy));
         if (!request.environment.empty() && arguments.command.contains("git"))
             addNote(text, "Outside the sandbox, git does not run until the user trusts this folder, with "
-                          "\"Trust folder\" in the window or graft run --trust.");
+                          "\"Trust folder\" in the window, /trust in the terminal or graft run --trust.");
         addNote(text, undone);
         if (exit && exit->hasSurvivors)
             addNote(text, fill("What it started runs on as job %1.",

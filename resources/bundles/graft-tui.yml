@@ -42,6 +42,7 @@
         - { id: tui-models, name: tui-models }
         - { id: tui-agents, name: tui-agents }
         - { id: tui-permissions, name: tui-permissions }
+        - { id: tui-trust, name: tui-trust }
         - { id: tui-usage, name: tui-usage }
 
         # The welcome page
