@@ -1,6 +1,7 @@
 #include "api/elicitation.h"
 
 #include "client/currentsession.h"
+#include "client/elicitationwording.h"
 #include "widgets/composerslots.h"
 #include "widgets/elicitationcard.h"
 #include "widgets/layouts.h"
@@ -56,15 +57,10 @@ private:
 
     void add(const api::Elicitation &request)
     {
-        const QString ofServer = request.url ? Tr::tr("The MCP server %1 asks you to open a page")
-                                             : Tr::tr("The MCP server %1 asks you");
-        const QString ofAgent =
-            request.url ? Tr::tr("The agent %1 asks you to open a page") : Tr::tr("The agent %1 asks you");
-        const QString title = (request.isFromAgent ? ofAgent : ofServer).arg(printable(qs(request.server)));
         const auto send = [this](api::ElicitationAnswer answer, OnFailure failed) {
             callFor<api::AnswerElicitation>(m_ctx, this, std::move(answer), {}, std::move(failed));
         };
-        ElicitationCard *card = m_cards[request.id] = new ElicitationCard(title, request, send);
+        ElicitationCard *card = m_cards[request.id] = new ElicitationCard(titleOf(request), request, send);
         layout()->addWidget(card);
         card->setEnabled(false);
         QTimer::singleShot(pauseAtFirst, card, [this, card] {

@@ -2,6 +2,7 @@
 
 #include "boundedscroll.h"
 #include "button.h"
+#include "client/elicitationwording.h"
 #include "client/wording.h"
 #include "growingedit.h"
 #include "layouts.h"
@@ -16,16 +17,6 @@ namespace graft {
 namespace {
 
 constexpr int addressLines = 5;
-
-Json withRequiredMarked(Json form)
-{
-    const Json required = valueAt(form, {"required"});
-    for (const schema::Property &property : schema::propertiesOf(form)) {
-        if (std::ranges::find(required, Json(property.key)) != required.end())
-            form["properties"][property.key]["title"] = fill(Tr::tr("%1 (required)"), property.title);
-    }
-    return form;
-}
 
 } // namespace
 
@@ -49,7 +40,7 @@ ElicitationCard::ElicitationCard(const QString &title, api::Elicitation request,
     accept->setKey(Qt::ALT | Qt::Key_Y);
     Button *decline = answerButton(Tr::tr("Decline"), api::ElicitationAction::Decline);
     decline->setKey(Qt::ALT | Qt::Key_N);
-    auto *warning = new Label(m_form ? Tr::tr("Never type a password or key here.") : "", Label::Small);
+    auto *warning = new Label(m_form ? warningOnForms() : "", Label::Small);
     warning->setWordWrap(true);
     body()->addLayout(column({new Label(title, Label::Title), m_scroll, m_failure,
                               row({{warning, 1},
@@ -69,17 +60,14 @@ void ElicitationCard::focusFirstField()
 
 void ElicitationCard::addAddress(QBoxLayout *content) const
 {
-    const QUrl url(qs(*m_request.url));
     auto *address = new GrowingEdit(themeFont(Face::Mono), addressLines);
     address->setAccessibleName(Tr::tr("Address"));
     address->setReadOnly(true);
     address->setPlainText(qs(*m_request.url));
-    const QString host = url.host(QUrl::FullyEncoded);
-    content->addWidget(paragraph(Tr::tr("The page is on %1").arg(host), Label::Strong));
+    content->addWidget(paragraph(placeOfPage(*m_request.url), Label::Strong));
     content->addWidget(address);
-    if (host.contains("xn--"))
-        content->addWidget(
-            paragraph(Tr::tr("That name has letters that may imitate another site's."), Label::Failure));
+    if (const QString warning = warningOnPage(*m_request.url); !warning.isEmpty())
+        content->addWidget(paragraph(warning, Label::Failure));
 }
 
 Button *ElicitationCard::answerButton(const QString &text, api::ElicitationAction action)

@@ -1,11 +1,16 @@
-#include "api/elicitation.h"
-
 #include "client/currentsession.h"
+#include "client/elicitationwording.h"
 #include "tuikit/dialogs.h"
 
 // What MCP servers and external agents ask of the user. A form opens only when the user asks for it.
 namespace graft::tui {
 namespace {
+
+Node addressOf(const std::string &url)
+{
+    return column({paragraph(placeOfPage(url), Ink::Text, Style::Bold),
+                   paragraph(warningOnPage(url), Ink::Error), paragraph(url, Ink::Text, Style::Underlined)});
+}
 
 struct Requests
 {
@@ -16,14 +21,16 @@ struct Requests
 
     void showForm(const api::Elicitation &request)
     {
-        const Node form{.kind = api::node::Form{.schema = request.schema, .onSubmit = "submit"},
-                        .send = [this, id = request.id](const std::string &, Json values) {
-                            answer({id, api::ElicitationAction::Accept, std::move(values)});
-                        }};
+        const Node form{
+            .kind = api::node::Form{.schema = withRequiredMarked(request.schema), .onSubmit = "submit"},
+            .send = [this, id = request.id](const std::string &, Json values) {
+                answer({id, api::ElicitationAction::Accept, std::move(values)});
+            }};
         formId = request.id;
-        dialog = showOverlay(ctx, {qs(request.server), [form, words = paragraph(request.message)] {
-                                       return column({words, form}, 1);
-                                   }});
+        dialog =
+            showOverlay(ctx, {titleOf(request), [form, words = paragraph(request.message)] {
+                                  return column({words, paragraph(warningOnForms(), Ink::Muted), form}, 1);
+                              }});
     }
 
     Node render()
@@ -34,8 +41,6 @@ struct Requests
         if (request == open.end())
             return {};
         using enum api::ElicitationAction;
-        const QString title =
-            request->isFromAgent ? Tr::tr("The agent %1 asks you") : Tr::tr("The MCP server %1 asks you");
         Node answers{
             Flow(),
             {answerButton(Tr::tr("Decline"), "Alt+X", [this, id = request->id] { answer({id, Decline}); }),
@@ -45,13 +50,14 @@ struct Requests
                        [this, id = request->id] { answer({id, Accept}); }, true)
                  : answerButton(
                        Tr::tr("Answer"), "Alt+G", [this, asked = *request] { showForm(asked); }, true)}};
-        return keyed(request->id,
-                     framed(fill(title, request->server), Ink::Accent,
-                            {{Scroll{0.4},
-                              {column({paragraph(request->message),
-                                       paragraph(request->url.value_or(""), Ink::Text, Style::Underlined)})}},
-                             blankLine(),
-                             std::move(answers)}));
+        return keyed(
+            request->id,
+            framed(titleOf(*request), Ink::Accent,
+                   {{Scroll{0.4},
+                     {column({request->url ? addressOf(*request->url) : Node(), paragraph(request->message)},
+                             1)}},
+                    blankLine(),
+                    std::move(answers)}));
     }
 
     Context ctx;
