@@ -5,6 +5,7 @@
 #include "tuikit/request.h"
 
 #include <QProcess>
+#include <QRegularExpression>
 #include <clocale>
 #include <langinfo.h>
 #include <unistd.h>
@@ -15,7 +16,12 @@ namespace {
 
 api::AcpAgentConfig agentOf(const QCommandLineParser &parser)
 {
-    const QStringList words = QProcess::splitCommand(parser.value("agent"));
+    QStringList words = QProcess::splitCommand(parser.value("agent"));
+    std::map<std::string, std::string> variables;
+    while (words.value(0).contains(QRegularExpression("^[A-Za-z_]\\w*="))) {
+        const QString word = words.takeFirst();
+        variables[word.section('=', 0, 0).toStdString()] = word.section('=', 1).toStdString();
+    }
     if (words.empty())
         throw Error(Tr::tr("%1 needs a value"), "--agent");
     const Path program = words.front().toStdString();
@@ -25,8 +31,9 @@ api::AcpAgentConfig agentOf(const QCommandLineParser &parser)
     std::ranges::transform(words.mid(1), std::back_inserter(agent.args), &QString::toStdString);
     if (const Path home = parser.value("agent-home").toStdString(); !home.empty())
         agent.profileDir = parser.isSet("machine") ? home : absolute(home);
-    // The same command finds its sign-in and its sessions again.
+    // The same command finds its sign-in and its sessions again, also with a new key.
     agent.id = "command-" + digestName(dumpJson(toJson(agent)), 8);
+    agent.env = std::move(variables);
     return agent;
 }
 

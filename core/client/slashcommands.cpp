@@ -1,5 +1,6 @@
 #include "client/slashcommands.h"
 
+#include "api/acpagents.h"
 #include "api/presets.h"
 #include "client/completion.h"
 #include "client/currentsession.h"
@@ -28,11 +29,13 @@ struct SlashCommands
     std::vector<slot::Completion> matching(const QString &typed) const
     {
         std::vector<slot::Completion> all;
+        std::vector<ListRow> rows = unclaimed();
         for (const api::CommandInfo &command : hosted) {
             const QString name = '/' + qs(command.name);
-            all.push_back({{name, qs(command.description), qs(command.argumentHint)}, name + ' '});
+            if (std::ranges::count(rows, name, &ListRow::title) == 0)
+                all.push_back({{name, qs(command.description), qs(command.argumentHint)}, name + ' '});
         }
-        for (ListRow &row : unclaimed())
+        for (ListRow &row : rows)
             all.push_back({std::move(row)});
         const auto placeOf = [&](const slot::Completion &one) {
             return std::pair(one.row.title.indexOf(typed, 1, Qt::CaseInsensitive), one.row.title);
@@ -45,6 +48,9 @@ struct SlashCommands
     std::vector<ListRow> unclaimed() const
     {
         std::vector<ListRow> rows = own();
+        // An external agent's /model or /quit must not take the place of Graft's.
+        if (current.setting<api::ModelSelection>().and_then(api::acpInstanceOf))
+            return rows;
         std::erase_if(rows, [this](const ListRow &row) {
             return std::ranges::count(hosted, row.title.mid(1).toStdString(), &api::CommandInfo::name) > 0;
         });

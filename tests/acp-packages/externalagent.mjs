@@ -1,4 +1,4 @@
-// usage: node externalagent.mjs 1|2 [load] [images]
+// usage: node externalagent.mjs 1|2 [load] [images] [model-command]
 // An ACP agent on the official library. The last line of a prompt that names one of its acts makes it do that.
 // Its sessions are files in its HOME, and it adds a line to HOME/starts each time that it starts.
 import { randomUUID } from 'node:crypto'
@@ -12,6 +12,7 @@ const has = word => process.argv.includes(word)
 const home = process.env.HOME
 const values = { model: 'small', effort: '', tone: 'plain', fast: false, mode: 'ask' }
 const commands = [{ ...(isV2 && { type: 'command' }), name: 'review', description: 'Review the change' }]
+if (has('model-command')) commands.push({ ...commands[0], name: 'model' })
 let client, sessionId, cwd, cancel
 let message = 0
 appendFileSync(`${home}/starts`, 'started\n')
