@@ -56,7 +56,9 @@ public:
                             {asked.asker ? paragraph(fill(Tr::tr("Asked by %1"), *asked.asker)) : Node(),
                              {Scroll{0.5, fill(Tr::tr("There is more than fits here."))},
                               {column({subjectOf(asked), notesOf(asked)})}},
-                             blankLine(),
+                             asked.diff && asked.diff->truncated
+                                 ? paragraph(Tr::tr("Only the start of this change is shown."), Ink::Warning)
+                                 : blankLine(),
                              std::move(answers)}));
     }
 

@@ -1,17 +1,22 @@
 #include "client/machines.h"
 #include "tuikit/dialogs.h"
 
+#include <QDeadlineTimer>
+
 // Asks what ssh wants to know, for --machine.
 namespace graft::tui {
 namespace {
+
+// An Enter that comes sooner was meant for a message, which must not go to a server as a password.
+constexpr Milliseconds timeToSee(400);
 
 Task<std::optional<std::string>> ask(Context ctx, LoginQuestion question, Stop stop)
 {
     using enum LoginQuestion::Kind;
     const Promise<std::optional<std::string>> answer;
     const auto field = std::make_shared<TextBuffer>();
-    const auto onKey = [answer, field](const Key &key) {
-        if (key.name == "Enter" && key.isDeliberate)
+    const auto onKey = [answer, field, unseen = QDeadlineTimer(timeToSee)](const Key &key) {
+        if (key.name == "Enter" && unseen.hasExpired())
             answer.resolve(field->text.toStdString());
         return key.name == "Enter" || field->edit(key);
     };

@@ -1,6 +1,7 @@
 #include "painter.h"
 
 #include <numeric>
+#include <ranges>
 
 // The nodes that arrange others.
 namespace graft::tui {
@@ -21,14 +22,21 @@ Lines Painter::draw(const Column &column, const Node &node, const Place &place)
     const auto grows = [&](const Node &child) { return child.grows && place.height > 0; };
     std::vector<Lines> parts(node.children.size());
     int room = place.height + column.gap;
+    // What lies above the first child with a guarded button may be cut off.
+    std::optional<int> aboveGuarded;
     for (size_t index = 0; index < parts.size(); ++index) {
         const Node &child = node.children[index];
+        const ptrdiff_t known = std::ssize(m_controls);
         if (!grows(child))
             parts[index] = layOut(child, place.inner(child, index, place.width));
+        if (!aboveGuarded && std::ranges::any_of(m_controls | std::views::drop(known), &Control::isGuarded))
+            aboveGuarded = place.height + column.gap - room;
         room -= int(parts[index].size()) + (grows(child) || !parts[index].empty() ? column.gap : 0);
     }
     auto growers = int(std::ranges::count_if(node.children, grows));
     const bool keepsEnd = growers > 0;
+    if (keepsEnd && aboveGuarded)
+        m_lacking = std::max(m_lacking, -room - *aboveGuarded);
     Lines lines;
     for (size_t index = 0; index < parts.size(); ++index) {
         if (const Node &child = node.children[index]; grows(child)) {
@@ -145,6 +153,7 @@ Lines Painter::draw(const Layers &, const Node &node, const Place &place)
         return lines;
     m_controls.clear();
     m_listeners.clear();
+    m_lacking = 0;
     const Node &top = node.children.back();
     const int width = std::min(top.width, place.width - 2);
     const Lines cover = layOut(top, place.inner(top, 1, width));

@@ -14,8 +14,8 @@
 namespace graft::tui {
 namespace {
 
-constexpr std::array fatalSignals{SIGSEGV, SIGBUS, SIGFPE,  SIGILL,  SIGABRT, SIGQUIT,
-                                  SIGTRAP, SIGSYS, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2};
+/// The program ends by itself on the first of these, unless it hangs.
+constexpr std::array endingSignals{SIGINT, SIGTERM, SIGHUP};
 constexpr std::array screenSignals{SIGWINCH, SIGTSTP, SIGCONT};
 // Bracketed paste, reports of the focus, and a saved title.
 constexpr std::string_view modesOn = "\x1b[?2004h\x1b[?1004h\x1b[22;0t";
@@ -45,6 +45,26 @@ void restoreAndDie(int number)
     ::tcsetattr(STDIN_FILENO, TCSANOW, &rescue.settings);
     ::sigaction(number, &rescue.previous[size_t(number)], nullptr);
     ::raise(number);
+}
+
+void passOnOnce(int number)
+{
+    const auto handler = std::exchange(rescue.previous[size_t(number)].sa_handler, SIG_DFL);
+    (handler == SIG_DFL ? restoreAndDie : handler)(number);
+}
+
+/// Those that would kill the program. It may have been started with some of them ignored.
+std::vector<int> fatalSignals()
+{
+    std::vector numbers{SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,    SIGABRT, SIGQUIT, SIGTRAP, SIGSYS,   SIGXCPU,
+                        SIGALRM, SIGUSR1, SIGUSR2, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSTKFLT};
+    std::ranges::copy(endingSignals, std::back_inserter(numbers));
+    std::ranges::copy(std::views::iota(SIGRTMIN, SIGRTMAX + 1), std::back_inserter(numbers));
+    std::erase_if(numbers, [](int number) {
+        struct sigaction present = {};
+        return ::sigaction(number, nullptr, &present) != 0 || present.sa_handler == SIG_IGN;
+    });
+    return numbers;
 }
 
 void noteSignal(int number)
@@ -120,8 +140,8 @@ Display::Display(const Path &logFile, bool takesMouse)
     const stack_t spare{rescue.stack.data(), 0, rescue.stack.size()};
     if (stack_t present; ::sigaltstack(nullptr, &present) == 0 && present.ss_flags & SS_DISABLE)
         ::sigaltstack(&spare, nullptr);
-    for (const int number : fatalSignals)
-        catchSignal(number, restoreAndDie);
+    for (const int number : fatalSignals())
+        catchSignal(number, std::ranges::count(endingSignals, number) > 0 ? passOnOnce : restoreAndDie);
 
     m_hasColors = ::has_colors() && qEnvironmentVariableIsEmpty("NO_COLOR") && ::start_color() == OK
                   && ::use_default_colors() == OK;
@@ -148,7 +168,7 @@ Display::~Display()
     ::endwin();
     ::delscreen(m_screen);
     ::dup2(m_errors.number(), STDERR_FILENO);
-    std::ranges::for_each(fatalSignals, releaseSignal);
+    std::ranges::for_each(fatalSignals(), releaseSignal);
     std::ranges::for_each(screenSignals, releaseSignal);
     rescue.counter = Descriptor();
 }

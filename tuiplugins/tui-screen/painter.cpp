@@ -42,18 +42,35 @@ void Painter::press(const Node &root, Screen screen, const Key &key)
 Lines Painter::layOutRoot(const Node &root, Screen screen)
 {
     m_screen = screen;
-    for (bool isAgain = false;; isAgain = true) {
-        m_controls.clear();
-        m_listeners.clear();
-        Lines lines = layOut(root, {{}, screen.width, screen.height});
-        std::erase_if(m_states, [](auto &named) { return !named.second.isUsed; });
-        for (auto &[id, state] : m_states)
-            state.isUsed = false;
-        if (isAgain || m_controls.empty() || std::ranges::count(m_controls, m_focus, &Control::id) > 0)
-            return lines;
+    Lines lines = layOutOnce(root, 0);
+    if (m_lacking > 0)
+        lines = layOutOnce(root, m_lacking);
+    if (!m_controls.empty() && std::ranges::count(m_controls, m_focus, &Control::id) == 0) {
         const auto home = std::ranges::find(m_controls, true, &Control::isHome);
         m_focus = (home == m_controls.end() ? m_controls.front() : *home).id;
+        lines = layOutOnce(root, m_squeeze);
     }
+    std::erase_if(m_states, [](auto &named) { return !named.second.isUsed; });
+    for (auto &[id, state] : m_states) {
+        state.isUsed = false;
+        // What a button would grant has not been seen.
+        if (m_lacking > 0)
+            state.guard.reset();
+    }
+    if (m_lacking > 0 && !lines.empty())
+        lines.front() =
+            elided(cellsOf(Span(Tr::tr("Enlarge the terminal to answer."), Ink::Warning, Style::Bold)),
+                   screen.width);
+    return lines;
+}
+
+Lines Painter::layOutOnce(const Node &root, int squeeze)
+{
+    m_controls.clear();
+    m_listeners.clear();
+    m_lacking = 0;
+    m_squeeze = squeeze;
+    return layOut(root, {{}, m_screen.width, m_screen.height});
 }
 
 Lines Painter::layOut(const Node &node, const Place &place)

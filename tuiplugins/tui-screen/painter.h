@@ -61,6 +61,7 @@ private:
     };
 
     Lines layOutRoot(const Node &root, Screen screen);
+    Lines layOutOnce(const Node &root, int squeeze);
     Lines layOut(const Node &node, const Place &place);
     Lines layOutChild(const Node &node, const Place &place, int margin = 0, int padding = 0);
     State &stateOf(const std::string &id);
@@ -108,6 +109,10 @@ private:
     std::vector<OnKey> m_listeners;
     std::string m_focus;
     bool m_isPainting = false;
+    /// How many lines are cut from the top of something that has guarded buttons.
+    int m_lacking = 0;
+    /// How many lines each Scroll gives up for that.
+    int m_squeeze = 0;
 };
 
 /// Lines of cells under one another, with columns as wide as they need while there is room.

@@ -1,4 +1,5 @@
 #include "client/markdown/parser.h"
+#include "client/printable.h"
 #include "painter.h"
 
 #include <numeric>
@@ -184,7 +185,8 @@ Lines Painter::draw(const api::FileDiff &diff, const Node &, const Place &place)
         int64_t after = hunk.newStart;
         for (const std::string &one : hunk.lines) {
             const char sign = one.empty() ? ' ' : one[0];
-            const std::string text = one.substr(one.empty() ? 0 : 1);
+            const QString whole = qs(one).mid(1);
+            const std::string text = revealed(whole.chopped(whole.endsWith('\r') ? 1 : 0)).toStdString();
             const Ink ink = sign == '+' ? Ink::Accent : sign == '-' ? Ink::Error : Ink::Muted;
             const Line number =
                 cellsOf(Span(QString::number(sign == '-' ? before : after).rightJustified(qsizetype(digits))

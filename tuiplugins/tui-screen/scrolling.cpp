@@ -78,7 +78,8 @@ struct FeedWalk
 Lines Painter::draw(const Scroll &scroll, const Node &node, const Place &place)
 {
     const Lines all = layOutChild(node, {place.id, place.width});
-    const int room = place.height > 0 ? place.height : std::max(2, int(scroll.share * (m_screen.height - 2)));
+    const int share = std::min(int(all.size()), int(scroll.share * (m_screen.height - 2)));
+    const int room = place.height > 0 ? place.height : std::max(2, share - m_squeeze);
     if (std::ssize(all) <= room)
         return all;
     const int shown = room - 1;
@@ -86,16 +87,15 @@ Lines Painter::draw(const Scroll &scroll, const Node &node, const Place &place)
     State &state = stateOf(place.id);
     if (const auto focus = int(std::ranges::find_if(all, holdsFocus) - all.begin()); focus < std::ssize(all))
         state.offset = std::clamp(state.offset, focus - shown + 1, std::max(focus, focus - shown + 1));
-    state.offset = std::clamp(state.offset, 0, most);
-    const bool isFocused = addControl(
-        {place.id, [&state, shown, most](const Key &key) {
-             const int step = stepOf(key, shown, true);
-             state.offset = key.name == "Home" ? 0 : key.name == "End" ? most : state.offset + step;
-             return step != 0 || key.name == "Home" || key.name == "End";
-         }});
-    Lines lines(all.begin() + state.offset, all.begin() + state.offset + shown);
-    const std::string count =
-        fill(Tr::tr("Lines %1 to %2 of %3"), state.offset + 1, state.offset + shown, all.size());
+    const int offset = std::clamp(state.offset, 0, most);
+    const bool isFocused =
+        addControl({place.id, [&state, offset, shown, most](const Key &key) {
+                        const int step = stepOf(key, shown, true);
+                        state.offset = key.name == "Home" ? 0 : key.name == "End" ? most : offset + step;
+                        return step != 0 || key.name == "Home" || key.name == "End";
+                    }});
+    Lines lines(all.begin() + offset, all.begin() + offset + shown);
+    const std::string count = fill(Tr::tr("Lines %1 to %2 of %3"), offset + 1, offset + shown, all.size());
     lines.push_back(
         elided(cellsOf({{"↕ " + count, isFocused ? Ink::Accent : Ink::Muted, isFocused ? Style::Bold : 0},
                         {"  " + scroll.hint, Ink::Warning}}),
