@@ -123,8 +123,21 @@ std::vector<std::string> Scratch::results() const
     return model.requests.empty() ? std::vector<std::string>() : model.requests.back().results();
 }
 
+namespace {
+
+Launch launchOf(Side side, const std::vector<std::string> &words)
+{
+    const bool isTerminal = side == Side::Client && !words.empty() && words.front() == "tui";
+    Launch launch = Launch::fromCommandLine({words.begin() + (isTerminal ? 1 : 0), words.end()});
+    if (isTerminal)
+        launch.surface = "tui";
+    return launch;
+}
+
+} // namespace
+
 Tree::Tree(Side side, const std::vector<std::string> &words)
-    : loader(Loader::install(root, Launch::fromCommandLine(words), side))
+    : loader(Loader::install(root, launchOf(side, words), side))
 {
     // As the real programs do, since the other end of a link may close at any time.
     std::signal(SIGPIPE, SIG_IGN);

@@ -1,4 +1,5 @@
 pkg_check_modules(VTERM REQUIRED IMPORTED_TARGET vterm)
 graft_add_tests(WIDGETS BINARIES graft graft-tui graft-script-adapter LINK PkgConfig::VTERM)
-target_link_libraries(tuisharing_test PRIVATE graft-clientplugins test-acp-packages)
+target_link_libraries(tuisharing_test PRIVATE graft-clientplugins test-acp-packages test-mcp-packages)
+target_link_libraries(tuilifecycle_test PRIVATE graft-loader graft-tuiplugins)
 target_compile_definitions(tuisharing_test PRIVATE GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -108,6 +108,8 @@ public:
         ::ioctl(m_master.number(), TIOCSWINSZ, &size);
     }
 
+    void holdOutput(bool isHeld) { ::tcflow(m_side.number(), isHeld ? TCOOFF : TCOON); }
+
     QString text() const
     {
         const auto [rows, columns] = size();
@@ -200,6 +202,11 @@ private:
     termios m_settings{};
     size_t m_shown = 0;
 };
+
+inline std::string alt(char key)
+{
+    return {'\x1b', key};
+}
 
 inline const QString emptyComposer = "Ask, or describe a task";
 

@@ -1,5 +1,7 @@
 #include "pty.h"
 
+#include <QRegularExpression>
+
 using namespace graft;
 using namespace graft::test;
 
@@ -11,11 +13,6 @@ const std::string pageDown = "\x1b[6~";
 constexpr int red = 1;
 constexpr int green = 2;
 constexpr int magenta = 5;
-
-std::string alt(char key)
-{
-    return {'\x1b', key};
-}
 
 std::string lastPrompt(const Scratch &user)
 {
@@ -87,6 +84,27 @@ private Q_SLOTS:
         QVERIFY(tui.shows("DONE") && tui.shows("denied"));
         VERIFY_CONTAINS(user.results().at(0), "Not there");
         QVERIFY(!user.exists("new.txt"));
+    }
+
+    void anApprovalHidesNothingAndNeedsRoomToBeAnswered()
+    {
+        Scratch user(
+            {callTool("write", {{"file_path", "new.txt"}, {"content", "a\u200bb\r\n\n\n\n\n\nlast\n"}})});
+        Tui tui(user);
+        QVERIFY(becomesReadOnly(tui));
+        tui.type("Go\r");
+        QVERIFY(tui.shows("+ a⟨U+200B⟩b "));
+        tui.resize(80, 8);
+        QVERIFY(tui.shows("Enlarge the terminal"));
+        Tui::pause(Milliseconds(450));
+        tui.type(alt('y'));
+        Tui::pause(Milliseconds(50));
+        tui.resize(80, 12);
+        QVERIFY(tui.shows("─ Allow") && tui.shows("new.txt") && tui.shows("more than fits"));
+        tui.type("\t\x1b[Z\x1b[F");
+        QVERIFY(tui.comes([&] { return tui.text().contains(QRegularExpression(R"(to (\d+) of \1 )")); }));
+        QVERIFY(!user.exists("new.txt"));
+        QVERIFY(tui.pressUntil(alt('y'), [&] { return user.exists("new.txt"); }));
     }
 
     void questionsAreAnsweredOneAtATime()
@@ -272,62 +290,6 @@ private Q_SLOTS:
         tui.type("\r");
         QVERIFY(tui.loses("Graft needs a model") && tui.loses("No model"));
         QVERIFY(!tui.bytes.contains("sk-scripted"));
-    }
-
-    void theTerminalIsRestoredHoweverItEnds_data()
-    {
-        QTest::addColumn<int>("number");
-        for (const int number : {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGSEGV, SIGABRT})
-            QTest::newRow(::sigabbrev_np(number)) << number;
-    }
-    void theTerminalIsRestoredHoweverItEnds()
-    {
-        QFETCH(int, number);
-        Scratch user;
-        Tui tui(user);
-        QVERIFY(tui.shows("Standard") && !tui.isRestored());
-        ::kill(pid_t(tui.program.processId()), number);
-        QVERIFY(tui.program.finish().code != 0);
-        QVERIFY(tui.comes([&] { return tui.isRestored(); }));
-        // The host is left running, and this ends it.
-        Tui again(user);
-        QVERIFY(again.shows("Standard"));
-    }
-
-    void ctrlZGivesTheShellItsTerminalAndFgTakesItBack()
-    {
-        Scratch user;
-        Tui tui(user, {.isInShell = true});
-        QVERIFY(tui.shows("Standard"));
-        tui.type("kept\x1a");
-        QVERIFY(tui.shows("Stopped") && tui.isRestored());
-        tui.type("fg\n");
-        QVERIFY(tui.shows("› kept") && !tui.isRestored());
-        tui.type(" too\x03\x04");
-        QVERIFY(tui.comes([&] { return tui.isRestored(); }));
-        tui.type("exit\n");
-        QCOMPARE(tui.program.finish().code, 0);
-    }
-
-    void aStartThatFailsSaysWhyOnAnUntouchedTerminal()
-    {
-        Scratch user;
-        const Outcome piped = user.graft({"tui"});
-        QCOMPARE(piped.code, 2);
-        VERIFY_CONTAINS(piped.err, "needs a terminal");
-        const auto fails = [&](const Tui::Options &options, const QString &why) {
-            Tui tui(user, options);
-            return tui.program.finish().code != 0 && tui.shows(why) && tui.isRestored();
-        };
-        QVERIFY(fails({.variables = {{"TERM", "dumb"}}}, "needs a terminal"));
-        QVERIFY(fails({.variables = {{"TERM", "nonesuch"}}}, "\"nonesuch\" cannot show"));
-        QVERIFY(fails({.words = {"--bogus"}}, "Usage: graft tui"));
-        QVERIFY(fails({.words = {"--model", "bare"}}, "PROVIDER/ID"));
-        user.write(user.profilePatch, "- { id: tui, disabled: true }");
-        QVERIFY(fails({.columns = 200}, "has the terminal switched off"));
-        user.write(user.profilePatch, "");
-        Tui last(user);
-        QVERIFY(last.shows("Standard"));
     }
 
     void noColorUsesNoneAndWarningsStayOffTheScreen()

@@ -1,4 +1,6 @@
 #include "clientplugins/desktop.h"
+#include "clientplugins/farmachine.h"
+#include "clientplugins/mcp/servers.h"
 #include "clientplugins/scripted.h"
 #include "pty.h"
 
@@ -105,11 +107,75 @@ private Q_SLOTS:
     void anyAcpAgentIsDrivenWithoutBeingStored()
     {
         Scratch user;
-        Tui tui(user, {.words = {"--agent", "node " ACP_PACKAGES "/externalagent.mjs 1"},
+        Tui tui(user, {.words = {"--agent", "NODE_NO_WARNINGS=1 node " ACP_PACKAGES
+                                            "/externalagent.mjs 1 model-command"},
                        .typedAhead = "settings\r"});
         QVERIFY(tui.shows("model=small"));
         QVERIFY(user.model.requests.empty());
         QVERIFY(!user.exists(user.graftHome / "acp-agents.json"));
+
+        tui.type("form\r");
+        QVERIFY(tui.shows("The agent node asks you") && tui.shows("Where to?"));
+        QVERIFY(tui.pressUntil(alt('g'), [&] { return tui.has("[ Submit ]"); }));
+        tui.type("Oslo\r\r");
+        QVERIFY(tui.shows("accept Oslo") && tui.shows(emptyComposer));
+
+        tui.type("/rev");
+        QVERIFY(tui.shows("Review the change"));
+        tui.type("\x03/model\r");
+        QVERIFY(tui.shows("Type to filter"));
+    }
+
+    void aFoldersServerStartsOnceTrustedAndAsksThroughAForm()
+    {
+        const Json fields{{"age", {{"type", "integer"}}}, {"name", {{"type", "string"}}}};
+        const Json form{{"type", "object"}, {"required", {"name"}}, {"properties", fields}};
+        Scratch user({callTool("mcp__probe__ask", {{"message", "Who are you?"}, {"requestedSchema", form}}),
+                      callTool("mcp__probe__ask", {{"mode", "url"},
+                                                   {"message", "Sign in"},
+                                                   {"elicitationId", "1"},
+                                                   {"url", "https://xn--pple-43d.example/in"}})});
+        writeServers(user, {{"probe", probe(user, "a\u200b")}}, ".mcp.json");
+        Tui tui(user, {.columns = 100, .rows = 30});
+        QVERIFY(tui.shows("until you /trust them"));
+        tui.type("/trust\r" + alt('y'));
+        QVERIFY(tui.shows("Trust this folder?") && tui.shows("probe.cjs") && tui.shows("⟨U+200B⟩"));
+        QVERIFY(!user.exists(user.graftHome / "trust.json"));
+        QVERIFY(tui.pressUntil(alt('y'), [&] { return !tui.has("Trust this folder?"); }));
+        QVERIFY(tui.loses("until you /trust them"));
+
+        tui.type("Go\r");
+        QVERIFY(tui.shows("The MCP server probe asks you"));
+        QVERIFY(tui.pressUntil(alt('g'), [&] { return tui.has("[ Submit ]"); }));
+        QVERIFY(tui.shows("name (required)") && tui.shows("Never type a password"));
+        tui.type("36\rAda\r\r");
+        QVERIFY(tui.shows("The page is on xn--pple-43d.example") && tui.shows("may imitate"));
+        QVERIFY(tui.pressUntil(alt('x'), [&] { return !tui.has("Alt+X"); }));
+        QVERIFY(tui.shows("DONE"));
+        QCOMPARE(join(user.results(), " "),
+                 R"({"action":"accept","content":{"age":36,"name":"Ada"}} {"action":"decline"})");
+    }
+
+    void anotherMachineIsReachedWithItsHostKeyAndAPassphrase()
+    {
+        Scratch user;
+        const FarMachine far(user, {bash("touch here")});
+        const SshServer ssh(user, far, "open sesame");
+        remove(ssh.knownHosts);
+        Tui tui(user, {.words = {"--model", "deepseek/scripted", "--machine", "box", "project"}});
+        QVERIFY(tui.shows("Is this really box?") && tui.shows("SHA256:"));
+        tui.type("\x1b");
+        QVERIFY(tui.shows("You are not logged in to box.") && !exists(ssh.knownHosts));
+        tui.type("/connect\r");
+        QVERIFY(tui.shows("Is this really box?"));
+        QVERIFY(tui.pressUntil(alt('y'), [&] { return !tui.has("Is this really"); }));
+        QVERIFY(tui.shows("Password or passphrase"));
+        Tui::pause(Milliseconds(450));
+        tui.type("open sesame\r");
+        QVERIFY(tui.loses("Log in to box") && tui.shows("box: project") && tui.shows("Standard"));
+        tui.type("Go\r");
+        QVERIFY(tui.shows("DONE") && exists(far.work / "here"));
+        QVERIFY(!tui.bytes.contains("sesame") && user.model.requests.empty());
     }
 };
 
