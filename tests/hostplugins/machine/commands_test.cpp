@@ -1,6 +1,7 @@
 #include "api/tools.h"
 #include "host/paths.h"
 #include "host/sandbox.h"
+#include "host/trust.h"
 #include "workbench.h"
 
 #include <QLocalServer>
@@ -452,6 +453,8 @@ private Q_SLOTS:
         for (const char *path : {".git/hooks/pre-push", "tools/pre-push", "sub/.git/config", "sub/.git"})
             VERIFY_CONTAINS(w.writeFile(path, "x"), "refused");
         w.allow();
+        // Git leaves the sandbox only in a trusted folder, since this one names its hooks.
+        wait(w.tree->service<Trust>().trustAsItIs(w.work, {}));
         w.sh("git config alias.t tag", {{"unsandboxed", true}});
         QCOMPARE(w.sh("git config alias.s status", {{"write_paths", {".git/config"}}}), "[exit code 0]");
         QCOMPARE(w.sh("git config alias.s; git config alias.t"), "status\ntag\n");
