@@ -131,24 +131,9 @@ void Checkout::showDiff(api::ChangedFile file, const api::GitChange &change)
     m_pane.open(std::move(subject));
 }
 
-std::string Checkout::message() const
-{
-    const auto draft = m_drafts.messages.find(m_folder);
-    return draft == m_drafts.messages.end() ? "" : draft->second;
-}
-
-void Checkout::setMessage(std::string text)
-{
-    if (text.empty())
-        m_drafts.messages.erase(m_folder);
-    else
-        m_drafts.messages[m_folder] = std::move(text);
-}
-
 void Checkout::replaceMessage(const std::string &folder, std::string text)
 {
-    m_drafts.messages[folder] = std::move(text);
-    std::erase_if(m_drafts.messages, [](const auto &draft) { return draft.second.empty(); });
+    m_drafts.set(folder, std::move(text));
     Q_EMIT messageReplaced();
 }
 
@@ -200,7 +185,7 @@ void Checkout::suggest()
     start<api::SuggestGitMessage>(
         Busy::Suggesting, {m_folder, m_current.id(), m_current.setting<api::ModelSelection>()},
         [this, folder = m_folder](const std::string &suggestion) {
-            const std::string written = m_drafts.messages[folder];
+            const std::string written = m_drafts.of(folder);
             const bool isOwn = written != std::exchange(m_activities[folder].suggested, suggestion);
             replaceMessage(folder,
                            isOwn && !trimmed(written).empty() ? suggestion + "\n\n" + written : suggestion);

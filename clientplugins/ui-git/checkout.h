@@ -2,15 +2,10 @@
 
 #include "api/git.h"
 #include "client/currentsession.h"
+#include "drafts.h"
 #include "widgets/diffpane.h"
 
 namespace graft::gitui {
-
-/// The messages that are not committed yet, by folder.
-struct Drafts
-{
-    std::map<std::string, std::string> messages;
-};
 
 /// The open session's repository, as the views show it, and what the user does to it. A change goes on when
 /// its view closes or another session opens.
@@ -47,8 +42,8 @@ public:
     /// The key of the file whose diff is open, if that is of this group or commit.
     std::string openKey(api::GitGroup group, const std::optional<std::string> &commit = {}) const;
 
-    std::string message() const;
-    void setMessage(std::string text);
+    std::string message() const { return m_drafts.of(m_folder); }
+    void setMessage(std::string text) { m_drafts.set(m_folder, std::move(text)); }
     bool canSuggest();
     bool canCommit();
 

@@ -1,4 +1,3 @@
-#include "client/remembered.h"
 #include "loader/launch.h"
 #include "views.h"
 #include "widgets/titleslots.h"
@@ -9,7 +8,7 @@ namespace {
 void apply(Context ctx, Launch &launch, Slots &slots, CurrentSession &current, Connection &)
 {
     using enum api::GitGroup;
-    auto &drafts = rememberedIn<Drafts>(ctx, launch.home / "commit-messages.json");
+    auto &drafts = ctx.make<Drafts>(launch.home / "commit-messages.json");
     auto &checkout = ctx.make<Checkout>(ctx, slots, current, drafts);
     slots.fill<slot::Details>(ctx, "git", {Tr::tr("Git"), [&checkout] { return makeTab(checkout); }}, 20);
     slots.fill<slot::TitleDetails>(ctx, "git-branch", [&checkout] { return makeBranchButton(checkout); });

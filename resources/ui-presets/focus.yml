@@ -3,6 +3,5 @@
 - { id: ui-sidebar, disabled: true }
 - { id: ui-trajectory, disabled: true }
 - { id: ui-tasks, disabled: true }
-- { id: ui-git, disabled: true }
 - { id: ui-usage, disabled: true }
 - { id: ui-outline, disabled: true }

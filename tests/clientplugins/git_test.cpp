@@ -246,6 +246,9 @@ private Q_SLOTS:
             writeMessage("Keep me");
             Desktop::click("Commit");
             QVERIFY(Desktop::shows("git config --global user.email"));
+            // Also if the window were to crash.
+            const Path saved = user.graftHome / "commit-messages.json";
+            QVERIFY(eventually([&] { return user.exists(saved) && user.read(saved).contains("Keep me"); }));
         }
         const Desktop desktop(user);
         openTab();
