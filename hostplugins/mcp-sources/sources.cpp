@@ -8,6 +8,7 @@
 #include "loader/commandline.h"
 #include "serverfile.h"
 #include "serverset.h"
+#include "storedsecrets.h"
 
 #include <QRegularExpression>
 #include <QTextStream>
@@ -77,8 +78,11 @@ public:
     {
         const Work work(m_ctx, "saving mcp.json", stop);
         const Descriptor lock = co_await lockForSaving(userFile(), work.stop());
-        co_await offThread([&] { saveFile(userFile(), edited(change)); });
+        const std::string before = co_await offThread([&] { return readOwn(); });
+        const std::string after = co_await offThread([&] { return edited(before, change); });
+        co_await offThread([&] { saveFile(userFile(), after); });
         followOwn();
+        co_await forgetUnusedSecrets(m_ctx, before, after, work.stop());
     }
 
     void followOwn() { m_own.follow(std::bind_front(&FileSources::readOwn, this)); }
@@ -149,9 +153,8 @@ private:
 
     std::string readOwn() const { return readTextFile(userFile(), maxFileBytes).value_or(""); }
 
-    std::string edited(const std::function<void(Json &)> &change) const
+    std::string edited(std::string text, const std::function<void(Json &)> &change) const
     {
-        std::string text = readOwn();
         Json before;
         try {
             before = ServerFile(text).entries();

@@ -37,6 +37,7 @@ private Q_SLOTS:
     void anEditTouchesOnlyTheServersThatItChanges();
     void foldersShareTheirServersWhichDoNotPileUp();
     void aSaveKeepsTheRestOfTheText();
+    void anImportedSecretGoesWithItsServer();
     void whateverItsLayoutAFileIsValidAfterASave_data();
     void whateverItsLayoutAFileIsValidAfterASave();
     void aPromptIsACommandWithArguments_data();
@@ -191,6 +192,22 @@ void McpSourcesTest::foldersShareTheirServersWhichDoNotPileUp()
     QVERIFY(startsOf(user, "1").size() == 1 && isUp(user, "2"));
     call<api::DistrustFolder>(desktop, {user.root / "2"});
     QVERIFY(eventually([&] { return !isUp(user, "2"); }));
+}
+
+void McpSourcesTest::anImportedSecretGoesWithItsServer()
+{
+    const Scratch user;
+    const auto server = [](const char *key) {
+        return Json{{"command", "true"}, {"disabled", true}, {"env", {{"API_KEY", key}}}};
+    };
+    user.write(user.home / ".claude.json",
+               dumpJson({{"mcpServers", {{"a", server("quince")}, {"b", server("medlar")}}}}));
+    QCOMPARE(user.graft({"plugin", "import", "--all"}).code, 0);
+    VERIFY_CONTAINS(user.read(user.graftHome / "credentials.json"), "quince");
+    const Desktop desktop(user);
+    call<api::RemoveMcpServer>(desktop, "a");
+    const std::string stored = user.read(user.graftHome / "credentials.json");
+    QVERIFY(!stored.contains("quince") && stored.contains("medlar"));
 }
 
 void McpSourcesTest::aSaveKeepsTheRestOfTheText()
