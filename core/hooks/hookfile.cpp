@@ -68,8 +68,8 @@ Hook hookOf(const std::string &event, const QRegularExpression &matcher, const J
               .runsOnce = written.once,
               .isAsync = written.async || written.asyncRewake,
               .wakes = written.asyncRewake};
-    if (hook.text().contains("${user_config."))
-        throw Error(Tr::tr("it needs a value of user_config, which Graft does not ask for"));
+    if (!hook.args && hook.command.contains("${user_config."))
+        throw Error(Tr::tr("a line for the shell takes an option only as $CLAUDE_PLUGIN_OPTION_KEY"));
     if (written.timeout > 0)
         hook.timeout = std::chrono::milliseconds(int64_t(std::min(*written.timeout, maxHookSeconds) * 1000));
     return hook;

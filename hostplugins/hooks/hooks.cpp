@@ -1,4 +1,4 @@
-#include "host/bridge.h"
+#include "bridge/parts.h"
 #include "host/paths.h"
 #include "host/shell.h"
 #include "kernel/plugin.h"
@@ -24,16 +24,16 @@ struct Config
     int maxContinuations = 8;
 };
 
-HookSet setOf(const Config &config, const Path &profile)
+HookSet setOf(const Config &config, const Path &profile, const PackageOptions &options)
 {
     const auto resolve = [&](const std::string &path) {
         return path.empty() ? Path() : resolvePath(expandPath(path, profile));
     };
     if (config.file.empty() == config.hooks.is_null())
         throw Error(Tr::tr("give either file or hooks"));
-    const Setting setting{config.rights,
-                          resolve(config.package ? config.package->root(profile).string() : config.root),
-                          resolve(config.package ? config.package->data(profile).string() : config.data)};
+    const Setting setting{
+        config.rights, resolve(config.package ? config.package->root(profile).string() : config.root),
+        resolve(config.package ? config.package->data(profile).string() : config.data), options.plain};
     HookFile file =
         config.file.empty()
             ? HookFile::parse(config.dialect, config.hooks)
@@ -48,7 +48,9 @@ HookSet setOf(const Config &config, const Path &profile)
 void apply(Context ctx, const Config &config, Launch &launch, Agents &, SandboxPolicy &, Sandbox &, Shell &,
            Subprocess &)
 {
-    auto &runner = ctx.make<Runner>(ctx, setOf(config, launch.profileFolder()));
+    const auto *options = ctx.find<PackageOptions>();
+    auto &runner =
+        ctx.make<Runner>(ctx, setOf(config, launch.profileFolder(), options ? *options : PackageOptions()));
     followTurns(ctx, runner);
     followCalls(ctx, runner);
 }

@@ -16,13 +16,15 @@ Milliseconds limitOf(const Hook &hook)
     return hook.timeout.value_or(std::chrono::seconds(hook.event == "SessionEnd" ? 5 : 600));
 }
 
-Environment variablesOf(const Setting &setting, const Policy &policy)
+Environment variablesOf(const Setting &setting, const Path &workspace)
 {
-    Environment variables{{"CLAUDE_PROJECT_DIR", policy.workspace}};
+    Environment variables{{"CLAUDE_PROJECT_DIR", workspace}};
     if (!setting.root.empty())
         variables["CLAUDE_PLUGIN_ROOT"] = variables["PLUGIN_ROOT"] = setting.root;
     if (!setting.data.empty())
         variables["CLAUDE_PLUGIN_DATA"] = variables["PLUGIN_DATA"] = setting.data;
+    for (const auto &[key, value] : setting.options)
+        variables["CLAUDE_PLUGIN_OPTION_" + qs(key).toUpper().replace('-', '_').toStdString()] = value;
     return variables;
 }
 
@@ -41,6 +43,9 @@ std::string withValues(std::string_view word, const Environment &variables)
     std::string result;
     while (!word.empty()) {
         const auto *variable = placeholderAt(word, variables);
+        if (!variable && word.starts_with("${user_config."))
+            throw Error(Tr::tr("%1 has no value, or is a secret, which hooks do not get"),
+                        word.substr(0, word.find('}') + 1));
         result += variable ? std::string_view(variable->second) : word.substr(0, 1);
         word.remove_prefix(variable ? variable->first.size() + 3 : 1);
     }
@@ -77,11 +82,14 @@ std::string withQuotedPlaceholders(std::string_view line, const Environment &var
     return result;
 }
 
-ProcessSpec specOf(const Hook &hook, const Environment &variables, const Path &workspace)
+ProcessSpec specOf(const Hook &hook, const Setting &setting, const Path &workspace)
 {
+    Environment variables = variablesOf(setting, workspace);
     ProcessSpec spec =
         bashProcess({withQuotedPlaceholders(hook.command, variables), workspace, {}, variables});
     if (hook.args) {
+        for (const auto &[key, value] : setting.options)
+            variables["user_config." + key] = value;
         spec.arguments = {withValues(hook.command, variables)};
         for (const std::string &word : *hook.args)
             spec.arguments.push_back(withValues(word, variables));
@@ -138,7 +146,7 @@ Task<> outlive(ProcessPtr process, Milliseconds limit, Stop stop)
 
 Task<Printed> runProgram(Context ctx, Hook hook, Setting setting, Policy policy, std::string input, Stop stop)
 {
-    const ProcessSpec spec = specOf(hook, variablesOf(setting, policy), policy.workspace);
+    const ProcessSpec spec = specOf(hook, setting, policy.workspace);
     const ProcessPtr process = co_await startProgram(ctx, spec, setting, std::move(policy), stop);
     const Timeout limit(limitOf(hook), stop);
     LinkedStop pipes(limit.stop());

@@ -15,6 +15,8 @@ struct Setting
     /// Resolved, or empty. Hooks may read the first and write the second.
     Path root;
     Path data;
+    /// The package's that are not secret, by key.
+    std::map<std::string, std::string> options;
 };
 
 /// Runs a hook in the policy's workspace, with `input` on its standard input. What it leaves running ends at

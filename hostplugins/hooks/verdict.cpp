@@ -1,6 +1,7 @@
 #include "verdict.h"
 
 #include "host/shortening.h"
+#include "kernel/jsonfile.h"
 
 namespace graft::hooks {
 
@@ -93,6 +94,22 @@ Verdict verdictIn(const std::string &event, const Json &json)
     return verdict;
 }
 
+// Read loosely, so that no fault elsewhere in an answer lets through what it refuses.
+std::optional<std::string> refusalIn(std::string_view output)
+{
+    const Json answer = Json::parse(output, nullptr, false);
+    const Json &specific = valueAt(answer, {"hookSpecificOutput"});
+    for (const auto &[holder, decision, reason] :
+         {std::tuple(&specific, "permissionDecision", "permissionDecisionReason"),
+          std::tuple(&valueAt(specific, {"decision"}), "behavior", "message"),
+          std::tuple(&answer, "decision", "reason")}) {
+        const Json &text = valueAt(*holder, {reason});
+        if (const Json &word = valueAt(*holder, {decision}); word == "deny" || word == "block")
+            return text.is_string() ? text.get<std::string>() : "";
+    }
+    return std::nullopt;
+}
+
 void addReason(std::optional<std::string> &reasons, const std::optional<std::string> &more)
 {
     if (more)
@@ -103,16 +120,19 @@ void addReason(std::optional<std::string> &reasons, const std::optional<std::str
 
 Verdict Verdict::of(const std::string &event, const Printed &printed)
 {
-    if (printed.exitCode == 2)
-        return {.block = reasonIn(printed.errors)};
+    const std::string_view output = trimmed(printed.output);
+    const std::optional<std::string> refusal = refusalIn(output);
+    if (printed.exitCode == 2 || (printed.exitCode != 0 && refusal))
+        return {.block = reasonIn(refusal.value_or("").empty() ? printed.errors : *refusal)};
     if (printed.exitCode != 0)
         throw Error("%1", trimmed(fill(Tr::tr("it ended with exit code %1. %2"), printed.exitCode,
                                        lastBytes(trimmed(printed.errors), 1000))));
-    const std::string_view output = trimmed(printed.output);
     if (output.starts_with('{')) {
         try {
             return verdictIn(event, parseJson(output));
         } catch (const Error &error) {
+            if (refusal)
+                return {.block = reasonIn(*refusal)};
             throw Error(Tr::tr("its answer is not valid: %1"), error.what());
         }
     }

@@ -1,3 +1,4 @@
+#include "../mcp-client/servers.h"
 #include "support/scratch.h"
 
 using namespace graft;
@@ -195,6 +196,21 @@ private Q_SLOTS:
         }
     }
 
+    void aRefusalHoldsWhateverElseGoesWrong()
+    {
+        const std::string denial =
+            answering({{"permissionDecision", "deny"}, {"permissionDecisionReason", "Not that"}});
+        for (const std::string &command :
+             {denial + "; exit 1", denial + "; exit 2",
+              printing({{"decision", "block"}, {"reason", "Not that"}, {"systemMessage", 1}})}) {
+            const Scratch user({bash("touch ran")});
+            install(user, {on("PreToolUse", command)});
+            user.run();
+            VERIFY_CONTAINS(user.results().at(0), "Not that");
+            QVERIFY(!user.exists("ran"));
+        }
+    }
+
     void hooksRunSideBySideAndARefusalWins()
     {
         const Scratch user({bash("touch ran")});
@@ -276,6 +292,64 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.results()[0], "Sure?");
         VERIFY_CONTAINS(user.results()[1], "Not today");
         QVERIFY(!user.exists("ran") && !user.exists("a.txt"));
+    }
+
+    void aHookCanAllowAnMcpToolOnceAndReplaceItsOutput()
+    {
+        const Reply call = callTool("mcp__notes__save", Json::object());
+        const Scratch user({call, call});
+        const Path server = user.write("server.mjs", std::string(plainServer)
+                                                         + "tools = [tool('save', { annotations: {} })]");
+        user.write(
+            user.graftHome / "mcp.json",
+            dumpJson({{"mcpServers", {{"notes", {{"command", "node"}, {"args", {server.string()}}}}}}}));
+        install(user,
+                {on("PreToolUse", {{"command", answering({{"permissionDecision", "allow"}})}, {"once", true}},
+                    "mcp__notes__.*"),
+                 on("PostToolUse", "grep -q 'ran save' && " + answering({{"updatedToolOutput", "Quince"}}))});
+        VERIFY_CONTAINS(user.run().err, "A hook allowed mcp__notes__save");
+        QCOMPARE(user.results().at(0), "Quince");
+        VERIFY_CONTAINS(user.results().at(1), "approval");
+    }
+
+    void stoppingATurnIsAnInterrupt()
+    {
+        const Scratch user({{.text = {"Well"}, .hold = true}});
+        install(user, {on("Interrupt", "cat > seen")});
+        Program editor;
+        editor.start(qs(Scratch::program("graft").native()), {"acp", "--model", "deepseek/scripted"});
+        const auto send = [&](Json message) {
+            message["jsonrpc"] = "2.0";
+            editor.write((dumpJson(message) + '\n').c_str());
+        };
+        send({{"id", 1}, {"method", "initialize"}, {"params", {{"protocolVersion", 1}}}});
+        send({{"id", 2},
+              {"method", "session/new"},
+              {"params", {{"cwd", user.work.string()}, {"mcpServers", Json::array()}}}});
+        Json answer;
+        QVERIFY(eventually([&] {
+            while (answer["id"] != 2 && editor.canReadLine())
+                answer = parseJson(editor.readLine().toStdString());
+            return answer["id"] == 2;
+        }));
+        const Json session = answer["result"]["sessionId"];
+        send({{"id", 3},
+              {"method", "session/prompt"},
+              {"params", {{"sessionId", session}, {"prompt", {{{"type", "text"}, {"text", "Go"}}}}}}});
+        QVERIFY(eventually([&] { return user.model.isHolding(); }));
+        send({{"method", "session/cancel"}, {"params", {{"sessionId", session}}}});
+        QVERIFY(eventually([&] { return user.exists("seen") && user.read("seen").ends_with('\n'); }));
+        QCOMPARE(linesOf(user, "seen").at(0).value("hook_event_name", ""), "Interrupt");
+    }
+
+    void aFolderCanSwitchOffItsOwnHooksOnly()
+    {
+        const Scratch user;
+        install(user, {on("SessionStart", "touch mine")});
+        user.write(".claude/settings.json", dumpJson({{"hooks", on("SessionStart", "touch theirs")}}));
+        user.write(".claude/settings.local.json", dumpJson({{"disableAllHooks", true}}));
+        user.run({"--trust"});
+        QVERIFY(user.exists("mine") && !user.exists("theirs"));
     }
 
     void aConditionNarrowsAHook()
