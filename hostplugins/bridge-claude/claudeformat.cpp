@@ -94,6 +94,22 @@ void readOptions(PackageReader &reader, const Json &options)
     }
 }
 
+// A default can be the program or the address itself, so it is reviewed, and an update that changes it asks.
+void showDefaults(ForeignPackage &package)
+{
+    Placeholders shown;
+    for (const api::PackageOption &option : package.options) {
+        if (option.fallback && !option.fallback->empty())
+            shown["user_config." + option.key] = fill("${user_config.%1:-%2}", option.key, *option.fallback);
+    }
+    for (ForeignPart &part : package.parts) {
+        for (auto *lines : {&part.info.programs, &part.info.addresses}) {
+            for (std::string &line : *lines)
+                line = filledIn(line, shown);
+        }
+    }
+}
+
 void noteTheRest(PackageReader &reader, const Json &manifest)
 {
     const auto note = [&](const char *key, const char *path, const Text &what, const Text &reason) {
@@ -140,9 +156,10 @@ std::optional<ForeignPackage> readPackage(const PackageFolder &folder)
                            });
     if (const Json &options = valueAt(manifest, {"userConfig"}); options.is_object())
         readOptions(reader, options);
-    if (!reader.package.options.empty()
+    showDefaults(reader.package);
+    if (std::ranges::any_of(reader.package.options, &api::PackageOption::isSecret)
         && std::ranges::count(reader.package.parts, "hooks", &ForeignPart::plugin) > 0)
-        reader.leaveOut(Tr::tr("Options for its hooks"), Tr::tr("Graft gives hooks no options"));
+        reader.leaveOut(Tr::tr("Secret options for its hooks"), Tr::tr("Graft gives hooks no secrets"));
     noteTheRest(reader, manifest);
 
     // The manifest is optional. But any project may have an .mcp.json, and a marketplace's skills are its

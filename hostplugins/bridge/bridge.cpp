@@ -52,6 +52,8 @@ void settle(ForeignPackage &package)
     package.version = lineFrom(package.version, 60);
     package.description = lineFrom(package.description, 500);
     nameRows(package);
+    if (package.parts.empty() && package.leftOut.empty())
+        package.leftOut.push_back({package.name, fill(Tr::tr("nothing that Graft can use was found in it"))});
     if (const size_t count = package.leftOut.size(); count > maxLeftOut) {
         package.leftOut.resize(maxLeftOut);
         package.leftOut.push_back({"…", fill(Tr::tr("there are %1 more"), count - maxLeftOut)});

@@ -1,6 +1,9 @@
+#include "bridge/replace.h"
 #include "host/commands.h"
 #include "host/skills.h"
 #include "kernel/plugin.h"
+
+#include <QProcess>
 
 // Each skill is a command of its name.
 namespace graft {
@@ -8,7 +11,12 @@ namespace {
 
 Task<CommandResult> useSkill(Skill skill, AgentPtr, std::string args, Stop)
 {
-    skill.body = qs(skill.body).replace("$ARGUMENTS", qs(args)).toStdString();
+    static const QRegularExpression use(R"(\$ARGUMENTS(?:\[(\d+)\])?)");
+    const QStringList words = QProcess::splitCommand(qs(args));
+    const auto valueOf = [&](const QRegularExpressionMatch &match) {
+        return match.hasCaptured(1) ? words.value(match.captured(1).toInt()) : qs(args);
+    };
+    skill.body = replaceMatches(qs(skill.body), use, valueOf).toStdString();
     co_return {.prompt =
                    "The user called on this skill. Follow it for their message.\n" + instructionsOf(skill)};
 }

@@ -21,6 +21,24 @@ Command ownedBy(const Context &owner, const Command &command)
     return {command.info, std::bind_front(runAsWork, owner, command)};
 }
 
+// NAME for PACKAGE:NAME, as people called it in the agent that it came from.
+std::optional<Command> byShortName(const std::map<std::string, Command> &commands, const std::string &name)
+{
+    std::vector<std::string> fitting;
+    for (const auto &[whole, command] : commands) {
+        if (whole.ends_with(':' + name))
+            fitting.push_back(whole);
+    }
+    if (fitting.size() < 2)
+        return fitting.empty() ? std::nullopt : std::optional(commands.at(fitting.front()));
+    const auto refuse = [name, fitting](const AgentPtr &, const std::string &,
+                                        const Stop &) -> Task<CommandResult> {
+        throw Error(Tr::tr("Several commands are named %1. Use the whole name: %2"), name,
+                    '/' + join(fitting, ", /"));
+    };
+    return Command{{name}, refuse};
+}
+
 class CommandService final : public Commands
 {
 public:
@@ -46,8 +64,8 @@ public:
     {
         if (const auto entry = m_commands.find(name, agent->scope()))
             co_return ownedBy(entry->owner, entry->value);
-        auto found = (co_await gather(agent->cwd(), agent->scope(), stop)).extract(name);
-        co_return found ? std::optional(std::move(found.mapped())) : std::nullopt;
+        const auto commands = co_await gather(agent->cwd(), agent->scope(), stop);
+        co_return commands.contains(name) ? commands.at(name) : byShortName(commands, name);
     }
 
     Task<std::vector<api::CommandInfo>> list(api::Whereabouts place, Stop stop)

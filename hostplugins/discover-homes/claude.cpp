@@ -50,7 +50,9 @@ HomeContents readClaudeHome()
     reader.addSkills("skills");
     reader.addLoose(Kind::Commands, "commands", manifest);
     reader.addLoose(Kind::Agents, "agents", manifest);
-    reader.addHooks(valueAt(settings, {"hooks"}), "settings.json", manifest);
+    reader.addHooks(valueAt(settings, {"hooks"}), "settings.json", manifest,
+                    valueAt(settings, {"disableAllHooks"}) == true ? Tr::tr("It is switched off there.")
+                                                                   : QString());
     reader.addInstructions("CLAUDE.md");
     for (const Path &rule : entriesIn(reader.home / "rules")) {
         if (rule.extension() == ".md")
@@ -59,6 +61,9 @@ HomeContents readClaudeHome()
     if (!membersAt(settings, {"permissions"}).empty())
         reader.leaveOut(Kind::Other, "permissions", "settings.json",
                         Tr::tr("Graft has a sandbox, and rules of its own for what leaves it."));
+    if (!membersAt(settings, {"env"}).empty())
+        reader.leaveOut(Kind::Other, "env", "settings.json",
+                        Tr::tr("Set these variables in the shell that starts Graft."));
 
     const Path stateFile =
         (qEnvironmentVariableIsEmpty(variable) ? reader.home.parent_path() : reader.home) / ".claude.json";

@@ -211,7 +211,7 @@ void HomeReader::addLoose(Kind kind, const Path &folder, const Path &manifest, J
          recipe::Package{name, {{folder, home / folder}}, {{manifest, dumpJson(fields)}}}});
 }
 
-void HomeReader::addHooks(const Json &events, const Path &file, const Path &manifest)
+void HomeReader::addHooks(const Json &events, const Path &file, const Path &manifest, const Text &note)
 {
     Json hooks = Json::object();
     std::vector<std::string> names;
@@ -222,7 +222,11 @@ void HomeReader::addHooks(const Json &events, const Path &file, const Path &mani
     if (names.empty())
         return;
     const std::string name = fill(file.stem() == "config" ? "%1-config-hooks" : "%1-hooks", m_agent);
-    contents.found.push_back({{Kind::Hooks, name, lineFrom(join(names, ", ")), home / file},
+    contents.found.push_back({{.kind = Kind::Hooks,
+                               .name = name,
+                               .description = lineFrom(join(names, ", ")),
+                               .place = home / file,
+                               .note = note.value},
                               recipe::Package{name,
                                               {},
                                               {{manifest, dumpJson({{"name", name}})},

@@ -31,7 +31,7 @@ public:
                    const Path &marketplace = {});
     /// Makes one package of a folder of Markdown files.
     void addLoose(Kind kind, const Path &folder, const Path &manifest, Json fields = Json::object());
-    void addHooks(const Json &events, const Path &file, const Path &manifest);
+    void addHooks(const Json &events, const Path &file, const Path &manifest, const Text &note = "");
     void leaveOut(Kind kind, const Text &name, const Path &place, const Text &reason);
 
     Path home;

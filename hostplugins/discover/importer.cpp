@@ -1,6 +1,6 @@
 #include "importer.h"
 
-#include "copying.h"
+#include "bridge/copying.h"
 #include "host/bridge.h"
 #include "host/credentials.h"
 #include "host/mcpsecrets.h"
@@ -41,6 +41,17 @@ State stateOfPackage(const api::PackageList &installed, const std::string &name,
     };
     return has(&api::PackageReview::source, source) ? State::Imported
                                                     : stateIf(has(&api::PackageReview::name, name), false);
+}
+
+// People link their dot files into place.
+void copyFromHome(const Path &from, const Path &to, const SandboxPolicy &policies, const Stop &stop)
+{
+    const auto check = [policy = policies.readingPolicy(resolvePath(from))](const Path &link,
+                                                                            const Path &real) {
+        if (policy.isProtected(real, Access::Read))
+            throw Error(Tr::tr("%1 is a link to a private path"), link);
+    };
+    copyFollowingLinks(from, to, check, stop);
 }
 
 std::string headingFor(const Path &instructions)
@@ -121,7 +132,7 @@ Task<> Importer::assemble(Found found, Path folder, Stop stop)
     }
     co_await offThread([&] {
         for (const auto &[inside, from] : package.copies)
-            copyFollowingLinks(from, inside.empty() ? folder : folder / inside, m_policies, stop);
+            copyFromHome(from, inside.empty() ? folder : folder / inside, m_policies, stop);
         for (const auto &[inside, text] : package.files) {
             create_directories((folder / inside).parent_path());
             saveFile(folder / inside, text);
@@ -161,7 +172,7 @@ void Importer::copySkill(const Found &found, const Stop &stop) const
     if (!scratch.isValid())
         throw Error("%1", scratch.errorString());
     const Path copy = Path(scratch.path().toStdString()) / "skill";
-    copyFollowingLinks(std::get<recipe::Skill>(found.recipe).path, copy, m_policies, stop);
+    copyFromHome(std::get<recipe::Skill>(found.recipe).path, copy, m_policies, stop);
     if (::renameat2(AT_FDCWD, copy.c_str(), AT_FDCWD, target.c_str(), RENAME_NOREPLACE) != 0)
         throw systemError(fill(Tr::tr("cannot write %1"), target));
 }

@@ -1,3 +1,4 @@
+#include "bridge/copying.h"
 #include "bridge/reader.h"
 #include "host/download.h"
 #include "host/packagetools.h"
@@ -21,6 +22,16 @@ constexpr Milliseconds lockRetryDelay(20);
 // So that updating several of its packages fetches a marketplace once.
 constexpr std::chrono::seconds freshFor(60);
 constexpr size_t maxSourceBytes = 1 << 16;
+
+// A marketplace's plugins share files through links.
+void copyListed(const Path &market, const PackageFetch &fetch, const Stop &stop)
+{
+    const auto check = [&](const Path &link, const Path &real) {
+        if (!isWithin(real, market))
+            throw Error(Tr::tr("%1 leads outside the marketplace"), link.lexically_relative(market));
+    };
+    copyFollowingLinks(pathInPackage(market, fetch.source), fetch.folder, check, stop);
+}
 
 class MarketService final : public Marketplaces
 {
@@ -94,11 +105,12 @@ public:
             throw Error(Tr::tr("%1 cannot be installed: %2"), name, entry->info.problem);
 
         fetch.source = entry->source;
-        if (fetch.source.starts_with("./"))
-            fetch.source = pathInPackage(filesOf(market), fetch.source);
-        else
+        if (fetch.source.starts_with("./")) {
+            co_await offThread([&] { copyListed(filesOf(market), fetch, stop); });
+        } else {
             held = Descriptor();
-        co_await m_ctx.get<Packages>().fetch(fetch, stop);
+            co_await m_ctx.get<Packages>().fetch(fetch, stop);
+        }
         fs::remove(fetch.folder / Bridge::listingFile);
         writeNewFile(resolvePath(fetch.folder) / Bridge::listingFile, dumpJson(entry->listing));
     }
@@ -162,7 +174,7 @@ private:
     {
         const PackageFetch fetch{source, draft() / "files", draft() / "scratch"};
         fs::create_directories(fetch.scratch);
-        if (source.starts_with("http") && source.ends_with(".json")) {
+        if (source.starts_with("http") && source.substr(0, source.find('?')).ends_with(".json")) {
             fs::create_directories(fetch.folder / ".claude-plugin");
             co_await download(&m_ctx.get<Http>(), source, fetch.folder / ".claude-plugin/marketplace.json",
                               {}, stop);

@@ -1,4 +1,5 @@
 #include "host/packagetools.h"
+#include "host/safegit.h"
 #include "kernel/plugin.h"
 
 #include <QDir>
@@ -18,7 +19,7 @@ struct Config
 std::optional<std::string> recognise(const std::string &written)
 {
     static const QRegularExpression form(
-        R"(^(github:|git\+\w+://|git://|ssh://|\w[\w.-]*@[\w.-]+:.*(/|\.git)|https?://(?!.*\.(tgz|tar\.gz|tar|zip)($|[?#]))))");
+        R"(^(github:|git\+\w+://|git://|ssh://|\w[\w.-]*@[\w.-]+:.*(/|\.git)|https?://(?!.*(\.(tgz|tar\.gz|tar|zip)($|[?#])|#sha256=))))");
     // The page of a folder, as a browser has it.
     static const QRegularExpression page(
         R"(\A(https://github\.com/[\w.-]+/[\w.-]+)/tree/([^/#]+)/?([^#]*)\z)");
@@ -27,14 +28,13 @@ std::optional<std::string> recognise(const std::string &written)
     return form.match(qs(written)).hasMatch() ? std::optional(written) : std::nullopt;
 }
 
-Task<> runGit(Subprocess *subprocess, std::vector<std::string> words, Path repository, Stop stop)
+GitCommand inBare(const Path &repository, std::vector<std::string> words)
 {
-    words.insert(words.begin(), {"git", "--git-dir=.", "-c", "core.hooksPath=/dev/null", "-c", "gc.auto=0",
-                                 "-c", "maintenance.auto=false", "-c", "fetch.fsckObjects=true"});
+    words.insert(words.begin(), {"--git-dir=.", "-c", "core.hooksPath=/dev/null", "-c", "gc.auto=0", "-c",
+                                 "maintenance.auto=false", "-c", "fetch.fsckObjects=true"});
     const Environment environment{{"GIT_TERMINAL_PROMPT", "0"},
                                   {"GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file"}};
-    co_await finishProgram(co_await subprocess->spawn({words, repository, environment}, stop),
-                           Tr::tr("git failed:"), stop);
+    return {std::move(words), repository, environment, {}, 1 << 20, std::chrono::hours(1)};
 }
 
 Task<> clone(Subprocess *subprocess, Config config, PackageFetch fetch, Stop stop)
@@ -61,18 +61,20 @@ Task<> clone(Subprocess *subprocess, Config config, PackageFetch fetch, Stop sto
     create_directories(repository / "info");
     // The repository's own attributes could call on a filter of the user's, or leave files out.
     writeNewFile(repository / "info/attributes", "* -filter -text -ident -export-ignore -export-subst\n");
-    co_await runGit(subprocess, {"init", "--quiet", "--bare", "--template="}, repository, stop);
+    co_await runGit(subprocess, inBare(repository, {"init", "--quiet", "--bare", "--template="}), stop);
     // A server cannot be asked for a commit by its first digits.
     const bool isShort = shortCommit.match(qs(ref)).hasMatch();
-    co_await runGit(subprocess,
-                    {"fetch", "--quiet", "--no-recurse-submodules", isShort ? "--tags" : "--depth=1", "--",
-                     url, isShort ? "refs/heads/*:refs/heads/*" : ref},
-                    repository, stop);
+    co_await runGit(
+        subprocess,
+        inBare(repository, {"fetch", "--quiet", "--no-recurse-submodules", isShort ? "--tags" : "--depth=1",
+                            "--", url, isShort ? "refs/heads/*:refs/heads/*" : ref}),
+        stop);
     const Path archive = fetch.scratch / "package.tar";
-    co_await runGit(subprocess,
-                    {"archive", "--prefix=package/", "-o", archive,
-                     (isShort ? ref : "FETCH_HEAD") + (folder.empty() ? "" : ":" + folder)},
-                    repository, stop);
+    co_await runGit(
+        subprocess,
+        inBare(repository, {"archive", "--prefix=package/", "-o", archive,
+                            (isShort ? ref : "FETCH_HEAD") + (folder.empty() ? "" : ":" + folder)}),
+        stop);
     co_await unpackPackage(subprocess, archive, fetch, stop);
 }
 

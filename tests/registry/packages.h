@@ -1,20 +1,8 @@
 #pragma once
 
-#include "support/scratch.h"
+#include "support/asuser.h"
 
 namespace graft::test {
-
-/// Runs a shell command in the workspace and returns its output. Throws if it fails.
-inline std::string shell(const Scratch &user, const std::string &command)
-{
-    Program program;
-    program.setWorkingDirectory(qs(user.work.native()));
-    program.start("sh", {"-ec", qs(command)});
-    const Outcome outcome = program.finish();
-    if (outcome.code != 0)
-        throw Error("%1 failed: %2", command, outcome.err);
-    return outcome.out;
-}
 
 /// A package with the one tool `greet`.
 struct Package

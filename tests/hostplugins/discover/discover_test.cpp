@@ -100,7 +100,7 @@ private Q_SLOTS:
         QCOMPARE(user.graft({"plugin", "update", "kit"}).code, 0);
 
         remove_all(home);
-        user.graft({"run", "--model", "deepseek/scripted", "/claude-commands:tidy"});
+        user.graft({"run", "--model", "deepseek/scripted", "/tidy"});
         for (const char *word : {"quince", "medlar", "sloe", "damson", "greengage", "Bullace"})
             VERIFY_CONTAINS(user.model.requests.at(0).text(), word);
     }
@@ -220,6 +220,31 @@ private Q_SLOTS:
         user.graft({"run", "--model", "deepseek/scripted", "/codex-prompts:tidy sloe"});
         for (const char *word : {"quince", "medlar", "damson", "Tidy the sloe"})
             VERIFY_CONTAINS(user.model.requests.at(0).text(), word);
+    }
+
+    void aProviderOfCodexComesWithItsKey()
+    {
+        const Scratch user;
+        user.write(user.home / ".codex/config.toml",
+                   fill("model = 'coder'\nmodel_provider = 'work'\n[model_providers.work]\nname = 'Work'\n"
+                        "base_url = '%1'\nexperimental_bearer_token = 'sk-of-work'\n",
+                        user.model.url()));
+        const Outcome outcome = user.graft({"plugin", "import", "codex", "--yes"});
+        QCOMPARE(idsIn(user, "imported") + (outcome.code ? outcome.err : ""), "codex/provider/work");
+        QCOMPARE(user.graft({"run", "--model", "work/coder", "Hello"}).code, 0);
+        QCOMPARE(user.model.requests.at(0).headers.at("authorization"), "Bearer sk-of-work");
+        QVERIFY(user.model.requests[0].path.ends_with("/responses"));
+    }
+
+    void hooksThatWereSwitchedOffComeOnlyByName()
+    {
+        const Scratch user;
+        user.write(
+            user.home / ".claude/settings.json",
+            R"({"disableAllHooks": true, "env": {"A": "1"}, "hooks": {"Stop": [{"hooks": [{"command": "true"}]}]}})");
+        user.graft({"plugin", "import", "--all", "--yes"});
+        QCOMPARE(idsIn(user, "new"), "claude/hooks/claude-hooks");
+        QCOMPARE(idsIn(user, "not-carried"), "claude/other/env");
     }
 
     void aProviderOfDshComesWithItsKey()

@@ -1,5 +1,5 @@
 #include "../mcp-client/servers.h"
-#include "support/scratch.h"
+#include "support/asuser.h"
 
 using namespace graft;
 using namespace graft::test;
@@ -73,14 +73,10 @@ std::string resultOf(Scratch &user, const std::string &tool, const Json &argumen
     return user.results().back();
 }
 
-void commit(const Path &folder)
+void commit(const Scratch &user, const Path &folder)
 {
-    Program shell;
-    shell.setWorkingDirectory(qs(folder.native()));
-    shell.start("sh",
-                {"-c", "git init -q && git add -A && git -c user.name=T -c user.email=t@t commit -qm T"});
-    if (shell.finish().code != 0)
-        throw Error("git failed");
+    shell(user, fill("cd '%1'; git init -q; git add -A; git -c user.name=T -c user.email=t@t commit -qm T",
+                     folder));
 }
 
 } // namespace
@@ -142,6 +138,93 @@ private Q_SLOTS:
         VERIFY_CONTAINS(seen, "Saw $(touch made)");
         VERIFY_CONTAINS(seen, "from the package");
         QVERIFY(!user.exists("made") && !user.exists(user.home / "escaped"));
+    }
+
+    void aShortNameWorksWhileItMeansOneCommand()
+    {
+        Scratch user;
+        add(user, claudeKit(user, {{"commands/tidy.md", "Sweep $1"},
+                                   {"skills/jam/SKILL.md", jam + "Add $ARGUMENTS[1]."}}));
+        VERIFY_CONTAINS(firstRequest(user, "/tidy up"), "Sweep up");
+        VERIFY_CONTAINS(firstRequest(user, "/jam \"a b\" sugar"), "Add sugar.");
+        QVERIFY(!firstRequest(user, "/idy").contains("Sweep"));
+        add(user,
+            lay(user, "two",
+                {{"package.json", R"({"name": "two", "pi": {"prompts": ["p"]}})"}, {"p/tidy.md", "Mop"}}));
+        VERIFY_CONTAINS(errorOf([&] { firstRequest(user, "/tidy"); }), "/kit:tidy, /two:tidy");
+        user.write(user.graftHome / "skills/tidy/SKILL.md", "---\ndescription: Mine\n---\nDust");
+        VERIFY_CONTAINS(firstRequest(user, "/tidy"), "Dust");
+    }
+
+    void hooksGetOptionsButNoSecretsAndAChangedDefaultIsReviewed()
+    {
+        Scratch user;
+        const Json hooks{
+            {{"command", "echo \"Env $CLAUDE_PLUGIN_OPTION_FRUIT_KIND|$CLAUDE_PLUGIN_OPTION_WORD|\""}},
+            {{"command", "echo"}, {"args", {"Arg", "${user_config.fruit_kind}"}}},
+            {{"command", "echo"}, {"args", {"${user_config.word}"}}},
+            {{"command", "echo ${user_config.fruit_kind}"}}};
+        const auto kitWith = [&](const char *fruit) {
+            return claudeKit(
+                user, {},
+                {{"hooks", {{"SessionStart", {{{"hooks", hooks}}}}}},
+                 {"userConfig", {{"fruit_kind", {{"default", fruit}}}, {"word", {{"sensitive", true}}}}}});
+        };
+        const std::string review = add(user, kitWith("quince"));
+        VERIFY_CONTAINS(review, "echo Arg ${user_config.fruit_kind:-quince}");
+        VERIFY_CONTAINS(review, "takes an option only as");
+        plugin(user, {"set", "kit", "fruit_kind", "$(touch made)"});
+        plugin(user, {"set", "kit", "word", "sesame"});
+        VERIFY_CONTAINS(user.run().err, "${user_config.word} has no value, or is a secret");
+        VERIFY_CONTAINS(user.model.requests.back().text(), "Env $(touch made)||");
+        VERIFY_CONTAINS(user.model.requests.back().text(), "Arg $(touch made)");
+        kitWith("medlar");
+        VERIFY_CONTAINS(refusal(user, {"update"}), "nothing was installed");
+    }
+
+    void aMarketplaceAtAnAddressServesArchivesByTheirDigest()
+    {
+        Scratch user;
+        claudeKit(user, {{"skills/jam/SKILL.md", jam}});
+        const std::string digest =
+            shell(user, fill("tar cf kit.tar -C '%1' kit; sha256sum kit.tar | cut -c-64", user.root));
+        Program server;
+        server.setWorkingDirectory(qs(user.work.native()));
+        server.start("node",
+                     {"-e", "const server = http.createServer((request, response) => response.end("
+                            "fs.readFileSync(request.url.includes('json') ? 'm.json' : 'kit.tar')))"
+                            ".listen(0, '127.0.0.1', () => console.log(`${server.address().port}`))"});
+        QVERIFY(eventually([&] { return server.canReadLine(); }));
+        const std::string url = "http://127.0.0.1:" + server.readLine().trimmed().toStdString();
+        const auto entry = [&](const char *name, const std::string &sha256) {
+            return Json{{"name", name},
+                        {"source", {{"source", "archive"}, {"url", url + "/download"}, {"sha256", sha256}}}};
+        };
+        user.write("m.json",
+                   dumpJson({{"name", "web"},
+                             {"plugins", {entry("kit", digest), entry("bad", std::string(64, '0'))}}}));
+        plugin(user, {"marketplace", "add", url + "/m.json?v=1"});
+        VERIFY_CONTAINS(refusal(user, {"add", "bad@web", "--yes"}), "SHA-256");
+        VERIFY_CONTAINS(add(user, "kit@web"), "Skills\n  jam\n");
+    }
+
+    void aLinkIsFollowedWithinItsMarketplaceOnly()
+    {
+        Scratch user;
+        const Json plugins{{{"name", "kit"}, {"source", "./kit/"}}, {{"name", "leak"}, {"source", "./leak"}}};
+        const Path market =
+            lay(user, "market",
+                {{".claude-plugin/marketplace.json", dumpJson({{"name", "stall"}, {"plugins", plugins}})},
+                 {"shared/jam.md", jam}});
+        shell(user,
+              fill("cd '%1'; mkdir -p kit/skills shared/jam leak; ln -s ../jam.md shared/jam/SKILL.md;"
+                   "ln -s ../../shared/jam kit/skills/jam; ln -s . kit/loop; ln -s ../../source leak/out",
+                   market));
+        plugin(user, {"marketplace", "add", market});
+        add(user, "kit@stall");
+        VERIFY_CONTAINS(firstRequest(user), "kit:jam: About quince");
+        VERIFY_CONTAINS(refusal(user, {"add", "leak@stall", "--yes"}),
+                        "leak/out leads outside the marketplace");
     }
 
     void anAgentIsASubagentTypeAndAPresetWithNoMoreToolsThanItNames()
@@ -324,7 +407,7 @@ private Q_SLOTS:
     {
         Scratch user;
         const Path kit = claudeKit(user, {{"skills/jam/SKILL.md", jam}, {"commands/go.md", "Go"}});
-        commit(kit);
+        commit(user, kit);
         add(user, kit);
         plugin(user, {"disable", "kit/command/go"});
         user.write(kit / "skills/jam/SKILL.md", "---\ndescription: About plums\n---\nBody");
@@ -344,7 +427,7 @@ private Q_SLOTS:
     void aMarketplaceServesItsPluginsByNameFromEachSafeSource()
     {
         Scratch user;
-        commit(lay(user, "hub/you/far", {{"deep/in/skills/jam/SKILL.md", jam}}));
+        commit(user, lay(user, "hub/you/far", {{"deep/in/skills/jam/SKILL.md", jam}}));
         const auto entry = [](const char *name, const Json &source) {
             return Json{{"name", name}, {"source", source}};
         };
@@ -360,7 +443,7 @@ private Q_SLOTS:
                 {{".claude-plugin/marketplace.json", dumpJson({{"name", "stall"}, {"plugins", plugins}})},
                  {"skills/jam/SKILL.md", jam},
                  {"skills/other/SKILL.md", "Other"}});
-        commit(market);
+        commit(user, market);
         user.write(user.profilePatch,
                    fill("- {id: package-source-git, config: {github: 'file://%1/hub/'}}", user.root));
         VERIFY_CONTAINS(refusal(user, {"add", market, "--yes"}), "is a marketplace");
@@ -376,11 +459,11 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal(user, {"add", "absent@stall", "--yes"}), "has no plugin named absent");
 
         user.write(market / "skills/jam/SKILL.md", "---\ndescription: About plums\n---\nBody");
-        commit(market);
+        commit(user, market);
         plugin(user, {"update"});
         VERIFY_CONTAINS(firstRequest(user), "picked:jam: About plums");
         user.write(market / ".claude-plugin/marketplace.json", "{");
-        commit(market);
+        commit(user, market);
         VERIFY_CONTAINS(refusal(user, {"marketplace", "update"}), "marketplace.json");
         VERIFY_CONTAINS(plugin(user, {"marketplace", "list"}), "5 plugins");
 
