@@ -1,11 +1,16 @@
 #include "loader/yaml.h"
 
-#include <yaml-cpp/yaml.h>
+#include <sstream>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
 
 namespace graft {
 namespace {
 
-constexpr int maxYamlDepth = 64;
+constexpr size_t maxYamlDepth = 64;
+constexpr size_t maxYamlValues = 100'000;
+constexpr size_t maxExpandedBytes = 16 * maxYamlBytes;
 
 // Plain scalars have the types of YAML 1.2, where "no" and "on" are only words.
 Json plainScalar(const std::string &text)
@@ -18,54 +23,175 @@ Json plainScalar(const std::string &text)
     return mayBeNumber && Json::accept(text) ? parseJson(text) : Json(text);
 }
 
-class YamlReader
+// Takes the parser's events, so that a limit holds before anything large is built.
+class YamlReader final : public YAML::EventHandler
 {
 public:
     explicit YamlReader(Expressions expressions)
         : m_expressions(expressions)
     {}
 
-    Json read(const YAML::Node &node, const std::string &pointer, int depth)
+    void OnDocumentStart(const YAML::Mark &mark) override
     {
-        m_size += 1 + pointer.size() + node.Scalar().size();
-        if (depth > maxYamlDepth || m_size > 32 * maxYamlBytes)
-            refuse(node, Tr::tr("the document is nested too deeply, or its aliases make it too large"));
-        const std::string &tag = node.Tag();
-        if (tag == "tag:yaml.org,2002:js" && node.IsScalar() && m_expressions == Expressions::Allow)
-            return {{expressionKey, node.Scalar()}};
-        if (tag.size() > 1 && tag != "tag:yaml.org,2002:str")
-            refuse(node,
-                   fill(Tr::tr("the tag %1 is not supported"), qs(tag).replace("tag:yaml.org,2002:", "!!")));
-        if (node.IsScalar())
-            return tag == "?" ? plainScalar(node.Scalar()) : Json(node.Scalar());
-        if (node.IsNull())
-            return {};
+        // At a stray comma, yaml-cpp finds empty documents without end.
+        if (std::exchange(m_documentStart, mark.pos) == mark.pos)
+            refuse(mark, Tr::tr("a value cannot begin here"));
+    }
+    void OnDocumentEnd() override {}
 
-        Json value = node.IsMap() ? Json::object() : Json::array();
-        lines[pointer] = node.Mark().line + 1;
-        for (const auto &item : node) {
-            if (node.IsSequence()) {
-                value.push_back(read(item, fill("%1/%2", pointer, value.size()), depth + 1));
-                continue;
-            }
-            const std::string &key = item.first.Scalar();
-            if (value.contains(key))
-                refuse(item.first, fill(Tr::tr("the key \"%1\" is given twice"), key));
-            value[key] = read(item.second, fill("%1/%2", pointer, key), depth + 1);
-        }
-        return value;
+    void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override { add({}, mark, anchor); }
+
+    void OnScalar(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
+                  const std::string &text) override
+    {
+        if (tag == "tag:yaml.org,2002:js" && m_expressions == Expressions::Allow)
+            return add({{{expressionKey, text}}, text.size()}, mark, anchor);
+        checkTag(mark, tag);
+        add({tag == "?" && !wantsKey() ? plainScalar(text) : Json(text), text.size()}, mark, anchor);
     }
 
-    std::map<std::string, int> lines;
+    void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override
+    {
+        const auto known = m_anchored.find(anchor);
+        // One that is not known is inside its own anchor.
+        checkDepth(mark, known == m_anchored.end() ? maxYamlDepth + 1 : known->second.depth);
+        charge(mark, known->second.bytes, known->second.count);
+        add(known->second, mark, YAML::NullAnchor);
+    }
+
+    void OnSequenceStart(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
+                         YAML::EmitterStyle::value) override
+    {
+        open(Json::array(), mark, tag, anchor);
+    }
+    void OnMapStart(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
+                    YAML::EmitterStyle::value) override
+    {
+        open(Json::object(), mark, tag, anchor);
+    }
+    void OnSequenceEnd() override { close(); }
+    void OnMapEnd() override { close(); }
+
+    YamlDocument document;
 
 private:
-    [[noreturn]] static void refuse(const YAML::Node &node, const Text &problem)
+    struct Value
     {
-        throw YAML::Exception(node.Mark(), problem.value);
+        Json json;
+        size_t bytes = 0;
+        size_t count = 1;
+        size_t depth = 0;
+    };
+    struct Level
+    {
+        Value value;
+        YAML::Mark mark;
+        YAML::anchor_t anchor = YAML::NullAnchor;
+        std::string pointer;
+        std::optional<std::string> key;
+    };
+
+    [[noreturn]] static void refuse(const YAML::Mark &mark, const Text &problem)
+    {
+        throw YAML::Exception(mark, problem.value);
+    }
+
+    static void checkTag(const YAML::Mark &mark, const std::string &tag)
+    {
+        if (tag.size() > 1 && tag != "tag:yaml.org,2002:str")
+            refuse(mark,
+                   fill(Tr::tr("the tag %1 is not supported"), qs(tag).replace("tag:yaml.org,2002:", "!!")));
+    }
+
+    void checkDepth(const YAML::Mark &mark, size_t more) const
+    {
+        if (m_levels.size() + more > maxYamlDepth)
+            refuse(mark,
+                   fill(Tr::tr("the document is nested too deeply; the limit is %1 levels"), maxYamlDepth));
+    }
+
+    void charge(const YAML::Mark &mark, size_t bytes, size_t count)
+    {
+        m_bytes += bytes;
+        m_count += count;
+        if (m_bytes > maxExpandedBytes || m_count > maxYamlValues)
+            refuse(
+                mark,
+                fill(Tr::tr("the document is too large; with its aliases it may have %1 values and %2 MiB"),
+                     maxYamlValues, maxExpandedBytes >> 20));
+    }
+
+    bool wantsKey() const
+    {
+        return !m_levels.empty() && m_levels.back().value.json.is_object() && !m_levels.back().key;
+    }
+
+    std::string nextPointer() const
+    {
+        if (m_levels.empty())
+            return {};
+        const Level &outer = m_levels.back();
+        return outer.pointer + '/' + outer.key.value_or(std::to_string(outer.value.json.size()));
+    }
+
+    void open(Json empty, const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor)
+    {
+        checkTag(mark, tag);
+        checkDepth(mark, 1);
+        m_levels.push_back({{.json = std::move(empty), .depth = 1}, mark, anchor, nextPointer()});
+    }
+
+    void close()
+    {
+        Level level = std::move(m_levels.back());
+        m_levels.pop_back();
+        add(std::move(level.value), level.mark, level.anchor);
+    }
+
+    void add(Value value, const YAML::Mark &mark, YAML::anchor_t anchor)
+    {
+        const std::string pointer = value.json.is_structured() ? nextPointer() : "";
+        charge(mark, pointer.size(), 1);
+        if (value.json.is_structured())
+            document.lines[pointer] = mark.line + 1;
+        if (anchor != YAML::NullAnchor) {
+            charge(mark, value.bytes, value.count);
+            m_anchored[anchor] = value;
+        }
+        if (!m_levels.empty())
+            return insert(std::move(value), mark);
+        m_anchored.clear();
+        if (value.json.is_null())
+            return;
+        if (!document.value.is_null())
+            refuse(mark, Tr::tr("only one document is allowed in a file"));
+        document.value = std::move(value.json);
+    }
+
+    void insert(Value value, const YAML::Mark &mark)
+    {
+        auto &[outer, start, anchor, pointer, key] = m_levels.back();
+        outer.bytes += value.bytes;
+        outer.count += value.count;
+        outer.depth = std::max(outer.depth, value.depth + 1);
+        if (outer.json.is_array()) {
+            outer.json.push_back(std::move(value.json));
+        } else if (key) {
+            outer.json[*key] = std::move(value.json);
+            key.reset();
+        } else {
+            key = value.json.is_string() ? value.json.get<std::string>() : "";
+            if (outer.json.contains(*key))
+                refuse(mark, fill(Tr::tr("the key \"%1\" is given twice"), *key));
+        }
     }
 
     Expressions m_expressions;
-    size_t m_size = 0;
+    std::vector<Level> m_levels;
+    std::map<YAML::anchor_t, Value> m_anchored;
+    int m_documentStart = -1;
+    size_t m_bytes = 0;
+    size_t m_count = 0;
 };
 
 } // namespace
@@ -79,14 +205,12 @@ int YamlDocument::lineOf(const std::string &pointer) const
 YamlDocument parseYaml(const std::string &text, const std::string &name, Expressions expressions)
 {
     try {
-        auto documents = YAML::LoadAll(qs(text).replace("\r\n", "\n").replace('\r', '\n').toStdString());
-        std::erase_if(documents, [](const YAML::Node &document) { return document.IsNull(); });
-        if (documents.size() > 1)
-            throw YAML::Exception(documents[1].Mark(),
-                                  fill(Tr::tr("only one document is allowed in a file")));
+        std::istringstream stream(qs(text).replace("\r\n", "\n").replace('\r', '\n').toStdString());
+        YAML::Parser parser(stream);
         YamlReader reader(expressions);
-        Json value = documents.empty() ? Json() : reader.read(documents.front(), {}, 0);
-        return {std::move(value), std::move(reader.lines)};
+        while (parser.HandleNextDocument(reader)) {
+        }
+        return std::move(reader.document);
     } catch (const YAML::Exception &error) {
         throw Error("%1:%2: %3", name, std::max(error.mark.line, 0) + 1, error.msg);
     }
