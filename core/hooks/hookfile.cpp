@@ -27,13 +27,16 @@ struct WrittenGroup
     std::optional<std::vector<Json>> hooks;
 };
 
-bool isCarried(const std::string &event)
+// The event that this names in any letter case; empty if there is none.
+std::string spellingOf(const std::string &event)
 {
     static const std::set<std::string> events{
         "PreToolUse", "PostToolUse",   "PostToolUseFailure", "PermissionRequest", "UserPromptSubmit",
         "Stop",       "SessionStart",  "SessionEnd",         "StopFailure",       "Interrupt",
         "PreCompact", "SubagentStart", "SubagentStop",       "PostCompact",       "Notification"};
-    return events.contains(event);
+    const auto found = std::ranges::find_if(
+        events, [&](const std::string &known) { return qstricmp(known.c_str(), event.c_str()) == 0; });
+    return found == events.end() ? "" : *found;
 }
 
 // Plain names match whole. Anything else is a regular expression, which matches anywhere.
@@ -111,11 +114,14 @@ HookFile HookFile::parse(Dialect dialect, const Json &document)
                 notingFaults([&] { file.hooks.push_back(hookOf(event, matcher, entry)); });
         };
         // Events have capitals, unlike other settings and a description.
-        if (event.empty() || !QChar::isUpper(uchar(event.front())))
+        const std::string spelling = spellingOf(event);
+        if (event.empty() || (spelling.empty() && !QChar::isUpper(uchar(event.front()))))
             continue;
         notingFaults([&] {
-            if (!isCarried(event))
+            if (spelling.empty())
                 throw Error(Tr::tr("Graft has no such event"));
+            if (spelling != event)
+                throw Error(Tr::tr("the event is spelt %1"), spelling);
             for (const Json &group : fromJson<std::vector<Json>>(groups))
                 notingFaults([&] { readGroup(group); });
         });

@@ -1,8 +1,9 @@
 #include "kernel/files.h"
 
+#include "kernel/decode.h"
+
 #include <QFile>
 #include <QFileInfo>
-#include <QTextStream>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -27,7 +28,7 @@ std::optional<std::string> readTextFile(const Path &path, size_t maxBytes)
     QFile file(info.filePath());
     if (!file.open(QIODevice::ReadOnly))
         throw Error(Tr::tr("cannot read %1: %2"), path, file.errorString());
-    return QTextStream(&file).readAll().toStdString();
+    return decodedText(file.readAll().toStdString(), path);
 }
 
 bool isWithin(const Path &path, const Path &folder)

@@ -21,6 +21,23 @@ void checkDepth(std::string_view text)
     }
 }
 
+std::string_view problemOf(const Json::exception &error)
+{
+    const std::string_view message = error.what();
+    return firstBytes(message.substr(message.find("] ") + 2), 300);
+}
+
+// What people write from habit, and the parser would only call unexpected.
+QString habitAt(std::string_view text, size_t place)
+{
+    if (place >= text.size())
+        return {};
+    if ((text[place] == '}' || text[place] == ']') && trimmed(text.substr(0, place)).ends_with(','))
+        return Tr::tr("JSON allows no comma after the last entry");
+    const std::string_view start = text.substr(place, 2);
+    return start == "//" || start == "/*" ? Tr::tr("JSON allows no comments") : QString();
+}
+
 std::string pathOf(const detail::Place &place)
 {
     if (!place.parent)
@@ -38,9 +55,14 @@ Json parseJson(std::string_view text)
     checkDepth(text);
     try {
         return Json::parse(text);
+    } catch (const Json::parse_error &error) {
+        const std::string_view problem = problemOf(error);
+        const QString habit = habitAt(text, error.byte - 1);
+        // Before the colon, where callers that must quote nothing cut the message.
+        throw habit.isEmpty() ? Error("%1", problem)
+                              : Error("%1 (%2)", problem.substr(0, problem.find(':')), habit);
     } catch (const Json::exception &error) {
-        const std::string_view message = error.what();
-        throw Error("%1", firstBytes(message.substr(message.find("] ") + 2), 300));
+        throw Error("%1", problemOf(error));
     }
 }
 

@@ -13,6 +13,8 @@ Task<> readMessages(HttpResponse *response, StreamPosition *position,
     bool isMessage = true;
     bool isWanted = true;
     const auto onLine = [&](std::string_view line) {
+        if (line.starts_with("\xEF\xBB\xBF"))
+            line.remove_prefix(3);
         if (line.empty()) {
             position->lastEventId = id;
             if (std::exchange(isMessage, true) && !trimmed(data).empty())

@@ -11,7 +11,6 @@
 #include "storedsecrets.h"
 
 #include <QRegularExpression>
-#include <QTextStream>
 
 namespace graft {
 namespace {
@@ -26,11 +25,6 @@ struct Config
     /// Otherwise the user's file is only read and edited.
     bool startsServers = true;
 };
-
-std::string decoded(const std::string &bytes)
-{
-    return QTextStream(QByteArray::fromStdString(bytes)).readAll().toStdString();
-}
 
 class FileSources final : public McpSources
 {
@@ -105,14 +99,14 @@ public:
         if (!settings)
             co_return folder.servers.awaitTrust();
         const auto text = settings->find(folderServersSetting);
-        folder.servers.follow([&] { return text == settings->end() ? "" : decoded(text->second); });
+        folder.servers.follow([&] { return text == settings->end() ? "" : text->second; });
     }
 
-    std::vector<std::string> describe(const std::string &bytes) const
+    std::vector<std::string> describe(const std::string &text) const
     {
         std::vector<std::string> lines;
         try {
-            const ServerFile file(decoded(bytes));
+            const ServerFile file(text);
             for (const auto &[name, entry] : file.entries().get_ref<const Json::object_t &>()) {
                 try {
                     lines.push_back(describeEntry(name, entry));

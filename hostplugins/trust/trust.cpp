@@ -5,6 +5,7 @@
 #include "githelpers.h"
 #include "host/paths.h"
 #include "host/workspace.h"
+#include "kernel/decode.h"
 #include "kernel/digest.h"
 #include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
@@ -29,10 +30,16 @@ Settings settingsIn(const Path &folder)
         if (const auto text = readStart(file, maxBytes); text && total + text->size() < maxBytes) {
             total += text->size();
             settings[file.filename()] = *text;
+        } else if (text) {
+            logWarning(fill(Tr::tr("%1 is ignored: a folder's settings have a limit of %2 bytes in all"),
+                            file, maxBytes));
         }
     }
-    if (const auto text = readStart(folder / ".mcp.json", maxBytes))
+    const Path servers = folder / ".mcp.json";
+    if (const auto text = readStart(servers, maxBytes + 1); text && text->size() <= maxBytes)
         settings[folderServersSetting] = *text;
+    else if (text)
+        logWarning(fill(Tr::tr("%1 is larger than the limit of %2 bytes"), servers, maxBytes));
     return settings;
 }
 
@@ -77,10 +84,13 @@ public:
 
     Task<std::optional<Settings>> trustedSettings(Path folder) override
     {
-        return offThread([folder, saved = savedFor(folder)] {
+        return offThread([folder, saved = savedFor(folder)]() -> std::optional<Settings> {
             Settings settings = settingsIn(folder);
-            return stateOf(saved, settings) == api::TrustState::Trusted ? std::optional(std::move(settings))
-                                                                        : std::nullopt;
+            if (stateOf(saved, settings) != api::TrustState::Trusted)
+                return std::nullopt;
+            for (auto &[name, text] : settings)
+                text = decodedText(text, (folder / ".graft" / name).lexically_normal());
+            return settings;
         });
     }
 
@@ -123,7 +133,8 @@ public:
         for (const auto &[name, text] : settings) {
             trust.gated.push_back((Path(".graft") / name).lexically_normal());
             if (name == folderServersSetting)
-                trust.servers = m_ctx.bail<DescribeFolderServers>(text).value_or(trust.servers);
+                trust.servers = m_ctx.bail<DescribeFolderServers>(decodedText(text, folder / ".mcp.json"))
+                                    .value_or(trust.servers);
         }
         for (const auto &[file, events] : hooks)
             trust.gated.push_back(file);
