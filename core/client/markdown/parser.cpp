@@ -1,6 +1,7 @@
 #include "parser.h"
 
 #include "dialect.h"
+#include "effort.h"
 #include "kernel/text.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -10,6 +11,8 @@ namespace graft::markdown {
 namespace {
 
 constexpr size_t longestLink = 2048;
+// Each span of a link has its own copy of the address.
+constexpr size_t mostLinkBytes = 16 << 20;
 constexpr size_t longestLanguage = 32;
 constexpr size_t mostColumns = 24;
 
@@ -218,10 +221,13 @@ private:
         if (text.empty())
             return;
         styles |= (m_bold ? Span::Bold : 0) | (m_italic ? Span::Italic : 0) | (m_struck ? Span::Struck : 0);
-        const std::string_view link = m_links.empty() ? std::string_view() : m_links.front();
+        const std::string_view link =
+            m_links.empty() || m_linkBytes > mostLinkBytes ? std::string_view() : m_links.front();
         auto &spans = m_block.spans;
-        if (spans.empty() || spans.back().styles != styles || spans.back().link != link)
+        if (spans.empty() || spans.back().styles != styles || spans.back().link != link) {
             spans.push_back({{}, styles, std::string(link)});
+            m_linkBytes += link.size();
+        }
         const std::string shown = unmarked(text);
         std::string &whole = spans.back().text.append(shown);
         if (m_isInCell)
@@ -245,6 +251,7 @@ private:
     std::string m_marker;
     std::vector<int> m_numbers;
     std::vector<std::string> m_links;
+    size_t m_linkBytes = 0;
     int m_bold = 0;
     int m_italic = 0;
     int m_struck = 0;
@@ -257,6 +264,11 @@ private:
 
 Parsed parse(std::string_view text, Resumption resumption)
 {
+    if (isTooCostly(text)) {
+        Parsed plain;
+        appendCut(plain.blocks, {.spans = {{std::string(text)}}});
+        return plain;
+    }
     cmark_gfm_core_extensions_ensure_registered();
     const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(
         cmark_parser_new(CMARK_OPT_VALIDATE_UTF8 | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE), cmark_parser_free);

@@ -149,6 +149,38 @@ private Q_SLOTS:
         QCOMPARE(outline(blocksOf(repeated("*", 20'000) + "a" + repeated("*", 20'000))), "P[a]");
     }
 
+    void showsAsPlainTextWhatWouldCostItsSquare()
+    {
+        constexpr int many = 50'000;
+        for (const std::string &text :
+             {"[a]: " + repeated("y", many) + "\n\n" + repeated("[a] ", many),
+              repeated("|a", 3000) + "\n" + repeated("|-", 3000) + repeated("\na", 3000),
+              repeated("|a", 20) + "\n" + repeated("|-", 20) + repeated("\na", many),
+              repeated("|a", many) + "\n" + repeated("|-", many),
+              repeated("- ", many) + "a" + repeated("\n", many), repeated(">", many) + repeated("a\n", many),
+              repeated("![[]()", many), repeated("a <?", many), repeated("a <!A ", many),
+              repeated("www.a_", many), "www.a.b/" + repeated(")", many)}) {
+            std::string shown;
+            for (const Block &block : blocksOf("# Title\n" + text))
+                shown += block.text();
+            QVERIFY2(shown == "# Title\n" + text, text.substr(0, 20).c_str());
+        }
+        const std::string usual =
+            "# Title\n![a](b) [c] www.example.com f(g())\n\n> - - d\n\na|b\n-|-\n1|2\n\n[c]: https://example.com\n\n";
+        QCOMPARE(blocksOf(repeated(usual, 5000)).front().kind, Block::Heading);
+    }
+
+    void boundsTheCopiesOfALinksAddress()
+    {
+        size_t bytes = 0;
+        for (const Block &block :
+             blocksOf("[" + repeated("*a* ", 20'000) + "](" + repeated("y", 2000) + ")")) {
+            for (const Span &span : block.spans)
+                bytes += span.link.size();
+        }
+        QVERIFY(bytes > 0 && bytes < 17 << 20);
+    }
+
     void anyChunkingGivesTheRowsOfASingleParse()
     {
         std::mt19937 random(1);
