@@ -8,6 +8,8 @@
 namespace graft {
 namespace {
 
+constexpr size_t maxMarketEntries = 20'000;
+
 std::string checked(std::string text, const QRegularExpression &form)
 {
     if (!form.match(qs(text)).hasMatch())
@@ -80,6 +82,8 @@ std::optional<MarketCatalog> readMarketFile(const Path &root, const Path &file)
         return std::nullopt;
     if (!valueAt(market, {"plugins"}).is_array())
         throw Error(Tr::tr("%1 has no list of plugins"), file);
+    if (market["plugins"].size() > maxMarketEntries)
+        throw Error(Tr::tr("the marketplace lists more than %1 plugins"), maxMarketEntries);
     const Json &metadata = valueAt(market, {"metadata"});
     MarketCatalog catalog{textIn(market, "name"),
                           textIn(market.contains("description") ? market : metadata, "description")};

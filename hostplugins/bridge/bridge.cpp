@@ -17,7 +17,6 @@ using Formats = std::vector<Registry<PackageFormat>::EntryPtr>;
 
 constexpr size_t maxParts = 1000;
 constexpr size_t maxLeftOut = 200;
-constexpr size_t maxMarketEntries = 20'000;
 
 std::string wordFor(api::PackagePart::Kind kind)
 {
@@ -128,8 +127,6 @@ std::optional<MarketCatalog> readCatalog(const Formats &formats, const Path &fol
             continue;
         if (!whole && !isMarketName(catalog->name))
             throw Error(Tr::tr("\"%1\" cannot be the name of a marketplace"), lineFrom(catalog->name));
-        if (catalog->entries.size() > maxMarketEntries)
-            throw Error(Tr::tr("the marketplace lists more than %1 plugins"), maxMarketEntries);
         if (!whole)
             whole = MarketCatalog{catalog->name, lineFrom(catalog->description)};
         for (MarketEntry &entry : catalog->entries) {

@@ -62,7 +62,7 @@ std::vector<Entry> parseStatus(std::string_view output, api::GitStatus &status)
             readHeader(status, line);
         else if (line.starts_with("? "))
             entries.push_back({std::string(line.substr(2)), '?'});
-        else if (line.starts_with("1 ") && line[3] != '.')
+        else if (line.starts_with("1 ") && line.size() > 3 && line[3] != '.')
             entries.push_back({std::string(afterWords(line, 8)), line[3]});
     }
     return entries;
@@ -72,7 +72,7 @@ std::vector<Entry> parseRaw(std::string_view output)
 {
     std::vector<Entry> entries;
     const auto records = recordsIn(output, '\0');
-    for (size_t at = 0; at + 1 < records.size(); at += 2) {
+    for (size_t at = 0; at + 1 < records.size() && records[at].size() > 1; at += 2) {
         const std::string_view line = records[at].substr(1);
         const std::string_view object = afterWords(line, 2);
         entries.push_back(

@@ -10,6 +10,7 @@ namespace {
 
 constexpr int maxDepth = 24;
 constexpr int maxNodes = 2000;
+constexpr size_t maxCopiedBytes = 1 << 20;
 
 bool isTypeName(const Json &type)
 {
@@ -46,9 +47,10 @@ void complete(Json &schema)
         schema["items"] = Json::object();
 
     Json required = Json::array();
+    std::set<Json> seen;
     for (const Json &name : at(schema, {"required"})) {
         if (name.is_string() && schema["properties"].contains(name.get_ref<const std::string &>())
-            && std::find(required.begin(), required.end(), name) == required.end())
+            && seen.insert(name).second)
             required.push_back(name);
     }
     schema.erase("required");
@@ -105,7 +107,11 @@ private:
         // Some providers take no list of types, and no type beside alternatives.
         if (at(schema, {"type"}).is_array()) {
             choices = {};
+            // Each choice is a copy, so a repeated type would double the schema at each level.
+            std::set<Json> seen;
             for (const Json &type : schema["type"]) {
+                if (!seen.insert(type).second)
+                    continue;
                 Json choice = type == "null" ? Json::object() : schema;
                 choice["type"] = type;
                 choice.erase("description");
@@ -128,9 +134,10 @@ private:
     // One schema for a node, what it refers to and what it must be all of.
     Json flatten(const Json &original, int depth)
     {
-        if (!original.is_object() || depth > maxDepth || ++m_nodes > maxNodes)
+        if (!original.is_object() || depth > maxDepth || ++m_nodes > maxNodes || m_copied > maxCopiedBytes)
             return Json::object();
         Json schema = plainKeywords(original);
+        m_copied += dumpJson(schema).size();
         addParts(schema, original, depth + 1);
         if (const Json *target = targetOf(original)) {
             m_path.push_back(target);
@@ -180,8 +187,10 @@ private:
     void addParts(Json &schema, const Json &original, int depth)
     {
         if (const Json &properties = at(original, {"properties"}); properties.is_object()) {
-            for (const auto &property : properties.items())
+            for (const auto &property : properties.items()) {
+                m_copied += property.key().size();
                 schema["properties"][property.key()] = simplify(property.value(), depth);
+            }
         }
         const Json &others = at(original, {"additionalProperties"});
         if (!original.contains("patternProperties") && !original.contains("allOf")
@@ -217,6 +226,7 @@ private:
     const Json &m_root;
     std::vector<const Json *> m_path;
     int m_nodes = 0;
+    size_t m_copied = 0;
 };
 
 // A model writes arguments in the order of the properties, which authors choose so that each leads to the
