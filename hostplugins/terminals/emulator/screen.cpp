@@ -62,18 +62,29 @@ Screen::~Screen()
 
 void Screen::print(std::string_view bytes)
 {
-    const std::string safe = withoutExcessParameters(bytes);
+    const std::string safe = safeForVterm(bytes);
     vterm_input_write(m_term, safe.data(), safe.size());
 }
 
-// libvterm has room for 16 parameters, and writes past it.
-std::string Screen::withoutExcessParameters(std::string_view bytes)
+// libvterm has room for 16 parameters, and writes past it. Its REP writes past a row after a wide character,
+// and never ends after none, so that sequence is cancelled and the character is written out.
+std::string Screen::safeForVterm(std::string_view bytes)
 {
     constexpr int maxSeparators = 15;
     std::string kept;
     kept.reserve(bytes.size());
     for (const char byte : bytes) {
         const bool isControl = (uchar(byte) < ' ' && byte != '\033') || byte == '\x7f';
+        if (m_separators && byte == 'b') {
+            kept += '\x18';
+            for (int left = std::max(m_number, 1); left > 0; --left)
+                kept += m_lastCharacter;
+            m_separators.reset();
+            m_lastByte = byte;
+            continue;
+        }
+        if (!isControl)
+            noteForRepeat(byte);
         if (m_lastByte == '\033' && byte == '[')
             m_separators = 0;
         else if (m_separators && (byte == ';' || byte == ':'))
@@ -86,6 +97,16 @@ std::string Screen::withoutExcessParameters(std::string_view bytes)
             kept += byte;
     }
     return kept;
+}
+
+void Screen::noteForRepeat(char byte)
+{
+    if (byte == '\033')
+        m_number = 0;
+    else if (m_separators && std::isdigit(uchar(byte)))
+        m_number = std::min(10 * m_number + byte - '0', size().second);
+    else if (!m_separators && m_lastByte != '\033')
+        m_lastCharacter = ((byte & 0xc0) == 0x80 ? m_lastCharacter.substr(0, 3) : "") + byte;
 }
 
 void Screen::take(const Input &input)

@@ -26,7 +26,8 @@ public:
 private:
     using Cells = std::vector<VTermScreenCell>;
 
-    std::string withoutExcessParameters(std::string_view bytes);
+    std::string safeForVterm(std::string_view bytes);
+    void noteForRepeat(char byte);
     std::pair<int, int> size() const;
     int64_t screenTop() const { return m_oldest + int64_t(m_scrolled.size()); }
     api::TerminalLine lineAt(int64_t number) const;
@@ -44,6 +45,9 @@ private:
     bool m_wantsMouse = false;
     bool m_isAlternate = false;
     char m_lastByte = 0;
+    std::string m_lastCharacter;
+    /// The parameter of the control sequence so far.
+    int m_number = 0;
     /// Within a control sequence, how many separators it has had.
     std::optional<int> m_separators;
 };
