@@ -59,12 +59,7 @@ int dumpConfig(const Launch &launch)
 int main(int argc, char **argv)
 {
     return reportingErrors([&] {
-        // The plain event loop is quicker than GLib's. Children must not inherit the switch.
-        const bool wasSet = qEnvironmentVariableIsSet("QT_NO_GLIB");
-        qputenv("QT_NO_GLIB", "1");
-        const QCoreApplication application(argc, argv);
-        if (!wasSet)
-            qunsetenv("QT_NO_GLIB");
+        const auto application = makePlainApplication(argc, argv);
         useLanguage(systemLanguage());
 
         Launch launch = Launch::fromCommandLine({argv + 1, argv + argc});

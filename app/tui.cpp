@@ -86,12 +86,7 @@ bool takeOptions(Launch &launch)
 int main(int argc, char **argv)
 {
     return reportingErrors([&] {
-        // The plain event loop is quicker than GLib's. Children must not inherit the switch.
-        const bool wasSet = qEnvironmentVariableIsSet("QT_NO_GLIB");
-        qputenv("QT_NO_GLIB", "1");
-        const QCoreApplication application(argc, argv);
-        if (!wasSet)
-            qunsetenv("QT_NO_GLIB");
+        const auto application = makePlainApplication(argc, argv);
         useLanguage(systemLanguage());
         // A locale that is not set, as in a container, says nothing of the terminal, which speaks UTF-8.
         if (std::string_view(::nl_langinfo(CODESET)) != "UTF-8") // NOLINT(concurrency-mt-unsafe)

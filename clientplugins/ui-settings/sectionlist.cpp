@@ -5,20 +5,12 @@
 
 #include <QKeyEvent>
 #include <QStyleOption>
-#include <QToolButton>
 
 namespace graft {
 
 SectionList::SectionList()
 {
     setShape(RoundedWest);
-    setDrawBase(false);
-    setExpanding(false);
-    setUsesScrollButtons(true);
-    setElideMode(Qt::ElideNone);
-    for (QToolButton *arrow : findChildren<QToolButton *>())
-        arrow->setAutoRaise(true);
-    setFont(themeFont(Face::Body));
 }
 
 QSize SectionList::tabSizeHint(int) const
@@ -36,7 +28,7 @@ void SectionList::keyPressEvent(QKeyEvent *event)
     if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)
         setCurrentIndex(currentIndex() + (event->key() == Qt::Key_Up ? -1 : 1));
     else
-        QTabBar::keyPressEvent(event);
+        TabStrip::keyPressEvent(event);
 }
 
 void SectionList::paintEvent(QPaintEvent *)

@@ -78,6 +78,17 @@ int runProfile(const Launch &launch, Side side)
     return QCoreApplication::exec();
 }
 
+std::unique_ptr<QCoreApplication> makePlainApplication(int &argc, char **argv)
+{
+    const bool wasSet = qEnvironmentVariableIsSet("QT_NO_GLIB");
+    qputenv("QT_NO_GLIB", "1");
+    auto application = std::make_unique<QCoreApplication>(argc, argv);
+    // Children must not inherit the switch.
+    if (!wasSet)
+        qunsetenv("QT_NO_GLIB");
+    return application;
+}
+
 int reportingErrors(const std::function<int()> &body)
 {
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext &, const QString &message) {

@@ -184,7 +184,7 @@ Task<> Loader::serveRequests(Stop stop)
 
 Task<> Loader::applyEdit(Stop stop)
 {
-    if (const auto refusal = co_await tryLayers(true, {}, stop))
+    if (const auto refusal = co_await tryLayers(Refusing::Failures, {}, stop))
         m_layerProblems = {fill(m_side == Side::Host ? Tr::tr("%1. The edit is not applied to the host.")
                                                      : Tr::tr("%1. The edit is not applied to the window."),
                                 *refusal)};
@@ -197,13 +197,13 @@ Task<> Loader::applySwitch(std::string name, Stop stop)
         m_files = files;
     };
     m_launch.profile = name;
-    if (const auto refusal = co_await tryLayers(false, goBack, stop))
+    if (const auto refusal = co_await tryLayers(Refusing::Clashes, goBack, stop))
         m_switchRefusal = *refusal;
     else
         co_await m_ctx.parallel<ProfileChange>(stop);
 }
 
-Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<void()> beforeUndoing,
+Task<std::optional<std::string>> Loader::tryLayers(Refusing refusing, std::function<void()> beforeUndoing,
                                                    Stop stop)
 {
     std::optional<std::string> refusal;
@@ -212,7 +212,6 @@ Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<
     // A refusal must not keep a removed package running, so packages are then tried with the last good
     // patches.
     for (const bool isForPackages : {false, true}) {
-        FiberPtr displaced;
         try {
             LayerTexts texts;
             const Profile profile = readProfile(m_launch, texts, isForPackages ? &m_applied : nullptr);
@@ -223,23 +222,7 @@ Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<
                 throw Error("%1", profile.errors.front());
             if (!isForPackages)
                 isUsersEdit = texts.own != m_applied.own;
-            const bool refusesFailures = isStrict && !isForPackages;
-            std::vector<Row> rows = profile.rowsOf(m_side);
-            requireEssentialRows(rows);
-            if (refusesFailures)
-                validateChanges(m_mounts, withoutPackages(rows));
-            std::vector<std::string> problems = profile.composition.warnings;
-            co_await reconcile(rows, stop);
-            while (const auto usurpation = findUsurpation(m_mounts)) {
-                if (!isForPackages && !isOfPackage(usurpation->later->row)) {
-                    displaced = usurpation->earlier->fiber;
-                    throw Error("%1", usurpation->problem);
-                }
-                problems.push_back(unseat(rows, *usurpation));
-                co_await reconcile(rows, stop);
-            }
-            requireActiveRows(m_mounts, refusesFailures);
-            m_layerProblems = std::move(problems);
+            co_await mountRows(profile, isForPackages ? Refusing::Nothing : refusing, stop);
             m_applied = std::move(texts);
             co_return isUsersEdit ? refusal : std::nullopt;
         } catch (const std::runtime_error &error) {
@@ -247,13 +230,31 @@ Task<std::optional<std::string>> Loader::tryLayers(bool isStrict, std::function<
         }
         if (beforeUndoing)
             beforeUndoing();
-        if (displaced)
-            displaced->restart();
-        if (!isStrict)
+        if (refusing != Refusing::Failures)
             break;
     }
     co_await reconcile(lastGood, stop);
     co_return refusal;
+}
+
+Task<> Loader::mountRows(Profile profile, Refusing refusing, Stop stop)
+{
+    std::vector<Row> rows = profile.rowsOf(m_side);
+    requireEssentialRows(rows);
+    if (refusing == Refusing::Failures)
+        validateChanges(m_mounts, withoutPackages(rows));
+    std::vector<std::string> problems = std::move(profile.composition.warnings);
+    co_await reconcile(rows, stop);
+    while (const auto usurpation = findUsurpation(m_mounts)) {
+        if (refusing != Refusing::Nothing && !isOfPackage(usurpation->later->row)) {
+            usurpation->earlier->fiber->restart();
+            throw Error("%1", usurpation->problem);
+        }
+        problems.push_back(unseat(rows, *usurpation));
+        co_await reconcile(rows, stop);
+    }
+    requireActiveRows(m_mounts, refusing == Refusing::Failures);
+    m_layerProblems = std::move(problems);
 }
 
 Task<> Loader::reconcile(std::vector<Row> rows, Stop stop)

@@ -49,12 +49,18 @@ public:
     std::vector<FiberReport> report() const;
 
 private:
+    /// What is refused besides the loss of an essential row. Each includes the one before.
+    enum class Refusing { Nothing, Clashes, Failures };
+
     void request(bool &wish);
     Task<> serveRequests(Stop stop);
     Task<> applyEdit(Stop stop);
     Task<> applySwitch(std::string name, Stop stop);
-    /// Returns why the last good tree stays, if it does. `isStrict` also refuses a row that fails.
-    Task<std::optional<std::string>> tryLayers(bool isStrict, std::function<void()> beforeUndoing, Stop stop);
+    /// Throws if it refuses them, and leaves the undoing to its caller.
+    Task<> mountRows(Profile profile, Refusing refusing, Stop stop);
+    /// Returns why the last good tree stays, if it does.
+    Task<std::optional<std::string>> tryLayers(Refusing refusing, std::function<void()> beforeUndoing,
+                                               Stop stop);
     Task<> reconcile(std::vector<Row> rows, Stop stop);
     Task<> settle(Stop stop);
     void announce();

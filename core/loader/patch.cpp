@@ -5,6 +5,8 @@
 #include "loader/rowlist.h"
 #include "loader/yaml.h"
 
+#include <QDir>
+
 namespace graft {
 namespace {
 
@@ -37,6 +39,27 @@ Row *findRow(std::vector<Row> &rows, const std::string &id)
             return inner;
     }
     return nullptr;
+}
+
+bool insertsRow(const Json &rows, const std::string &id)
+{
+    return rows.is_array() && std::ranges::any_of(rows, [&](const Json &row) {
+               return row.value("id", "") == id || insertsRow(row.value("config", Json()), id);
+           });
+}
+
+// The user's patches serve every command, and each command has rows that the others lack.
+bool isRowOfSomeCommand(const std::string &id)
+{
+    for (const QFileInfo &bundle : QDir(":/bundles").entryInfoList({"graft-*.yml"})) {
+        const std::string name = bundle.filePath().toStdString();
+        const YamlDocument patches = parseYaml(readTextFile(name, maxYamlBytes).value_or(""), name);
+        if (std::ranges::any_of(patches.value, [&](const Json &patch) {
+                return insertsRow(patch.value("insert", Json()), id);
+            }))
+            return true;
+    }
+    return false;
 }
 
 class LayerReader
@@ -98,7 +121,7 @@ private:
         const Fields fields = fieldsOf(patch, pointer);
         Row *target = fields.id ? findRow(m_composition.rows, *fields.id) : nullptr;
         // Packages name rows that only DSH has. Their review says so, and the user cannot edit their patch.
-        if (fields.id && !target && !m_bundle.package.empty())
+        if (fields.id && !target && (!m_bundle.package.empty() || isRowOfSomeCommand(*fields.id)))
             return;
         if (fields.id && !target)
             skip(pointer, fill(Tr::tr("no row has the id \"%1\""), *fields.id));

@@ -177,6 +177,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(composition.warnings[3], "is not a group");
     }
 
+    void aPatchForARowOfAnotherCommandIsSkippedInSilence()
+    {
+        const Composition composition =
+            compose({"[{id: schedule, disabled: true}, {id: tui-composer, disabled: true}]"});
+        QVERIFY(composition.rows.empty());
+        QCOMPARE(join(composition.warnings, "\n"), "");
+    }
+
     void aBadEditKeepsTheLastGoodTreeAndNamesFileAndLine_data()
     {
         QTest::addColumn<QString>("patch");
