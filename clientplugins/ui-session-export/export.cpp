@@ -21,7 +21,7 @@ Task<> save(Context ctx, api::ExportParams params, QString path, Stop stop)
     co_await offThread([&] {
         QSaveFile file(path);
         if (!file.open(QIODevice::WriteOnly) || file.write(text.data(), qint64(text.size())) < 0
-            || !file.commit())
+            || !file.flush() || !file.commit())
             throw Error("%1: %2", path, file.errorString());
     });
     throwIfStopped(stop);
