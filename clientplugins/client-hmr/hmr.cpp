@@ -1,7 +1,7 @@
 #include "api/host.h"
 #include "client/lifetime.h"
 #include "client/wording.h"
-#include "loader/loader.h"
+#include "loader/problems.h"
 #include "widgets/banner.h"
 #include "widgets/windowslots.h"
 
@@ -24,7 +24,7 @@ void apply(Context ctx, Loader &loader, Slots &slots, Connection &connection)
     };
     auto &problems = ctx.make<Problems>();
     ctx.on<LoaderChange>([ctx, &loader, &problems] {
-        problems.client = loader.problems();
+        problems.client = allProblems(ctx, loader);
         ctx.emit<ProblemsChange>();
     });
     connection.watch<api::WatchProblems>(ctx, [ctx, &problems](std::vector<std::string> current) {

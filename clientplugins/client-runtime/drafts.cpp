@@ -1,6 +1,7 @@
 #include "drafts.h"
 
 #include "client/savedstate.h"
+#include "loader/problems.h"
 
 #include <ranges>
 
@@ -8,6 +9,7 @@ namespace graft {
 namespace {
 
 constexpr Milliseconds savingDelay(300);
+constexpr Milliseconds savingRetryDelay(2000);
 constexpr size_t maxDraftFileBytes = size_t(1) << 30;
 
 // The file itself is replaced at each save, which would shed a lock.
@@ -93,22 +95,33 @@ void DraftFile::keep(const Context &ctx, const CurrentSession &session)
         m_isStale = true;
         m_edited.notifyAll();
     });
-    ctx.spawn("saving drafts", std::bind_front(&DraftFile::saveChanges, this, &session));
+    ctx.on<CollectProblems>([this](std::vector<std::string> *problems) {
+        if (!m_problem.empty())
+            problems->push_back(m_problem);
+    });
+    ctx.spawn("saving drafts", std::bind_front(&DraftFile::saveChanges, this, ctx, &session));
     ctx.defer("drafts", [this, &session] { save(unsentIn(session.memory())); });
 }
 
-Task<> DraftFile::saveChanges(const CurrentSession *session, Stop stop)
+Task<> DraftFile::saveChanges(Context ctx, const CurrentSession *session, Stop stop)
 {
     while (true) {
         while (!m_isStale)
             co_await m_edited.wait(stop);
-        co_await sleep(savingDelay, stop);
+        co_await sleep(m_problem.empty() ? savingDelay : savingRetryDelay, stop);
         m_isStale = false;
+        std::string problem;
         try {
             co_await offThread([this, drafts = unsentIn(session->memory())] { save(drafts); });
         } catch (const Error &error) {
-            logWarning(error.what());
+            m_isStale = true;
+            problem = fill(
+                Tr::tr(
+                    "Your unsent words cannot be saved: %1. Graft keeps trying; copy them before you quit."),
+                error.what());
         }
+        if (std::exchange(m_problem, problem) != problem)
+            ctx.emit<LoaderChange>();
     }
 }
 

@@ -21,7 +21,7 @@ private:
     using Drafts = std::map<std::string, CurrentSession::Local>;
 
     void adopt(const Path &file, CurrentSession::Memory &memory);
-    Task<> saveChanges(const CurrentSession *session, Stop stop);
+    Task<> saveChanges(Context ctx, const CurrentSession *session, Stop stop);
     /// Blocks.
     void save(const Drafts &drafts);
 
@@ -30,6 +30,8 @@ private:
     Descriptor m_lock;
     /// These stay, locked, until their words are in this window's file.
     std::map<Path, Descriptor> m_adopted;
+    /// Why the last save failed, if it did.
+    std::string m_problem;
     bool m_isStale = false;
     Condition m_edited;
 };

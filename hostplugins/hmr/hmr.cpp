@@ -1,5 +1,5 @@
 #include "api/host.h"
-#include "loader/loader.h"
+#include "loader/problems.h"
 #include "remote/remote.h"
 
 // Applies edits of the patch files to the running host, and tells clients what is wrong with them.
@@ -11,7 +11,7 @@ void apply(Context ctx, Loader &loader, Remote &remote)
     reloadOnEdits(ctx, loader);
     const Condition changed;
     ctx.on<LoaderChange>([changed] { changed.notifyAll(); });
-    remote.serveValue<api::WatchProblems>(ctx, changed, [&loader] { return loader.problems(); });
+    remote.serveValue<api::WatchProblems>(ctx, changed, [ctx, &loader] { return allProblems(ctx, loader); });
 }
 
 GRAFT_PLUGIN("hmr", apply)

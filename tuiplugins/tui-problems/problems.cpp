@@ -1,8 +1,8 @@
+#include "loader/problems.h"
 #include "api/host.h"
 #include "client/currentsession.h"
 #include "client/sessionlist.h"
 #include "client/wording.h"
-#include "loader/loader.h"
 #include "tuikit/slots.h"
 
 // Follows edits of the profile, and says what is wrong in either tree or with the link between them.
@@ -15,10 +15,10 @@ void apply(Context ctx, Loader &loader, Slots &slots, Connection &connection, Se
     reloadOnEdits(ctx, loader);
     slots.fill<slot::Actions>(ctx, "reload",
                               {Tr::tr("Reload the interface"), {}, {}, [&] { loader.restart(); }}, 85);
-    auto &own = ctx.make<std::vector<std::string>>(loader.problems());
+    auto &own = ctx.make<std::vector<std::string>>(allProblems(ctx, loader));
     auto &hosts = ctx.make<std::vector<std::string>>();
     ctx.on<LoaderChange>([ctx, &own, &loader] {
-        own = loader.problems();
+        own = allProblems(ctx, loader);
         ctx.emit<Redraw>();
     });
     connection.watch<api::WatchProblems>(ctx, [ctx, &hosts](std::vector<std::string> now) {
