@@ -31,8 +31,13 @@ const Plugin &shippedPlugin(const std::string &name)
 {
     if (!isShippedPlugin(name))
         throw Error(Tr::tr("there is no plugin named \"%1\""), name);
-    if (!pluginCatalog().contains(name))
-        addToCatalog(openPluginLibrary(libraries().at(name)).second);
+    if (pluginCatalog().contains(name))
+        return pluginCatalog().at(name);
+    // A library of another build would crash this program, with every turn that it runs.
+    if (std::filesystem::read_symlink("/proc/self/exe").native().ends_with(" (deleted)"))
+        throw Error(Tr::tr("Graft was updated while it ran, and cannot load %1. Quit it and start it again."),
+                    name);
+    addToCatalog(openPluginLibrary(libraries().at(name)).second);
     return pluginCatalog().at(name);
 }
 

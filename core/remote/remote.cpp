@@ -14,7 +14,7 @@ Task<> Remote::attach(Descriptor input, Descriptor output, Stop stop)
         if (const int version = fromJson<Greeting>(params).version; version != remoteVersion)
             throw Error(
                 Tr::tr(
-                    "this window speaks version %1 of Remote, but the running host is Graft %2, which speaks version %3. Quit every Graft window and start again."),
+                    "this window speaks version %1 of Remote, but the running host is Graft %2, which speaks version %3. That host ends once its turns are done and its own windows are closed, and the right one then starts"),
                 version, GRAFT_VERSION, remoteVersion);
         m_clients.insert(&*peer);
         co_return toJson(Greeting{remoteVersion, QCoreApplication::applicationPid()});
