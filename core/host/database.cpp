@@ -1,6 +1,8 @@
 #include "host/database.h"
 
+#include <QFileInfo>
 #include <QScopeGuard>
+#include <QUrl>
 
 namespace graft::sqlite {
 
@@ -10,13 +12,19 @@ std::string_view Row::text(int column) const
     return {bytes, size_t(sqlite3_column_bytes(m_statement, column))};
 }
 
-Database::Database(Path path)
+Database::Database(Path path, Access access)
     : m_path(std::move(path))
 {
     sqlite3 *connection = nullptr;
-    const int status =
-        sqlite3_open_v2(m_path.c_str(), &connection,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    std::string name = m_path;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    if (access == Access::ReadOnly) {
+        // With no write-ahead log to read, the file is whole by itself and needs no index beside it.
+        const bool isWhole = QFileInfo(qs(name + "-wal")).size() == 0;
+        name = QUrl::fromLocalFile(qs(name)).toEncoded().toStdString() + (isWhole ? "?immutable=1" : "");
+        flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
+    }
+    const int status = sqlite3_open_v2(name.c_str(), &connection, flags | SQLITE_OPEN_NOMUTEX, nullptr);
     m_connection.reset(connection);
     check(status);
     sqlite3_busy_timeout(connection, 15'000);
@@ -92,8 +100,13 @@ void Database::enclose(const char *begin, const std::function<void()> &body)
 
 void Database::check(int status) const
 {
-    if (status != SQLITE_OK && status != SQLITE_DONE)
-        throw Error("%1: %2", m_path, sqlite3_errmsg(m_connection.get()));
+    if (status == SQLITE_OK || status == SQLITE_DONE)
+        return;
+    const Failure failure(m_path, sqlite3_errmsg(m_connection.get()), status);
+    // Closing would otherwise write into the damaged file, and delete its write-ahead log.
+    if (failure.isCorruption())
+        sqlite3_db_config(m_connection.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    throw Failure(failure);
 }
 
 } // namespace graft::sqlite

@@ -11,6 +11,24 @@ namespace graft::sqlite {
 
 using Value = std::variant<int64_t, std::string_view>;
 
+struct Failure : Error
+{
+    Failure(const Path &file, std::string_view cause, int status)
+        : Error("%1: %2", file, cause)
+        , code(status)
+    {}
+
+    /// SQLite itself has found the file to be damaged.
+    bool isCorruption() const { return code == SQLITE_CORRUPT || code == SQLITE_NOTADB; }
+    /// Also where a statement does not fit the tables, which damage can cause.
+    bool mayBeDamage() const { return isCorruption() || code == SQLITE_ERROR || code == SQLITE_CONSTRAINT; }
+
+    int code;
+};
+
+/// ReadOnly needs no free space and no right to write, and is for a moment's use.
+enum class Access { ReadWrite, ReadOnly };
+
 /// The current row of a query.
 class Row
 {
@@ -26,11 +44,11 @@ private:
     sqlite3_stmt *m_statement;
 };
 
-/// One connection, for one thread at a time. Every failure throws an Error that names the file.
+/// One connection, for one thread at a time. Every failure throws a Failure that names the file.
 class Database
 {
 public:
-    explicit Database(Path path);
+    explicit Database(Path path, Access access = Access::ReadWrite);
     ~Database();
     Q_DISABLE_COPY_MOVE(Database)
 

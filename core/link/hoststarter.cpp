@@ -1,5 +1,6 @@
 #include "link/hoststarter.h"
 
+#include "kernel/unwritable.h"
 #include "remote/socket.h"
 
 #include <QDeadlineTimer>
@@ -46,6 +47,8 @@ Task<Descriptor> HostStarter::reach(Launch launch, Stop stop)
 // The descriptor becomes readable when the process ends, and is empty if it already has.
 Descriptor HostStarter::start(const Launch &launch)
 {
+    if (::access(launch.home.c_str(), W_OK) != 0)
+        throw unwritable(launch.home);
     boundLog();
     m_logStart = m_log.size();
     QStringList arguments = QStringList{"host"} + m_options;

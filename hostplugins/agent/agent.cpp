@@ -114,6 +114,10 @@ private:
     Task<std::shared_ptr<LiveAgent>> openLive(std::string id, std::optional<std::string> cwd, Stop stop)
     {
         const SessionPtr session = co_await m_sessions.open(id, std::move(cwd), stop);
+        if (session->info().cwd.empty())
+            throw Error(
+                Tr::tr("This session's record was damaged, and its folder is not known. It can be read "
+                       "and exported, but not continued."));
         AgentPtr parent;
         if (session->info().parent)
             parent = co_await openLive(*session->info().parent, {}, stop);

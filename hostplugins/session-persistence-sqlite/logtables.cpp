@@ -38,10 +38,31 @@ api::SessionInfo infoFrom(Row row)
     return info;
 }
 
+std::string schemaOf(Database &database)
+{
+    std::string schema;
+    database.query("SELECT sql FROM sqlite_schema WHERE name IN ('sessions', 'events', 'drafts', 'search', "
+                   "'events_by_type') ORDER BY name",
+                   {}, [&](Row row) {
+                       schema += row.text(0);
+                       return true;
+                   });
+    return schema;
+}
+
+// A letter for each field: null, integer or text.
+std::string shapeOf(const DamagedFile::Record &record)
+{
+    std::string shape;
+    for (const DamagedFile::Field &field : record)
+        shape += "nit"[field.index()];
+    return shape;
+}
+
 } // namespace
 
-LogTables::LogTables(const Path &path)
-    : m_database(path)
+LogTables::LogTables(const Path &path, Access access)
+    : m_database(path, access)
 {
     const int64_t version = m_database.number("PRAGMA user_version");
     if (version > formatVersion)
@@ -52,6 +73,67 @@ LogTables::LogTables(const Path &path)
         m_database.script("PRAGMA journal_mode = WAL");
     if (version < formatVersion)
         m_database.transaction([&] { upgrade(version); });
+}
+
+bool LogTables::isDamaged(const Path &path, const Failure &failure)
+{
+    if (failure.isCorruption() || !failure.mayBeDamage())
+        return failure.isCorruption();
+    try {
+        Database database(path);
+        if (const int64_t version = database.number("PRAGMA user_version"); version != formatVersion)
+            return version < formatVersion;
+        database.script("INSERT INTO search (search) VALUES ('integrity-check')");
+        LogTables model(":memory:");
+        return schemaOf(database) != schemaOf(model.m_database)
+               || database.number("SELECT integrity_check != 'ok' FROM pragma_integrity_check") != 0;
+    } catch (const Failure &another) {
+        return another.mayBeDamage();
+    }
+}
+
+void LogTables::takeFrom(const DamagedFile &damaged)
+{
+    std::map<int64_t, api::SessionInfo> sessions;
+    const auto take = [&](int64_t key, const DamagedFile::Record &record) {
+        const auto number = [&](size_t place) { return std::get<int64_t>(record[place]); };
+        const auto text = [&](size_t place) -> std::string_view {
+            return std::get<std::string>(record[place]);
+        };
+        if (const std::string shape = shapeOf(record); shape.starts_with("ntit") && shape.size() <= 5) {
+            m_database.query("INSERT OR IGNORE INTO sessions (key, id, updated, info) VALUES (?, ?, ?, ?)",
+                             {key, text(1), number(2), text(3)});
+        } else if (shape == "niiitt"
+                   && !m_database.number("SELECT 1 FROM events WHERE session = ? AND seq = ?",
+                                         {number(1), number(2)})) {
+            const api::SessionEvent event{number(2), number(3), std::string(text(4)), parseStored(text(5))};
+            if (event.data.is_discarded())
+                return;
+            addEvent(number(1), event);
+            api::SessionInfo &info = sessions[number(1)];
+            info.updatedAt = std::max(info.updatedAt, event.time);
+            info.title = event.as<api::SessionTitle>().value_or(api::SessionTitle{info.title}).title;
+        }
+    };
+    setDurability(Durability::PowerLoss);
+    m_database.transaction([&] {
+        damaged.forEachRow(take);
+        // Events whose session has lost its row get a new one.
+        for (auto &[key, info] : sessions) {
+            info.id = api::newId();
+            m_database.query("INSERT OR IGNORE INTO sessions (key, id, updated, info) VALUES (?, ?, ?, ?)",
+                             {key, info.id, info.updatedAt, dumpJson(toJson(info))});
+        }
+    });
+    m_database.script("PRAGMA wal_checkpoint(TRUNCATE)");
+}
+
+void LogTables::addEvent(int64_t session, const api::SessionEvent &event)
+{
+    m_database.query("INSERT INTO events (session, seq, time, type, data) VALUES (?, ?, ?, ?, ?)",
+                     {session, event.seq, event.time, event.type, dumpJson(event.data)});
+    if (const std::string text = searchableText(event); !text.empty())
+        m_database.query("INSERT INTO search (rowid, text) VALUES (last_insert_rowid(), ?)", {text});
 }
 
 void LogTables::upgrade(int64_t version)
@@ -96,12 +178,8 @@ void LogTables::write(const SessionStore::Batch &batch)
     setDurability(batch.durability);
     m_database.transaction([&] {
         const int64_t session = saveInfo(batch.info);
-        for (const api::SessionEvent &event : batch.events) {
-            m_database.query("INSERT INTO events (session, seq, time, type, data) VALUES (?, ?, ?, ?, ?)",
-                             {session, event.seq, event.time, event.type, dumpJson(event.data)});
-            if (const std::string text = searchableText(event); !text.empty())
-                m_database.query("INSERT INTO search (rowid, text) VALUES (last_insert_rowid(), ?)", {text});
-        }
+        for (const api::SessionEvent &event : batch.events)
+            addEvent(session, event);
         if (std::ranges::count(batch.events, api::TurnEnd::type, &api::SessionEvent::type))
             saveTally(session);
         if (batch.dropDrafts)

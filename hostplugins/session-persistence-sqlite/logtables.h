@@ -1,5 +1,6 @@
 #pragma once
 
+#include "damagedfile.h"
 #include "host/sessionstore.h"
 #include "logreader.h"
 
@@ -10,7 +11,12 @@ class LogTables
 {
 public:
     /// Makes the tables if the file is new, or brings them up to date. Throws if a newer Graft wrote it.
-    explicit LogTables(const Path &path);
+    explicit LogTables(const Path &path, Access access = Access::ReadWrite);
+
+    /// Whether the file's damage is the cause. It may read the whole file.
+    static bool isDamaged(const Path &path, const Failure &failure);
+    /// Fills new tables with the sessions and events that can be read there.
+    void takeFrom(const DamagedFile &damaged);
 
     void write(const SessionStore::Batch &batch);
     /// What `ask` gets from a LogReader of the session.
@@ -31,6 +37,7 @@ public:
     int64_t dataVersion();
 
 private:
+    void addEvent(int64_t session, const api::SessionEvent &event);
     void upgrade(int64_t version);
     void saveTally(int64_t session);
     void setDurability(Durability durability);

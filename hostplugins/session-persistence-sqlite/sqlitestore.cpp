@@ -1,6 +1,8 @@
 #include "kernel/plugin.h"
-#include "loader/launch.h"
+#include "kernel/unwritable.h"
+#include "loader/problems.h"
 #include "logtables.h"
+#include "repair.h"
 
 #include <QCryptographicHash>
 #include <QFileSystemWatcher>
@@ -15,9 +17,11 @@ namespace {
 
 constexpr Milliseconds changeInterval(200);
 
+using sqlite::Access;
+using sqlite::LogTables;
 using ByteLock = struct flock;
 
-// Each session's lock is one byte of one file, at a place that its id gives. Byte 0 guards making the tables.
+// Each session's lock is one byte of one file, at a place that its id gives. Byte 0 guards opening the file.
 ByteLock byteLock(off_t place)
 {
     return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = place, .l_len = 1};
@@ -33,24 +37,19 @@ ByteLock sessionLock(const std::string &id)
 class SqliteStore final : public SessionStore
 {
 public:
-    explicit SqliteStore(Path folder)
-        : m_folder(std::move(folder))
+    SqliteStore(Context ctx, Path folder)
+        : m_ctx(std::move(ctx))
+        , m_folder(std::move(folder))
+        , m_file(m_folder / "sessions.db")
     {
         m_thread.setMaxThreadCount(1);
+        m_ctx.on<CollectProblems>([this](std::vector<std::string> *problems) {
+            if (!m_repairNews.empty())
+                problems->push_back(m_repairNews);
+        });
     }
 
-    Task<> open()
-    {
-        return offThread(
-            [this] {
-                ::mkdir(m_folder.c_str(), 0700);
-                const Descriptor locks = openLocks();
-                ByteLock setUp = byteLock(0);
-                ::fcntl(locks.number(), F_OFD_SETLKW, &setUp);
-                m_version = m_tables.emplace(m_folder / "sessions.db").dataVersion();
-            },
-            &m_thread);
-    }
+    Task<> open() { m_version = co_await version(); }
 
     Task<> close()
     {
@@ -59,7 +58,7 @@ public:
 
     Task<> write(std::shared_ptr<const Batch> batch) override
     {
-        return offThread([this, batch] { m_tables->write(*batch); }, &m_thread);
+        return use(Access::ReadWrite, [batch](LogTables &tables) { tables.write(*batch); });
     }
 
     Task<api::EventPage> read(api::EventQuery query) override
@@ -84,27 +83,27 @@ public:
 
     Task<std::optional<api::SessionInfo>> find(std::string id) override
     {
-        return offThread([this, id] { return m_tables->find(id); }, &m_thread);
+        return use(Access::ReadOnly, [id](LogTables &tables) { return tables.find(id); });
     }
 
     Task<std::vector<api::SessionInfo>> list() override
     {
-        return offThread([this] { return m_tables->list(); }, &m_thread);
+        return use(Access::ReadOnly, [](LogTables &tables) { return tables.list(); });
     }
 
     Task<> copy(std::string from, int64_t through, api::SessionInfo to) override
     {
-        return offThread([=, this] { m_tables->copy(from, through, to); }, &m_thread);
+        return use(Access::ReadWrite, [=](LogTables &tables) { tables.copy(from, through, to); });
     }
 
     Task<> remove(std::vector<std::string> ids) override
     {
-        return offThread([this, ids] { m_tables->remove(ids); }, &m_thread);
+        return use(Access::ReadWrite, [ids](LogTables &tables) { tables.remove(ids); });
     }
 
     Task<std::vector<api::SearchHit>> search(api::SearchParams params) override
     {
-        return offThread([this, params] { return m_tables->search(params); }, &m_thread);
+        return use(Access::ReadOnly, [params](LogTables &tables) { return tables.search(params); });
     }
 
     Descriptor lock(const std::string &id) override
@@ -120,7 +119,8 @@ public:
     bool isLocked(const std::string &id) override
     {
         ByteLock holder = sessionLock(id);
-        return ::fcntl(openLocks().number(), F_OFD_GETLK, &holder) == 0 && holder.l_type != F_UNLCK;
+        const Descriptor locks(::open((m_folder / "locks").c_str(), O_RDONLY | O_CLOEXEC));
+        return ::fcntl(locks.number(), F_OFD_GETLK, &holder) == 0 && holder.l_type != F_UNLCK;
     }
 
     Task<> changedElsewhere(Stop stop) override
@@ -138,36 +138,126 @@ public:
             isDirty = false;
             // A commit shows a moment after its bytes are written.
             co_await sleep(changeInterval, stop);
-            const int64_t version = co_await offThread([this] { return m_tables->dataVersion(); }, &m_thread);
-            if (std::exchange(m_version, version) != version)
+            const Version now = co_await version();
+            if (std::exchange(m_version, now) != now)
                 co_return;
         }
     }
 
 private:
+    /// How often the file has been opened, and its data version.
+    using Version = std::pair<int, int64_t>;
+
+    template<class Job>
+    Task<std::invoke_result_t<Job, LogTables &>> use(Access access, Job job)
+    {
+        using Result = std::invoke_result_t<Job, LogTables &>;
+        return offThread(
+            [=, this] {
+                if constexpr (std::is_void_v<Result>) {
+                    withTables(access, job);
+                } else {
+                    Result result;
+                    withTables(access, [&](LogTables &tables) { result = job(tables); });
+                    return result;
+                }
+            },
+            &m_thread);
+    }
+
+    void withTables(Access access, const std::function<void(LogTables &)> &job)
+    {
+        try {
+            withSoundTables(job);
+        } catch (const Error &) {
+            if (m_tables || access == Access::ReadWrite)
+                throw;
+            // A full or read-only disk still gives what it holds. If not, the first cause is the one to tell.
+            try {
+                LogTables tables(m_file, Access::ReadOnly);
+                return job(tables);
+            } catch (const sqlite::Failure &) { // NOLINT(bugprone-empty-catch)
+            }
+            throw;
+        }
+    }
+
+    void withSoundTables(const std::function<void(LogTables &)> &job)
+    {
+        try {
+            if (!m_tables)
+                openTables(false);
+            return job(*m_tables);
+        } catch (const sqlite::Failure &failure) {
+            if (!LogTables::isDamaged(m_file, failure))
+                throw;
+        }
+        m_tables.reset();
+        openTables(true);
+        job(*m_tables);
+    }
+
+    void openTables(bool isDamaged)
+    {
+        ::mkdir(m_folder.c_str(), 0700);
+        const Descriptor locks = openLocks();
+        ByteLock opening = byteLock(0);
+        ::fcntl(locks.number(), F_OFD_SETLKW, &opening);
+        if (isDamaged || sqlite::wouldLoseCommits(m_file))
+            announceRepair(sqlite::repair(m_file));
+        m_tables.emplace(m_file);
+        ++m_openings;
+    }
+
+    void announceRepair(const Path &kept)
+    {
+        const std::string news = fill(
+            Tr::tr("The file of sessions was damaged. Graft has recovered what it could read, so check your "
+                   "sessions for gaps. The damaged file is kept as %1; delete it once you do not need it."),
+            kept);
+        logWarning(news);
+        post([this, ctx = m_ctx, news] {
+            if (ctx.isLive()) {
+                m_repairNews = news;
+                ctx.emit<LoaderChange>();
+            }
+        });
+    }
+
+    Task<Version> version()
+    {
+        return use(Access::ReadOnly,
+                   [this](LogTables &tables) { return Version(m_openings, tables.dataVersion()); });
+    }
+
     template<class Ask>
     Task<std::invoke_result_t<Ask, sqlite::LogReader>> ask(const std::string &id, Ask question)
     {
-        return offThread([=, this] { return m_tables->read(id, question); }, &m_thread);
+        return use(Access::ReadOnly, [=](LogTables &tables) { return tables.read(id, question); });
     }
 
     Descriptor openLocks() const
     {
         Descriptor locks(::open((m_folder / "locks").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
         if (!locks)
-            throw systemError(fill(Tr::tr("cannot write in %1"), m_folder));
+            throw unwritable(m_folder);
         return locks;
     }
 
+    Context m_ctx;
     Path m_folder;
-    std::optional<sqlite::LogTables> m_tables;
-    int64_t m_version = 0;
+    Path m_file;
+    Version m_version;
+    std::string m_repairNews;
+    /// These two are the thread's. There are no tables while the file cannot be opened for writing.
+    std::optional<LogTables> m_tables;
+    int m_openings = 0;
     QThreadPool m_thread;
 };
 
 Task<> apply(Context ctx, Launch &launch)
 {
-    auto &store = ctx.make<SqliteStore>(launch.home / "sessions");
+    auto &store = ctx.make<SqliteStore>(ctx, launch.home / "sessions");
     ctx.defer("database", [&store] { return store.close(); });
     co_await store.open();
     ctx.provide<SessionStore>(store);

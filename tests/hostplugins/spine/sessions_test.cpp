@@ -316,18 +316,16 @@ private Q_SLOTS:
         QVERIFY(stored.contains("plugin/later") && stored.contains("session/damaged"));
     }
 
-    void aStoreThatCannotBeOpenedIsNamedAndLeftAlone()
+    void aStoreOfANewerFormatIsNamedAndLeftAlone()
     {
         const Scratch user;
         user.run();
         runSql(user, "PRAGMA user_version = 99");
-        VERIFY_CONTAINS(user.run().err, "written by a newer Graft");
-        const std::string junk(5000, 'x');
-        user.write(databaseOf(user), junk);
+        const std::string before = user.read(databaseOf(user));
         const Outcome outcome = user.run();
         QCOMPARE(outcome.code, 1);
-        VERIFY_CONTAINS(outcome.err, "sessions.db: file is not a database");
-        QCOMPARE(user.read(databaseOf(user)), junk);
+        VERIFY_CONTAINS(outcome.err, "written by a newer Graft");
+        QVERIFY(user.read(databaseOf(user)) == before);
     }
 
     void aFullDiskIsReportedRunsNoCallAndLosesNothing()
