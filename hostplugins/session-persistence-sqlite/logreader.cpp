@@ -48,7 +48,12 @@ bool mentions(std::string_view arguments, const QString &text)
 
 Json parseStored(std::string_view text)
 {
-    return Json::parse(text, nullptr, false);
+    if (Json value = Json::parse(text, nullptr, false); !value.is_discarded())
+        return value;
+    // A bad byte within a text costs only its character. What is stored has no raw control character.
+    QString mended = qs(text);
+    std::ranges::replace_if(mended, [](QChar one) { return one < u' '; }, QChar(QChar::ReplacementCharacter));
+    return Json::parse(mended.toStdString(), nullptr, false);
 }
 
 LogReader::LogReader(Database &database, int64_t session)
