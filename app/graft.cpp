@@ -72,14 +72,16 @@ int main(int argc, char **argv)
         const std::string first = words.empty() ? "" : words.front();
         if (first == "--dump-config")
             return dumpConfig(launch);
+        // The window and the host have no help of their own.
+        if (launch.surface == "host"
+            && std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0)
+            return printUsage();
         if (hasCommand && launch.surface == "host" && std::ranges::count(words, "--stdio") > 0)
             become(privateFile("graft-stdio"), argv);
         if (hasCommand && launch.surface == "tui")
             become(fill("%1/graft-tui", QCoreApplication::applicationDirPath()), argv);
         if (hasCommand)
             return runProfile(launch, Side::Host);
-        if (first == "--help" || first == "-h")
-            return printUsage();
         if (first != "--version")
             become(fill("%1/graft-desktop", QCoreApplication::applicationDirPath()), argv);
         std::cout << "Graft " GRAFT_VERSION "\n";

@@ -119,11 +119,16 @@ Task<> Loader::start()
         co_await reconcile(rows, work.stop());
     }
 
+    const auto refuseEssential = [this](auto isUnfit) {
+        forEachMount(m_mounts, [&](const Mount &mount) {
+            if (mount.row.essential && isUnfit(mount.state()))
+                throw Error(Tr::tr("cannot start: %1"), whyNotActive(mount));
+        });
+    };
+    // The rows that wait for one that failed would bury its reason.
+    refuseEssential([](FiberState state) { return state == FiberState::Failed; });
     announce();
-    forEachMount(m_mounts, [](const Mount &mount) {
-        if (mount.row.essential && mount.state() != FiberState::Active)
-            throw Error(Tr::tr("cannot start: %1"), whyNotActive(mount));
-    });
+    refuseEssential([](FiberState state) { return state != FiberState::Active; });
     m_ctx.spawn("reloading", std::bind_front(&Loader::serveRequests, this));
 }
 

@@ -5,15 +5,15 @@ _graft() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} command=() index choices
     for ((index = 1; index < COMP_CWORD && ${#command[@]} < 2; index++)); do
         case ${COMP_WORDS[index]} in
-        --profile | --patch | --model | --machine | --via) ((index++)) ;;
+        --profile | --patch | --model | --session | --machine | --via) ((index++)) ;;
         -*) ;;
         *) command+=("${COMP_WORDS[index]}") ;;
         esac
     done
     local commands
-    commands=$(graft --help | sed -nE 's/^ +graft ([a-z-]+).*/\1/p')
+    commands=$(graft --help | sed -nE 's/^ +graft ([a-z][a-z-]*).*/\1/p')
     grep -qxF -- "${command[0]:-}" <<<"$commands" || command=()
-    [[ ${command[0]:-} != @(host|doctor) ]] || return
+    [[ ${command[0]:-} != host ]] || return
 
     if [[ $before == --profile || ${command[*]} =~ ^profile\ (use|copy|rename|remove)$ ]]; then
         choices=$(graft profile list | cut -c3-)
