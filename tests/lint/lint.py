@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import javascript
 import catalogs
 import layering
+import links
 import reference
 import tidy
 from sources import ROOT, project_files
@@ -63,6 +64,7 @@ def main(arguments):
         "lupdate": translatable_text([file for file in cpp if not file.is_relative_to(ROOT / "tests")]),
         "catalogs": [] if arguments else catalogs.check(),
         "reference": [] if arguments else reference.check(),
+        "links": [] if arguments else links.check(),
         "clang-tidy": tidy.check(set(cpp), everything=not arguments),
     }
     failed = []
