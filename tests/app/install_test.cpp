@@ -5,7 +5,7 @@ using namespace graft::test;
 
 namespace {
 
-// Compiling a module takes longer than the usual wait.
+// Copying an installation takes longer than the usual wait.
 Outcome execute(const Scratch &user, const Path &program, const std::vector<std::string> &words)
 {
     Program process;
@@ -29,7 +29,7 @@ class InstallTest : public QObject
     Q_OBJECT
 
 private Q_SLOTS:
-    void anInstalledGraftRunsTheMainJobAndPluginsThatAreMadeWithIt()
+    void anInstalledGraftRunsTheMainJobAndAPluginThatIsMadeWithIt()
     {
         Scratch user;
         const Path prefix = user.root / "usr";
@@ -38,24 +38,16 @@ private Q_SLOTS:
 
         execute(user, graft, {"plugin", "new", "my-script"});
         execute(user, graft, {"plugin", "add", "./my-script", "--yes"});
-        execute(user, graft, {"plugin", "new", "my-notes", "--native"});
-        execute(user, "cmake",
-                {"-S", "my-notes", "-B", "my-notes/build", "-GNinja", "-DCMAKE_CXX_COMPILER=clang++-19",
-                 fill("-DCMAKE_PREFIX_PATH=%1", prefix)});
-        execute(user, "cmake", {"--build", "my-notes/build"});
-        execute(user, graft, {"plugin", "add", "--link", "./my-notes", "--yes"});
 
         user.write("add.sh", "echo $((40 - 2))\n");
         user.model.add({callTool("read", {{"file_path", "add.sh"}}),
                         callTool("edit", {{"file_path", "add.sh"}, {"old_string", "-"}, {"new_string", "+"}}),
-                        bash("sh add.sh"), callTool("greet", {{"name", "Ada"}}),
-                        callTool("pin_note", {{"text", "Fixed"}}), say("Done")});
+                        bash("sh add.sh"), callTool("greet", {{"name", "Ada"}}), say("Done")});
         QCOMPARE(execute(user, graft, {"run", "--model", "deepseek/scripted", "Fix it"}).out, "Done\n");
         const std::vector<std::string> results = user.results();
-        QCOMPARE(results.size(), 5U);
+        QCOMPARE(results.size(), 4U);
         VERIFY_CONTAINS(results[2], "42");
         VERIFY_CONTAINS(results[3], "Ada");
-        QCOMPARE(results[4], "Pinned.");
     }
 
     void aNewPluginNeverOverwritesAFolder()

@@ -50,7 +50,7 @@ class User:
         return self.graft("run", "--model", MODEL, *flags, "Go", replies=replies)
 
     def store(self, sessions):
-        """Writes sessions, each a list of (type, data, searchable text), in the format of docs/sessions.md."""
+        """Writes sessions, each a list of (type, data, searchable text), in the format of docs/storage.md."""
         with closing(sqlite3.connect(self.home / ".graft/sessions/sessions.db")) as database, database:
             for number, events in enumerate(sessions):
                 now = time.time_ns() // 1_000_000

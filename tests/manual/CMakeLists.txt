@@ -1,0 +1,25 @@
+# The manual's C++ examples, as one native module for each tree.
+set(Graft_DIR ${PROJECT_BINARY_DIR}/lib/cmake/Graft)
+find_package(Graft REQUIRED)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/modules)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+
+function(graft_add_manual_module tree)
+    set(template ${CMAKE_CURRENT_SOURCE_DIR}/native/${tree}.cpp.in)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${tree}.cpp)
+    add_custom_command(OUTPUT ${source} DEPENDS ${template} ${pages} extract.py pages.py
+        COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/extract.py ${template} ${source})
+    graft_add_module(manual-${tree} ${ARGN} ${source})
+    add_dependencies(manual-${tree} graft-abi)
+    target_compile_options(manual-${tree} PRIVATE -O0)
+endfunction()
+graft_add_manual_module(host)
+graft_add_manual_module(window CLIENT)
+graft_add_manual_module(terminal)
+
+file(GLOB suites CONFIGURE_DEPENDS *_test.py)
+foreach(suite IN LISTS suites)
+    cmake_path(GET suite STEM name)
+    add_test(NAME manual_${name} COMMAND python3 -B -m unittest ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(manual_${name} PROPERTIES TIMEOUT 300 ENVIRONMENT GRAFT_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
