@@ -138,12 +138,14 @@ class Guards(Reader):
 
 
 class Protocols(Reader):
+    # However busy the machine is, a turn waits for the servers.
+    PATIENT = "- { id: mcp, config: { tools: { startWaitMs: 60000 } } }"
+
     def has_server(self, name):
         self.write(".graft/mcp.json", {"mcpServers": {name: {"command": "npx"}}})
 
     def ask_servers(self, *names):
-        # However busy the machine is, the turn waits for them.
-        layer = self.write("patient.yml", "- { id: mcp, config: { tools: { startWaitMs: 60000 } } }")
+        layer = self.write("patient.yml", self.PATIENT)
         return self.turn(*(call(f"mcp__{name}__how") for name in names), words=f"--patch {layer} Go")
 
     @example("mcp.md", "TRACKER_TOKEN")
@@ -175,7 +177,7 @@ class Protocols(Reader):
     @example("mcp.md", "/weather")
     def test_a_prompt_takes_arguments_in_order_and_by_name(self, prompt):
         self.has_server("weather")
-        self.patch("- { id: mcp, config: { tools: { startWaitMs: 60000 } } }")
+        self.patch(self.PATIENT)
         self.assertIn(r'{\"city\": \"New York\", \"days\": \"3\"}', self.turn(words=f"'{prompt.strip()}'").text())
 
     @example("mcp.md", "graft mcp login")

@@ -83,9 +83,10 @@ class Format2(Reader):
     def test_the_window_has_its_draft_machine_and_layout(self):
         (self.home / "machines/box").mkdir(parents=True)
         window = self.window(f"graft --session {self.id}")
-        window.press("Show or hide the side panel")
-        for text in "Mended.", "Unsent words", "box", "Changes":
+        for text in "Mended.", "Unsent words", "box":
             window.shows(text)
+        window.press("Show or hide the side panel")
+        window.shows("Changes")
         self.assertNotIn("Git", window.do())
 
     def test_the_manual_names_all_that_is_in_it(self):

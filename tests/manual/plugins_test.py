@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 from pages import ROOT, example
 from programs import eventually
@@ -50,7 +51,7 @@ class Scripts(Reader):
 export const apply = ctx => void ctx.webServer.register({ kind: 'exact', path: '/ROUTE', handler: (_, reply) => reply.end('Served') })""")
         self.patch("- insert: [{ id: site, name: ./site.mjs }]")
         host = self.host()
-        log = lambda: host.call("scripts/log", package=str(self.home / ".graft/site.mjs"))
+        log = partial(host.call, "scripts/log", package=str(self.home / ".graft/site.mjs"))
         next(scripts for scripts in host.stream("scripts/watch") if scripts)
         digest = eventually(lambda: re.search(r"plugin-(\w+)\.sock", log()), log)[1]
         self.assertEqual(self.shell(line.replace("DIGEST", digest)), "Served")

@@ -61,10 +61,11 @@ class TheWindow(Surface):
     def test_a_layout_of_your_own_has_no_sidebar(self, layer):
         self.write(".graft/ui-presets/bare.yml", layer)
         window = self.window()
-        window.shows("New session")
+        window.shows("Open folder")
         self.write(".graft/ui-preset", "bare")
-        window.drops("New session")
+        window.drops("Open folder")
         self.review(window)
+        self.assertNotIn("Open folder", window.do())
 
     @example("remote.md", "--via")
     def test_a_session_is_on_the_other_machine(self, lines):
@@ -130,6 +131,9 @@ class TheTerminal(Surface):
     @example("tui.md", "slots.fill")
     def test_a_native_plugin_shows_the_branch(self, _):
         self.shell("git init -q --initial-branch=sapling")
-        self.patch(module_row("terminal"), "- { id: tui-title, disabled: true }\n- { id: tui-hero, disabled: true }")
+        others = "- { id: tui-title, disabled: true }\n- { id: tui-hero, disabled: true }\n"
+        self.patch(others)
         with self.terminal("graft tui") as terminal:
+            self.assertNotIn("sapling", terminal.shows("Workspace write"))
+            self.patch(others, module_row("terminal"))
             terminal.shows("sapling")
