@@ -49,7 +49,7 @@ class TheWindow(Surface):
         window = self.window()
         window.shows("Workspace write")
         window.do("type @te")
-        window.shows("Everyone")
+        window.shows("team")
 
     @example("profiles.md", "agent-loop-echo")
     def test_a_patch_replaces_the_loop_and_removes_a_control(self, layer):
