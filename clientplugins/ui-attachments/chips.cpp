@@ -4,6 +4,7 @@
 #include "widgets/button.h"
 #include "widgets/card.h"
 #include "widgets/composerslots.h"
+#include "widgets/decodeimage.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
 
@@ -18,7 +19,7 @@ constexpr int thumbnailSide = 36;
 
 QImage thumbnailOf(const std::string &base64, int side)
 {
-    const QImage image = QImage::fromData(QByteArray::fromBase64(QByteArray::fromStdString(base64)));
+    const QImage image = decodeImage(QByteArray::fromBase64(QByteArray::fromStdString(base64)), {1024, 1024});
     if (image.isNull())
         return {};
     const int square = std::min(image.width(), image.height());

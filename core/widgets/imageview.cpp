@@ -1,33 +1,16 @@
 #include "imageview.h"
 
+#include "decodeimage.h"
 #include "kernel/task.h"
 #include "label.h"
 #include "paint.h"
 
-#include <QBuffer>
-#include <QImageReader>
 #include <QPixmapCache>
 #include <QPointer>
 #include <QThreadPool>
 
 namespace graft {
 namespace {
-
-QImage decodeImage(QByteArray bytes, QSize largest)
-{
-    constexpr qint64 mostPixels = 64'000'000;
-    QBuffer buffer(&bytes);
-    QImageReader reader(&buffer);
-    reader.setAutoTransform(true);
-    if (!QByteArrayList{"png", "jpeg", "gif", "webp", "bmp"}.contains(reader.format())
-        || qint64(reader.size().width()) * reader.size().height() > mostPixels)
-        return {};
-    QImage image = reader.read();
-    if (image.width() <= largest.width() && image.height() <= largest.height())
-        return image;
-    return image.scaled(image.size().scaled(largest, Qt::KeepAspectRatio).expandedTo({1, 1}),
-                        Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-}
 
 /// `done` gets a null picture for bytes that cannot be read, and is not called once `receiver` has gone.
 void loadPicture(QWidget *receiver, const QByteArray &bytes, QSize largest, std::function<void(QPixmap)> done)
