@@ -38,8 +38,6 @@ Task<> AppRun::run(Stop stop)
     try {
         const LinkedStop wanted(stop, m_unwanted.get_token());
         m_opened = co_await m_app.ctx.get<Connection>().call<api::OpenApp>(m_app.ref, wanted.stop());
-        // The page runs here, where a far host's local addresses would be this computer's.
-        m_opened.page.isLocal &= farMachineOf(m_app.ctx).empty();
 
         LinkedStop life(stop);
         Task<> viewing = m_viewer.run(life.stop());
@@ -64,8 +62,9 @@ Task<> AppRun::showPage(LinkedStop *life)
 {
     const LinkedStop wanted(life->stop(), m_unwanted.get_token());
     try {
-        m_granted =
-            co_await m_viewer.open({std::move(m_opened.page), m_look.emplace(m_app.look())}, wanted.stop());
+        const bool isFar = !farMachineOf(m_app.ctx).empty();
+        m_granted = co_await m_viewer.open({std::move(m_opened.page), m_look.emplace(m_app.look()), isFar},
+                                           wanted.stop());
         co_await Promise<>().wait(wanted.stop());
     } catch (const Cancelled &) {
         throwIfStopped(life->stop());

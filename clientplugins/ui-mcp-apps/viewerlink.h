@@ -26,6 +26,8 @@ struct Opening
 {
     api::AppPage page;
     Look look;
+    /// Whether another machine's host gave the page, which must then not reach this computer's networks.
+    bool isFar = false;
 };
 /// The window's first call. The answer is the part of the page's CSP that is granted.
 using Open = Method<"open", Opening, api::AppCsp>;

@@ -1,8 +1,8 @@
 #include "host/http.h"
 
-#include "address.h"
 #include "kernel/plugin.h"
 #include "multi.h"
+#include "remote/reach.h"
 
 #include <QUrl>
 

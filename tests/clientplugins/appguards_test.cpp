@@ -269,6 +269,36 @@ private Q_SLOTS:
         QCOMPARE(site.connections, 0);
     }
 
+    void aFarHostsAppKeepsOnlyNamesThatLeadToPublicAddresses()
+    {
+        Program probe;
+        probe.start("unshare", {"-rm", "true"});
+        if (probe.finish().code != 0)
+            QSKIP("No user namespace can be made here");
+        // Only this file is asked about these names, and the app asks nothing of them.
+        const Json names = Json::array({"https://loop.example.com", "https://lan.example.com",
+                                        "https://both.example.com", "https://absent.example.com",
+                                        "https://*.example.com", "https://public.example.com"});
+        AppUser user({{"csp", {{"connectDomains", names}}}});
+        user.write(user.root / "hosts",
+                   "127.0.0.1 loop.example.com both.example.com\n10.1.2.3 lan.example.com\n"
+                   "2001:db8::1 public.example.com both.example.com\n");
+        user.write(user.root / "nsswitch.conf", "hosts: files\n");
+        user.write(
+            user.root / "viewer",
+            fill(
+                "#!/bin/sh\nexport XDG_RUNTIME_DIR='%1'; cd '%1'\nexec unshare -rm sh -c 'for file in hosts nsswitch.conf; do "
+                "mount --bind $file /etc/$file || exit; done; exec \"$0\" \"$@\"' '%2' \"$@\"",
+                user.root, privateFile("graft-app-viewer")));
+        permissions(user.root / "viewer", std::filesystem::perms::owner_all);
+        user.patch(fill("- {id: ui-mcp-apps, config: {viewer: '%1/viewer'}}", user.root));
+        const Desktop desktop(user, {"--model=deepseek/scripted", "--machine=box",
+                                     fill("--via=%1 host --stdio", Scratch::program("graft"))});
+        user.show(desktop);
+        QVERIFY(user.run("return greeting.hostCapabilities.sandbox.csp.connectDomains")
+                == Json::array({"https://public.example.com"}));
+    }
+
     void aRemoteServerCannotDeclareLocalAddresses()
     {
         const Scratch user;

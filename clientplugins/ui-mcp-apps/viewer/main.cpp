@@ -60,7 +60,7 @@ private:
     Task<Json> open(const std::string &, const Json &params, const Peer::SendItem &, const Stop &)
     {
         auto opening = fromJson<Opening>(params);
-        Policy &policy = m_policy.emplace(opening.page, m_server.port());
+        Policy &policy = m_policy.emplace(opening.page, opening.isFar, m_server.port());
         m_html = std::move(opening.page.html);
         configureChromium(policy);
         const Tell tell = std::bind_front(&Viewer::tell, this);

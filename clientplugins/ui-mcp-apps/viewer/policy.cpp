@@ -1,5 +1,9 @@
 #include "policy.h"
 
+#include "remote/reach.h"
+
+#include <QHostInfo>
+#include <QNetworkInterface>
 #include <QRegularExpression>
 #include <QUuid>
 
@@ -65,6 +69,30 @@ Sources grant(const Sources &declared, bool isLocal)
     return granted;
 }
 
+// This computer and its neighbours may have public addresses too.
+bool isElsewhere(const QHostAddress &address)
+{
+    for (const QNetworkInterface &device : QNetworkInterface::allInterfaces()) {
+        for (const QNetworkAddressEntry &own : device.addressEntries()) {
+            for (const QHostAddress &form : {address, QHostAddress(address.toIPv4Address())}) {
+                if (form.isInSubnet(own.ip(), own.prefixLength()))
+                    return false;
+            }
+        }
+    }
+    return reachOf(address.toString().toStdString()) == Reach::Public;
+}
+
+/// As a resolver rule has it; empty if there is none.
+QString publicAddressOf(const QString &host)
+{
+    const QList<QHostAddress> found = QHostInfo::fromName(host).addresses();
+    if (found.empty() || !std::ranges::all_of(found, isElsewhere))
+        return {};
+    const QString address = found.front().toString();
+    return address.contains(':') ? '[' + address + ']' : address;
+}
+
 bool isAmong(const QUrl &url, const Sources &sources)
 {
     return std::ranges::any_of(sources, [&](const std::string &text) { return Source(text).covers(url); });
@@ -77,12 +105,28 @@ std::string listOr(const Sources &sources, std::string_view otherwise)
 
 } // namespace
 
-Policy::Policy(const api::AppPage &page, uint16_t port)
+Policy::Policy(const api::AppPage &page, bool isFar, uint16_t port)
     : m_app(secretUrl(port))
     , m_holder(secretUrl(port))
-    , m_granted{grant(page.csp.connectDomains, page.isLocal), grant(page.csp.resourceDomains, page.isLocal),
-                grant(page.csp.frameDomains, page.isLocal), grant(page.csp.baseUriDomains, page.isLocal)}
-{}
+    , m_granted(page.csp)
+{
+    // The names under a wildcard cannot be checked beforehand.
+    const auto mayLeadHere = [this](const std::string &text) {
+        const Source source(text);
+        if (source.isWildcard)
+            return true;
+        const auto [known, isNew] = m_addresses.try_emplace(source.url.host());
+        if (isNew)
+            known->second = publicAddressOf(known->first);
+        return known->second.isEmpty();
+    };
+    for (Sources *sources : {&m_granted.connectDomains, &m_granted.resourceDomains, &m_granted.frameDomains,
+                             &m_granted.baseUriDomains}) {
+        *sources = grant(*sources, page.isLocal && !isFar);
+        if (isFar)
+            std::erase_if(*sources, mayLeadHere);
+    }
+}
 
 std::optional<std::string> Policy::headerOf(const QUrl &page) const
 {
@@ -109,8 +153,11 @@ std::string Policy::resolverRules() const
          {m_granted.connectDomains, m_granted.resourceDomains, m_granted.frameDomains}) {
         for (const std::string &text : sources) {
             const Source source(text);
-            rules.push_back(fill(source.isWildcard ? "EXCLUDE *.%1" : "MAP %1:%2 %1", source.url.host(),
-                                 portOf(source.url)));
+            const QString host = source.url.host();
+            rules.push_back(source.isWildcard
+                                ? fill("EXCLUDE *.%1", host)
+                                : fill("MAP %1:%2 %3", host, portOf(source.url),
+                                       m_addresses.contains(host) ? m_addresses.at(host) : host));
         }
     }
     rules.emplace_back("MAP * ~NOTFOUND");

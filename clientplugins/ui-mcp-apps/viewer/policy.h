@@ -12,8 +12,9 @@ namespace graft::viewer {
 class Policy : public QWebEngineUrlRequestInterceptor
 {
 public:
-    /// Declared domains that are not plain origins are left out.
-    Policy(const api::AppPage &page, uint16_t port);
+    /// Declared domains that are not plain origins are left out. For a far host's page, so are those that do
+    /// not lead to a public address, and this blocks while it looks them up.
+    Policy(const api::AppPage &page, bool isFar, uint16_t port);
 
     /// The holder has the bridge, and frames the relay, which frames the app. The holder's origin and that
     /// of the other two have secret names.
@@ -34,6 +35,8 @@ private:
     QUrl m_app;
     QUrl m_holder;
     api::AppCsp m_granted;
+    /// Where each name of a far host's page led when it was checked. Asked again, it might lead elsewhere.
+    std::map<QString, QString> m_addresses;
 };
 
 } // namespace graft::viewer

@@ -1,9 +1,9 @@
-#include "../../../hostplugins/http/address.h"
 #include "../machine/workbench.h"
 #include "api/permissions.h"
 #include "host/credentials.h"
 #include "host/settings.h"
 #include "host/web.h"
+#include "remote/reach.h"
 
 #include <QBuffer>
 #include <QImage>
@@ -346,11 +346,11 @@ private Q_SLOTS:
         for (const char *address : {"10.1.2.3", "172.16.0.1", "172.31.255.255", "192.168.0.1", "169.254.7.7",
                                     "100.64.0.1", "224.0.0.1", "255.255.255.255", "fe80::1", "fd00::1",
                                     "ff02::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::"})
-            QVERIFY2(http::reachOf(address) == http::Reach::Private, address);
+            QVERIFY2(reachOf(address) == Reach::Private, address);
         for (const char *address : {"127.8.8.8", "0.0.0.0", "::1", "::"})
-            QVERIFY2(http::reachOf(address) == http::Reach::Loopback, address);
+            QVERIFY2(reachOf(address) == Reach::Loopback, address);
         for (const char *address : {"172.15.255.255", "172.32.0.0", "100.128.0.0", "2606:4700::1"})
-            QVERIFY2(http::reachOf(address) == http::Reach::Public, address);
+            QVERIFY2(reachOf(address) == Reach::Public, address);
     }
 
     void aSiteIsNamedAsItResolves()

@@ -1,8 +1,8 @@
-#include "address.h"
+#include "remote/reach.h"
 
 #include <netdb.h>
 
-namespace graft::http {
+namespace graft {
 namespace {
 
 struct Subnet
@@ -79,4 +79,4 @@ int portOf(const sockaddr &address)
     return ntohs(reinterpret_cast<const sockaddr_in &>(address).sin_port);
 }
 
-} // namespace graft::http
+} // namespace graft

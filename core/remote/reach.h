@@ -3,7 +3,7 @@
 #include <string>
 #include <sys/socket.h>
 
-namespace graft::http {
+namespace graft {
 
 /// Name is a host that only a resolver could place.
 enum class Reach { Name, Loopback, Private, Public };
@@ -12,4 +12,4 @@ Reach reachOf(const sockaddr &address);
 Reach reachOf(const std::string &host);
 int portOf(const sockaddr &address);
 
-} // namespace graft::http
+} // namespace graft
