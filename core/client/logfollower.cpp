@@ -1,8 +1,17 @@
 #include "client/logfollower.h"
 
+#include "client/eventbudget.h"
 #include "client/insist.h"
 
+#include <QDeadlineTimer>
+
 namespace graft {
+namespace {
+
+/// A log that takes longer to spend a budget is only long. It is begun again, which drops its earlier turns.
+constexpr std::chrono::minutes floodTime(10);
+
+} // namespace
 
 Task<> followLog(Connection *connection, std::string sessionId, Conversation *conversation, Stop stop)
 {
@@ -13,11 +22,16 @@ Task<> followLog(Connection *connection, std::string sessionId, Conversation *co
         conversation->begin(summary);
 
         LinkedStop untilRewound(stop);
+        EventBudget budget;
+        const QDeadlineTimer flood(floodTime);
         const auto read = [&](const api::EventPage &page) {
             if (untilRewound.stop().stop_requested())
                 return;
+            budget.spend(page);
+            if (!flood.hasExpired())
+                budget.check();
             conversation->read(page);
-            if (conversation->isRewound())
+            if (conversation->isRewound() || budget.isSpent())
                 untilRewound.cancel();
         };
         try {

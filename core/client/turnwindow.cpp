@@ -1,5 +1,6 @@
 #include "client/turnwindow.h"
 
+#include "client/eventbudget.h"
 #include "client/insist.h"
 
 #include <ranges>
@@ -134,8 +135,11 @@ Task<TurnWindow::Page> TurnWindow::readTurns(api::EventQuery query, Stop stop) c
     const bool isFromStart = query.after < 0;
     std::vector<api::SessionEvent> events;
     api::EventPage page;
+    EventBudget budget;
     for (ptrdiff_t starts = 0; !page.caughtUp && starts < (query.newestFirst ? 1 : 2);) {
         page = co_await insist<api::ReadEvents>(connection, query, stop);
+        budget.spend(page);
+        budget.check();
         query.pass(page);
         starts += std::ranges::count(page.events, api::TurnStart::type, &api::SessionEvent::type);
         std::ranges::move(page.events, std::back_inserter(events));
