@@ -4,6 +4,7 @@
 #include "client/lifetime.h"
 #include "link/hoststarter.h"
 #include "loader/loader.h"
+#include "remote/greeting.h"
 #include "remote/socket.h"
 
 #include <QDeadlineTimer>
@@ -20,26 +21,13 @@ constexpr Milliseconds visitLimit(20'000);
 constexpr Milliseconds healthyLife(15'000);
 constexpr int failuresBeforeTelling = 3;
 
-Task<> greetAndAsk(Peer *peer, std::optional<api::QuitParams> quit, LinkedStop *link)
-{
-    const auto hangUp = qScopeGuard([link] { link->cancel(); });
-    const Greeting own{remoteVersion, QCoreApplication::applicationPid()};
-    co_await peer->request(std::string(Hello::method), toJson(own), link->stop());
-    if (quit)
-        co_await peer->request(std::string(api::QuitHost::method), toJson(*quit), link->stop());
-}
-
 /// Calls on a host that is not the window's own. Throws if it does not answer.
 Task<> visit(Descriptor socket, std::optional<api::QuitParams> quit, Stop stop)
 {
-    Peer peer(std::move(socket), Descriptor(), {});
-    Timeout link(visitLimit, stop);
-    const Task<> errand = greetAndAsk(&peer, quit, &link);
-    std::vector<Task<>> running;
-    running.push_back(peer.run(link.stop()));
-    co_await allSettled(std::move(running));
+    const Timeout patience(visitLimit, stop);
     try {
-        co_await errand;
+        co_await callOnce(std::move(socket), std::string(quit ? api::QuitHost::method : ""), toJson(quit),
+                          patience.stop());
     } catch (const Cancelled &) {
         throwIfStopped(stop);
         throw Error(Tr::tr("the host does not answer"));

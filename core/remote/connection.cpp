@@ -1,5 +1,7 @@
 #include "remote/connection.h"
 
+#include "remote/greeting.h"
+
 namespace graft {
 namespace {
 
@@ -41,9 +43,7 @@ Task<> Connection::greet(Peer *peer, LinkedStop *link)
 {
     const Timeout timeout(handshakeLimit, link->stop());
     try {
-        const Greeting own{remoteVersion, QCoreApplication::applicationPid()};
-        m_host = fromJson<Greeting>(
-            co_await peer->request(std::string(Hello::method), toJson(own), timeout.stop()));
+        m_host = co_await greetHost(peer, timeout.stop());
     } catch (...) {
         link->cancel();
         if (timeout.hasExpired())

@@ -5,7 +5,7 @@
 #include "kernel/plugin.h"
 #include "loader/commandline.h"
 #include "loader/manifest.h"
-#include "remote/peer.h"
+#include "remote/greeting.h"
 #include "remote/socket.h"
 
 #include <unistd.h>
@@ -53,24 +53,10 @@ Task<> converse(bool isAgreed, api::InstallProgress progress, Stop stop)
         throw Error(Tr::tr("nothing was installed"));
 }
 
-Task<Json> askForLog(Peer *host, std::string package, LinkedStop *link)
-{
-    const auto hangUp = qScopeGuard([link] { link->cancel(); });
-    const Greeting own{remoteVersion, QCoreApplication::applicationPid()};
-    co_await host->request(std::string(Hello::method), toJson(own), link->stop());
-    co_return co_await host->request(std::string(api::ReadScriptLog::method), toJson(api::ScriptRef{package}),
-                                     link->stop());
-}
-
 Task<std::string> logInHost(Descriptor socket, std::string package, Stop stop)
 {
-    Peer host(std::move(socket), Descriptor(), {});
-    LinkedStop link(stop);
-    Task<Json> log = askForLog(&host, std::move(package), &link);
-    std::vector<Task<>> serving;
-    serving.push_back(host.run(link.stop()));
-    co_await allSettled(std::move(serving));
-    co_return fromJson<std::string>(co_await log);
+    co_return fromJson<std::string>(co_await callOnce(
+        std::move(socket), std::string(api::ReadScriptLog::method), toJson(api::ScriptRef{package}), stop));
 }
 
 class PackagesCommand
