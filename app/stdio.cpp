@@ -1,6 +1,7 @@
 #include "kernel/digest.h"
 #include "link/announcement.h"
 #include "link/hoststarter.h"
+#include "link/silence.h"
 #include "loader/boot.h"
 #include "loader/language.h"
 #include "loader/profile.h"
@@ -31,22 +32,30 @@ Task<> writeAll(int to, std::string bytes, Stop stop)
     }
 }
 
-// It holds one piece at a time, so a slow link slows the host's streams down as a slow window does.
-Task<> copy(int from, int to, Stop stop)
+// It holds one piece at a time, so a slow link slows the host's streams down as a slow window does. Unless
+// `beat` is zero, it fills each silence of that length between two messages with a blank line.
+Task<> copy(int from, int to, Milliseconds beat, Stop stop)
 {
+    bool isBetweenMessages = true;
     for (std::string piece(64 << 10, '\0');;) {
-        co_await untilReadable(from, stop);
+        if (beat == Milliseconds(0) || !isBetweenMessages)
+            co_await untilReadable(from, stop);
+        else
+            while (co_await isSilentFor(from, beat, stop))
+                co_await writeAll(to, "\n", stop);
         const ssize_t count = ::read(from, piece.data(), piece.size());
-        if (count > 0)
+        if (count > 0) {
+            isBetweenMessages = piece[size_t(count) - 1] == '\n';
             co_await writeAll(to, piece.substr(0, size_t(count)), stop);
-        else if (count == 0 || (errno != EAGAIN && errno != EINTR))
+        } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
             co_return;
+        }
     }
 }
 
 Task<> copyRequests(int host, Stop stop)
 {
-    co_await copy(STDIN_FILENO, host, stop);
+    co_await copy(STDIN_FILENO, host, {}, stop);
     ::shutdown(host, SHUT_WR);
 }
 
@@ -69,7 +78,7 @@ Task<> thenCancel(Task<> task, LinkedStop *link)
     co_await task;
 }
 
-Task<> relay(Launch launch, std::string clientId)
+Task<> relay(Launch launch, std::string clientId, uint16_t beatMs)
 {
     HostStarter starter(canonical(Path(fill("%1/../../bin/graft", QCoreApplication::applicationDirPath()))),
                         launch.home, {"--linger"});
@@ -81,14 +90,15 @@ Task<> relay(Launch launch, std::string clientId)
             ::fcntl(descriptor, F_SETFL, ::fcntl(descriptor, F_GETFL) | O_NONBLOCK);
         const Json ready{{"jsonrpc", "2.0"},
                          {"method", RelayReady::event},
-                         {"params", toJson(Announcement{.release = GRAFT_VERSION})}};
+                         {"params", toJson(Announcement{.release = GRAFT_VERSION, .beatMs = beatMs})}};
         // A login script may have left its last line open.
         co_await writeAll(STDOUT_FILENO, '\n' + dumpJson(ready) + '\n', {});
 
         LinkedStop link(Stop{});
         std::vector<Task<>> parts;
         parts.push_back(copyRequests(host.number(), link.stop()));
-        parts.push_back(thenCancel(copy(host.number(), STDOUT_FILENO, link.stop()), &link));
+        parts.push_back(
+            thenCancel(copy(host.number(), STDOUT_FILENO, Milliseconds(beatMs), link.stop()), &link));
         if (!clientId.empty())
             parts.push_back(thenCancel(
                 untilReplaced(launch.home / "run" / fill("relay-%1.sock", digestName(clientId)), link.stop()),
@@ -114,11 +124,15 @@ int main(int argc, char **argv)
         QStringList words;
         std::ranges::transform(launch.arguments, std::back_inserter(words), qs);
         QCommandLineParser parser;
-        parser.addOptions({{"stdio", QString()}, {"client", {}, "ID"}});
+        parser.addOptions({{"stdio", QString()}, {"client", {}, "ID"}, {"beat", {}, "MS", "5000"}});
         if (!parser.parse(words))
             throw Error("%1", parser.errorText());
+        bool isNumber = false;
+        const uint16_t beatMs = parser.value("beat").toUShort(&isNumber);
+        if (!isNumber)
+            throw Error(Tr::tr("--beat takes milliseconds, from 0 to 65535"));
         createHome(launch);
-        const Task<> running = relay(launch, parser.value("client").toStdString());
+        const Task<> running = relay(launch, parser.value("client").toStdString(), beatMs);
         return QCoreApplication::exec();
     });
 }

@@ -109,10 +109,16 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
             login.cancel();
         });
     };
+    std::string lastAsked;
     const auto answer = [&](std::string, Json params, Peer::SendItem, Stop asking) -> Task<Json> {
         onSilence.reset();
         const auto goOn = qScopeGuard(expectNews);
-        if (const auto given = co_await ask(questionOf(name, fromJson<AskpassParams>(params)), asking))
+        LoginQuestion question = questionOf(name, fromJson<AskpassParams>(params));
+        // ssh says that an answer was wrong only by asking again.
+        if (std::exchange(lastAsked, question.text) == question.text
+            && question.kind == LoginQuestion::Kind::Secret)
+            question.text = fill(Tr::tr("That was not accepted. Try again.")) + '\n' + question.text;
+        if (const auto given = co_await ask(std::move(question), asking))
             co_return *given;
         // Given no answer, ssh would go on to try an empty password.
         outcome = {fill(Tr::tr("You are not logged in to %1. Connect to log in."), name), false};
@@ -123,6 +129,8 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
 
     LinkProcess process(m_machine.address, m_clientId, address);
     LinkedStop answering(Stop{});
+    LinkedStop watching(Stop{});
+    std::vector<Task<>> watches;
     std::unique_ptr<SocketListener> listener;
     std::vector<Task<>> questions;
     try {
@@ -142,6 +150,7 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
             }
         });
         const auto forget = qScopeGuard([&] { linked.dispose(); });
+        watches.push_back(process.closeWhenSilent(watching.stop()));
         co_await m_machine.connection.attach(std::move(socket), Descriptor(), stop);
     } catch (const LinkFailure &failure) {
         outcome = {failure.what(), failure.mayPass};
@@ -152,6 +161,8 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
     } catch (const Cancelled &) {
         // `outcome` says why, unless it was `stop`.
     }
+    watching.cancel();
+    co_await allSettled(std::move(watches));
     co_await process.end();
     answering.cancel();
     co_await allSettled(std::move(questions));

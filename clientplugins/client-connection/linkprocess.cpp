@@ -2,9 +2,11 @@
 
 #include "kernel/installation.h"
 #include "kernel/jsonfile.h"
+#include "link/silence.h"
 
 #include <QRegularExpression>
 #include <csignal>
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -14,6 +16,7 @@ namespace {
 constexpr size_t maxNoiseBytes = 1 << 20;
 constexpr size_t keptErrorBytes = 600;
 constexpr Milliseconds endingLimit(1000);
+constexpr int missedBeats = 3;
 
 QStringList commandFor(const MachineAddress &address, const std::string &clientId)
 {
@@ -105,10 +108,24 @@ Task<Descriptor> LinkProcess::open(Stop stop)
                     "The machine %1 has Graft %2, which cannot work with this Graft %3. Install the same version on both."),
                 m_address.name, firstBytes(far->release, 40), GRAFT_VERSION),
             false);
+    m_beat = Milliseconds(std::clamp(far->beatMs, 0, int(UINT16_MAX)));
+    m_watched = Descriptor(::fcntl(socket.number(), F_DUPFD_CLOEXEC, 0));
+    if (!m_watched)
+        throw systemError(m_process.program());
     co_return std::move(socket);
 }
 
-// The host says nothing more until it is greeted, so nothing that matters is read past the announcement.
+// It looks only now and then, so that a busy link costs nothing more.
+Task<> LinkProcess::closeWhenSilent(Stop stop) const
+{
+    if (m_beat == Milliseconds(0))
+        co_return;
+    while (!co_await isSilentFor(m_watched.number(), missedBeats * m_beat, stop))
+        co_await sleep(m_beat / 2, stop);
+    ::shutdown(m_watched.number(), SHUT_RDWR);
+}
+
+// The host sends no message until it is greeted, so nothing that matters is read past the announcement.
 Task<std::optional<Announcement>> LinkProcess::readAnnouncement(int socket, Stop stop) const
 {
     std::string line;
@@ -183,6 +200,7 @@ Task<bool> LinkProcess::endsWithin(Milliseconds limit)
 
 Task<> LinkProcess::end()
 {
+    m_watched = Descriptor();
     for (const int signal : {SIGTERM, SIGKILL}) {
         if (const auto id = pid_t(m_process.processId()); id > 0 && ::kill(-id, signal) != 0)
             ::kill(id, signal);

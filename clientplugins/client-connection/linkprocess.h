@@ -29,6 +29,9 @@ public:
 
     /// Starts it, and gives its input and output once Graft has announced itself. Throws LinkFailure.
     Task<Descriptor> open(Stop stop);
+    /// Closes the link that `open` gave once the far side has missed its beats. Not every command notices
+    /// that its network has gone.
+    Task<> closeWhenSilent(Stop stop) const;
     /// Ends it, with the helpers that it started.
     Task<> end();
 
@@ -39,6 +42,9 @@ private:
 
     MachineAddress m_address;
     std::string m_lastWords;
+    /// A second descriptor of the link, which is only watched.
+    Descriptor m_watched;
+    Milliseconds m_beat{};
     Condition m_stateChanged;
     QProcess m_process;
 };

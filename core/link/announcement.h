@@ -10,6 +10,8 @@ struct Announcement
     int version = remoteVersion;
     /// Graft's own version.
     std::string release;
+    /// With nothing else to say for so long, it sends a blank line. Zero if it never does.
+    int beatMs = 0;
 };
 /// The first message of `graft host --stdio`, on a line of its own. Whatever comes before it is a login
 /// script's. Every release keeps its form, so that a mismatch can be named.
