@@ -1,5 +1,6 @@
 #include "api/archive.h"
 #include "client/navigation.h"
+#include "client/visit.h"
 #include "client/wording.h"
 #include "widgets/filterlist.h"
 #include "widgets/frameslots.h"
@@ -11,18 +12,23 @@ constexpr size_t maxTitles = 30;
 constexpr int maxMessages = 100;
 // A search cannot be stopped once the store has begun it, so none begins for each letter of a word.
 constexpr Milliseconds typingPause(60);
+// For a machine other than the present one, which must not keep back what the rest have found.
+constexpr Milliseconds answerLimit(2000);
 
-ListRow rowFor(const Context &ctx, const api::SessionInfo &session, const QString &detail, int64_t seq)
+ListRow rowFor(const Context &ctx, const Machine &machine, const api::SessionInfo &session, QString detail,
+               int64_t seq)
 {
+    if (machine.isFar())
+        detail = qs(machine.address.name) + ": " + detail;
     const QString age =
         ageText(QDateTime::fromMSecsSinceEpoch(session.updatedAt), QDateTime::currentDateTime());
     return {titleText(session.title), detail, session.archived ? Tr::tr("archived") : age,
-            [ctx, id = session.id, folder = session.cwd, seq] {
+            [ctx, place = Destination{machine.address.name, session.id, session.cwd}, seq] {
                 ctx.emit<ClosePages>();
-                if (auto &current = ctx.get<CurrentSession>(); current.id() != id)
-                    current.open(id, folder);
-                if (seq > 0)
-                    ctx.emit<RevealEvent>(seq);
+                visitSession(ctx, place, [ctx, seq] {
+                    if (seq > 0)
+                        ctx.emit<RevealEvent>(seq);
+                });
             }};
 }
 
@@ -49,25 +55,62 @@ SessionList::Sessions titled(const SessionList &sessions, const QStringList &wor
     return found;
 }
 
+struct Findings
+{
+    MachinePtr machine;
+    std::vector<api::SearchHit> hits;
+};
+
+Task<> searchMessages(Findings *found, bool isPresent, std::string query, Stop stop)
+{
+    Connection &connection = found->machine->connection;
+    if (found->machine->isFar() && !connection.isConnected())
+        co_return;
+    const Timeout patience(answerLimit, stop);
+    try {
+        found->hits = co_await connection.call<api::SearchSessions>({.query = query, .limit = maxMessages},
+                                                                    isPresent ? stop : patience.stop());
+    } catch (const Cancelled &) {
+        throwIfStopped(stop);
+        throw Error(Tr::tr("the host does not answer"));
+    }
+    found->hits.resize(std::min(found->hits.size(), size_t(maxMessages)));
+}
+
+// The present machine's come first. A failure is shown only if nothing was found.
 Task<std::vector<ListRow>> search(Context ctx, std::string query, Stop stop)
 {
-    std::vector<api::SearchHit> hits;
-    if (!query.empty()) {
+    if (!query.empty())
         co_await sleep(typingPause, stop);
-        hits = co_await ctx.get<Connection>().call<api::SearchSessions>(
-            {.query = query, .limit = maxMessages}, stop);
+    const Machines &machines = ctx.get<Machines>();
+    std::vector<Findings> all;
+    for (const MachinePtr &machine : machines.list())
+        all.insert(machine.get() == &machines.present() ? all.begin() : all.end(), {machine});
+    std::vector<Task<>> searches;
+    for (Findings &found : all) {
+        if (!query.empty())
+            searches.push_back(searchMessages(&found, &found == &all.front(), query, stop));
     }
+    const auto failures = co_await allSettled(std::move(searches));
+    throwIfStopped(stop);
+
     std::vector<ListRow> rows;
-    for (const auto *session : titled(ctx.get<SessionList>(), qs(query).split(' ', Qt::SkipEmptyParts)))
-        rows.push_back(rowFor(ctx, *session, baseName(session->cwd), 0));
-    for (const auto &[session, seq, excerpt] : hits) {
-        if (excerpt != session.title)
-            rows.push_back(rowFor(ctx, session, qs(excerpt), seq));
+    for (const auto &[machine, hits] : all) {
+        for (const auto *session : titled(machine->sessions, qs(query).split(' ', Qt::SkipEmptyParts)))
+            rows.push_back(rowFor(ctx, *machine, *session, baseName(session->cwd), 0));
     }
+    for (const auto &[machine, hits] : all) {
+        for (const auto &[session, seq, excerpt] : hits) {
+            if (excerpt != session.title)
+                rows.push_back(rowFor(ctx, *machine, session, qs(excerpt), seq));
+        }
+    }
+    if (rows.empty() && !failures.empty())
+        std::rethrow_exception(failures.front());
     co_return rows;
 }
 
-void apply(Context ctx, Slots &slots, Connection &, SessionList &, CurrentSession &)
+void apply(Context ctx, Slots &slots, Machines &)
 {
     const auto open = [ctx] {
         auto *list = new FilterList(ctx, Tr::tr("Search the titles and messages of all sessions"));

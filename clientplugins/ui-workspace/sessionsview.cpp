@@ -24,6 +24,14 @@ QRect plusOf(const QRect &row)
     return box.adjusted(box.width() - box.height(), 0, 0, 0);
 }
 
+bool appliesTo(const Contribution &entry, const api::SessionInfo &session)
+{
+    const auto &ask = valueOf<slot::SessionMenu>(entry).applies;
+    bool applies = !ask;
+    attempt(entry, [&] { applies = applies || ask(session); });
+    return applies;
+}
+
 class SessionPainter : public QStyledItemDelegate
 {
 public:
@@ -230,6 +238,13 @@ std::function<void()> SessionsView::startIn(const SessionRows::Line &line) const
     };
 }
 
+std::function<void()> SessionsView::actElsewhere(const SessionRows::Line &line,
+                                                 const Contribution &action) const
+{
+    const Destination session{line.machine->address.name, line.session->id, line.session->cwd};
+    return [ctx = m_ctx, session, key = action->name] { ctx.emit<ActElsewhere>(session, key); };
+}
+
 void SessionsView::mouseReleaseEvent(QMouseEvent *event)
 {
     QListView::mouseReleaseEvent(event);
@@ -249,13 +264,8 @@ Contribution SessionsView::actionFor(const QKeyEvent &key) const
     if (!currentIndex().isValid() || m_rows.at(currentIndex()).kind != Kind::Session)
         return nullptr;
     for (const Contribution &entry : m_slots.list<slot::SessionMenu>()) {
-        const slot::SessionAction &action = valueOf<slot::SessionMenu>(entry);
-        bool applies = false;
-        attempt(entry, [&] {
-            applies = action.shortcut == key.keyCombination()
-                      && (!action.applies || action.applies(*m_rows.at(currentIndex()).session));
-        });
-        if (applies)
+        if (valueOf<slot::SessionMenu>(entry).shortcut == key.keyCombination()
+            && appliesTo(entry, *m_rows.at(currentIndex()).session))
             return entry;
     }
     return nullptr;
@@ -280,11 +290,10 @@ void SessionsView::keyPressEvent(QKeyEvent *event)
     const SessionRows::Line line = m_rows.at(currentIndex());
     const int key = event->key();
     if (const Contribution entry = actionFor(*event)) {
-        // The actions speak to the present machine, so another's session is opened instead.
         if (line.machine == &m_machine)
             attempt(entry, [&] { valueOf<slot::SessionMenu>(entry).run(auto(*line.session)); });
         else
-            activate(currentIndex());
+            actElsewhere(line, entry)();
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Space) {
         activate(currentIndex());
     } else if (key == (m_rows.isCollapsed(line) ? Qt::Key_Right : Qt::Key_Left)) {
@@ -309,9 +318,13 @@ void SessionsView::contextMenuEvent(QContextMenuEvent *event)
     if (line.kind == Kind::Session && line.machine == &m_machine) {
         slot::fillSessionMenu(*menu, m_slots, *line.session);
     } else if (line.kind == Kind::Session) {
-        const Destination session{line.machine->address.name, line.session->id, line.session->cwd};
-        menu->addAction(Tr::tr("Open the session"), this,
-                        [this, session] { m_ctx.get<Machines>().open(session); });
+        for (const Contribution &entry : m_slots.list<slot::SessionMenu>()) {
+            const slot::SessionAction &action = valueOf<slot::SessionMenu>(entry);
+            if (appliesTo(entry, *line.session))
+                menu->addAction(QString(action.text).replace('&', "&&") + '\t'
+                                    + slot::hintOf(action.shortcut),
+                                this, actElsewhere(line, entry));
+        }
     }
     menu->addSeparator();
     menu->addAction(line.session ? Tr::tr("New session here") : Tr::tr("Open folder"), this, startIn(line));

@@ -7,6 +7,9 @@
 
 namespace graft {
 
+/// Asks that a session of another machine be opened, and the entry of SessionMenu with this key run for it.
+using ActElsewhere = Emit<"ui-workspace/act-elsewhere", Destination, std::string>;
+
 /// The sessions under their workspaces. `ctx` has injected Slots, Machines, Connection and CurrentSession.
 class SessionsView : public QListView
 {
@@ -27,6 +30,7 @@ private:
     std::function<void()> startIn(const SessionRows::Line &line) const;
     SessionRows::Key keyFor(const std::string &sessionId) const;
     void showOpenSession();
+    std::function<void()> actElsewhere(const SessionRows::Line &line, const Contribution &action) const;
     Contribution actionFor(const QKeyEvent &key) const;
     std::optional<bool> editTitle(const slot::TitleEdit &edit);
 

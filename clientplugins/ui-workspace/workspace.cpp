@@ -1,4 +1,5 @@
 #include "client/remembered.h"
+#include "client/visit.h"
 #include "loader/launch.h"
 #include "sessionsview.h"
 #include "widgets/layouts.h"
@@ -68,14 +69,22 @@ void openNeighbour(Machines &machines, const CurrentSession &current, int step)
     }
 }
 
-void apply(Context ctx, Launch &launch, Slots &slots, Machines &machines, Connection &, SessionList &,
-           CurrentSession &current)
+// The actions speak to the present machine, so the session's own is made that first. One of the same key is
+// looked up afresh there, since the plugins that offer them have restarted.
+void actElsewhere(const Context &ctx, const Destination &place, const std::string &key)
 {
-    auto &collapsed = rememberedIn<SavedSidebar>(ctx, launch.home / "sidebar.json").collapsed;
-    auto &rows = ctx.make<SessionRows>(ctx, machines, std::set(collapsed.begin(), collapsed.end()));
-    ctx.defer("noting the sidebar",
-              [&] { collapsed.assign(rows.collapsed().begin(), rows.collapsed().end()); });
+    visitSession(ctx, place, [ctx, key, id = place.sessionId] {
+        for (const Contribution &entry : ctx.get<Slots>().list<slot::SessionMenu>()) {
+            const api::SessionInfo *session = ctx.get<Machines>().present().sessions.find(id);
+            if (session && entry->name == key)
+                attempt(entry, [&] { valueOf<slot::SessionMenu>(entry).run(auto(*session)); });
+        }
+    });
+}
 
+void showSessions(const Context &ctx, Slots &slots, Machines &machines, CurrentSession &current,
+                  SessionRows &rows)
+{
     const slot::Action start{Tr::tr("New session"), Qt::CTRL | Qt::Key_N,
                              [&] { current.openNew(current.folder()); }};
     slots.fill<slot::Actions>(ctx, "new-session", start);
@@ -105,6 +114,20 @@ void apply(Context ctx, Launch &launch, Slots &slots, Machines &machines, Connec
                                    list->setFocus(Qt::ShortcutFocusReason);
                                },
                                [&list] { return !list.isNull(); }});
+}
+
+// The rows are of all machines, and last through a change of the present one.
+void apply(Context ctx, Launch &launch, Slots &, Machines &machines)
+{
+    auto &collapsed = rememberedIn<SavedSidebar>(ctx, launch.home / "sidebar.json").collapsed;
+    auto &rows = ctx.make<SessionRows>(ctx, machines, std::set(collapsed.begin(), collapsed.end()));
+    ctx.defer("noting the sidebar",
+              [&] { collapsed.assign(rows.collapsed().begin(), rows.collapsed().end()); });
+    ctx.on<ActElsewhere>(std::bind_front(actElsewhere, ctx));
+    ctx.mount(makePlugin("sessions", [&rows](const Context &shown, Launch &, Slots &slots, Machines &all,
+                                             Connection &, SessionList &, CurrentSession &current) {
+        showSessions(shown, slots, all, current, rows);
+    }));
 }
 
 GRAFT_PLUGIN("ui-workspace", apply)
