@@ -1,4 +1,5 @@
 #include "api/host.h"
+#include "client/bursts.h"
 #include "client/lifetime.h"
 #include "client/wording.h"
 #include "loader/problems.h"
@@ -23,7 +24,7 @@ void apply(Context ctx, Loader &loader, Slots &slots, Connection &connection)
         std::vector<std::string> host;
     };
     auto &problems = ctx.make<Problems>();
-    ctx.on<LoaderChange>([ctx, &loader, &problems] {
+    onBurstOf<LoaderChange>(ctx, [ctx, &loader, &problems] {
         problems.client = allProblems(ctx, loader);
         ctx.emit<ProblemsChange>();
     });

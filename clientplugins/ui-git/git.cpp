@@ -1,3 +1,5 @@
+#include "client/machines.h"
+#include "kernel/digest.h"
 #include "loader/launch.h"
 #include "views.h"
 #include "widgets/titleslots.h"
@@ -8,7 +10,10 @@ namespace {
 void apply(Context ctx, Launch &launch, Slots &slots, CurrentSession &current, Connection &)
 {
     using enum api::GitGroup;
-    auto &drafts = ctx.make<Drafts>(launch.home / "commit-messages.json");
+    // Two machines may have a folder of the same name.
+    const std::string machine = farMachineOf(ctx);
+    const std::string suffix = machine.empty() ? "" : '-' + digestName(machine);
+    auto &drafts = ctx.make<Drafts>(launch.home / fill("commit-messages%1.json", suffix));
     auto &checkout = ctx.make<Checkout>(ctx, slots, current, drafts);
     slots.fill<slot::Details>(ctx, "git", {Tr::tr("Git"), [&checkout] { return makeTab(checkout); }}, 20);
     slots.fill<slot::TitleDetails>(ctx, "git-branch", [&checkout] { return makeBranchButton(checkout); });

@@ -6,6 +6,9 @@
 #include "widgets/layouts.h"
 #include "widgets/windowslots.h"
 
+#include <QKeyEvent>
+#include <QWindow>
+
 // Adding, reaching and removing other machines. It injects no Connection, so it runs on through a change of
 // the present machine.
 namespace graft {
@@ -73,14 +76,54 @@ QWidget *makeMachinesPage(const Context &ctx)
     return page;
 }
 
+/// Keeps what is typed while there is no field to take it. Shortcuts are not kept: one could answer an
+/// approval that the user has not seen yet.
+class TypeAhead : public QObject
+{
+public:
+    explicit TypeAhead(QWindow *window)
+    {
+        if (window)
+            window->installEventFilter(this);
+    }
+
+    void replay()
+    {
+        for (const auto &key : std::exchange(m_keys, {})) {
+            QWidget *field = QApplication::focusWidget();
+            if (field && field->testAttribute(Qt::WA_InputMethodEnabled))
+                QCoreApplication::sendEvent(field, key.get());
+        }
+    }
+
+protected:
+    bool eventFilter(QObject *, QEvent *event) override
+    {
+        if (event->type() != QEvent::KeyPress)
+            return false;
+        const auto *key = static_cast<QKeyEvent *>(event);
+        if (key->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier)
+            || key->key() == Qt::Key_Escape)
+            return false;
+        m_keys.push_back(
+            std::make_unique<QKeyEvent>(QEvent::KeyPress, key->key(), key->modifiers(), key->text()));
+        return true;
+    }
+
+private:
+    std::vector<std::unique_ptr<QKeyEvent>> m_keys;
+};
+
 // Most of the window is made afresh for another machine, and nobody should see that happen.
 Task<> holdStill(Context ctx, Stop stop)
 {
     const QPointer window = &mainWindow();
     window->setUpdatesEnabled(false);
+    TypeAhead typed(window->windowHandle());
     const auto resume = qScopeGuard([&] {
         if (!window)
             return;
+        typed.replay();
         window->setUpdatesEnabled(true);
         // Qt has dropped the repaint that fell due meanwhile, and would wait for it.
         QCoreApplication::postEvent(window, new QEvent(QEvent::UpdateRequest), Qt::LowEventPriority);

@@ -1,3 +1,4 @@
+#include "client/bursts.h"
 #include "client/lifetime.h"
 #include "loader/uipresetchoice.h"
 #include "widgets/filterlist.h"
@@ -124,7 +125,7 @@ QWidget *makeSection(const Context &ctx, UiPresets &presets)
 void apply(Context ctx, Launch &, Loader &, Slots &slots)
 {
     auto &presets = ctx.make<UiPresets>(ctx);
-    ctx.on<LoaderChange>([&presets] { presets.look(); });
+    onBurstOf<LoaderChange>(ctx, [&presets] { presets.look(); });
     slots.fill<slot::Actions>(
         ctx, "ui-preset", {Tr::tr("Choose a layout…"), {}, [ctx, &presets] { showPicker(ctx, presets); }});
     slots.fill<slot::Actions>(
