@@ -255,4 +255,20 @@ inline void visit(const Desktop &desktop, const MachineAddress &address, const P
     arriveAt(desktop, address.name);
 }
 
+/// Picks from the menu of a session of "box", while another machine is the present one.
+inline void pickAfar(const Desktop &desktop, const QString &title, const QString &item)
+{
+    QWidget *window = Desktop::window();
+    const QPoint place = placeOfLine("Sessions", title).center();
+    QContextMenuEvent event(QContextMenuEvent::Mouse, place, place);
+    QApplication::sendEvent(Desktop::get<QListView>("Sessions")->viewport(), &event);
+    auto *menu = qobject_cast<QMenu *>(QApplication::activePopupWidget());
+    for (QAction *action : menu->actions()) {
+        if (action->text().startsWith(item))
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+    }
+    window->activateWindow();
+    arriveAt(desktop, "box");
+}
+
 } // namespace graft::test

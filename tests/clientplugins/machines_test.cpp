@@ -12,6 +12,7 @@
 #include <QClipboard>
 #include <QDesktopServices>
 #include <QMimeData>
+#include <csignal>
 
 using namespace graft;
 using namespace graft::test;
@@ -134,6 +135,8 @@ private Q_SLOTS:
             chooseHost("box");
             desktop.click("Trust this key");
             QCOMPARE(desktop.get<QLineEdit>("Password or passphrase")->echoMode(), QLineEdit::Password);
+            desktop.send("open barley");
+            QVERIFY(desktop.shows("That was not accepted."));
             desktop.send("open sesame");
             openProjectOnBox(desktop);
         }
@@ -201,12 +204,14 @@ private Q_SLOTS:
             desktop.press(Qt::Key_X, both);
             QVERIFY(desktop.shows("Plugins on box") && !desktop.find("From a file…"));
 
+            QWindow *keyboard = desktop.window()->windowHandle();
             desktop.tree.service<Machines>().open({.folder = user.work});
+            QTest::keyClick(keyboard, 'N');
             arriveAt(desktop, "");
-            QCOMPARE(desktop.draft(), "");
+            QVERIFY(eventually([&] { return desktop.draft() == "N"; }));
             desktop.session().choose(
                 {std::string(api::ModelSelection::type), toJson(api::parseModel("deepseek/scripted"))});
-            desktop.send("Near work");
+            desktop.send("ear work");
             QVERIFY(desktop.finishes("From here."));
             QVERIFY(comesToList("Sessions", {"my project é", "Near work", "box", "project", "Far work"}));
             QCOMPARE(linesOf("Sessions", Qt::AccessibleDescriptionRole).last(), "Running");
@@ -238,6 +243,72 @@ private Q_SLOTS:
         arriveAt(desktop, "");
         QVERIFY(comesToList("Sessions", {"my project é", "Near work"}));
         QVERIFY(!user.read(user.graftHome / "machines.json").contains("box"));
+    }
+
+    void aSessionOfAnotherMachineIsFoundRenamedAndArchivedFromHere()
+    {
+        Scratch user;
+        FarMachine far(user, {say("A rare word.")});
+        const Desktop desktop(user, {"--model=deepseek/scripted", "--machine=box", "--via=" + far.command()});
+        visit(desktop, {"box", far.command()}, far.work);
+        desktop.send("Far work");
+        QVERIFY(desktop.finishes("A rare word."));
+        const auto goHome = [&] {
+            desktop.tree.service<Machines>().open({.folder = user.work});
+            arriveAt(desktop, "");
+        };
+
+        goHome();
+        desktop.press(Qt::Key_K, Qt::ControlModifier);
+        desktop.get<QLineEdit>("Search the titles and messages of all sessions");
+        desktop.send("rare");
+        arriveAt(desktop, "box");
+        QVERIFY(desktop.shows("A rare word."));
+
+        goHome();
+        pickAfar(desktop, "Far work", "Rename the session");
+        QVERIFY(eventually([] { return Desktop::find("Title") && Desktop::find("Title")->hasFocus(); }));
+        desktop.send("Renamed");
+        QVERIFY(comesToList("Sessions", {"box", "project", "Renamed"}));
+
+        goHome();
+        pickAfar(desktop, "Renamed", "Archive the session");
+        QVERIFY(comesToList("Sessions", {"box"}) && desktop.shows("Archived “Renamed”."));
+    }
+
+    void aLinkThatFallsSilentIsMadeAgainAndAQuietOneIsNot()
+    {
+        Scratch user;
+        FarMachine far(user, {heldReply("Before")});
+        const Path gate = user.root / "gate";
+        writeScript(user, gate,
+                    fill("echo $$ >> '%1.ids'; exec '%2' host --stdio --beat 300", gate, far.program));
+        const auto relays = [&] {
+            return qs(user.read(gate.string() + ".ids")).split('\n', Qt::SkipEmptyParts);
+        };
+        const Desktop desktop(user,
+                              {"--model=deepseek/scripted", "--machine=box", fill("--via=%1 --stdio", gate)});
+        desktop.send("Go");
+        QVERIFY(desktop.shows("Before"));
+        const qsizetype made = relays().size();
+        QVERIFY(!eventually([&] { return relays().size() > made; }, Milliseconds(1500)));
+
+        QCOMPARE(::kill(relays().last().toInt(), SIGSTOP), 0);
+        far.model.release({" and after."});
+        QVERIFY(desktop.finishes("Before and after."));
+    }
+
+    void aConversationWithoutEndIsRefused()
+    {
+        Scratch user;
+        const FarMachine far(user);
+        StandIn host(user, far);
+        // Small on the wire, and large in memory.
+        const api::SessionEvent event{.seq = 1, .type = "padding", .data = std::vector(100'000, 0)};
+        host.streams["session/follow-conversation"] = std::vector(22, toJson(api::EventPage{{event}}));
+        const Desktop desktop(user);
+        visit(desktop, {"box", host.command()}, far.work);
+        QVERIFY(desktop.shows("more than 256 MiB"));
     }
 
     void aPromptForAMachineThatIsDownWaitsForThatMachine()
@@ -375,6 +446,17 @@ private Q_SLOTS:
                    && desktop.tree.service<ClientScripts>().list().front().problem.contains(
                        "more than a script may draw");
         }));
+        // A rewind brings a host's pictures into the draft, and an SVG could name a file.
+        const QByteArray svg =
+            "<svg xmlns='http://www.w3.org/2000/svg'><path d='M0 0h9v9H0z' fill='red'/></svg>";
+        desktop.session().attach(desktop.session().id(), api::ImageBlock{"image/png", svg.toBase64().data()});
+        const auto showsRed = [&] {
+            const QImage shown = desktop.window()->grab().toImage();
+            const std::span pixels(reinterpret_cast<const QRgb *>(shown.bits()),
+                                   size_t(shown.sizeInBytes()) / sizeof(QRgb));
+            return std::ranges::count(pixels, qRgb(255, 0, 0)) > 100;
+        };
+        QVERIFY(!eventually(showsRed, Milliseconds(500)));
         QFile maps("/proc/self/maps");
         QVERIFY(maps.open(QIODevice::ReadOnly) && !maps.readAll().contains("planted.so"));
         for (const std::string &secret :
