@@ -19,8 +19,7 @@ struct SavedMachines
     std::vector<MachineAddress> machines;
 };
 
-/// How a Connection passes its host's events to Connection::on.
-using HostEvent = Emit<"connection/event", std::string, Json>;
+using HostEvent = Connection::HostEvent;
 
 class MachineList final : public Machines
 {

@@ -15,6 +15,9 @@ class Connection
 public:
     static constexpr std::string_view serviceName = "connection";
 
+    /// How the host's events reach `on`, by their name and payload.
+    using HostEvent = Emit<"connection/event", std::string, Json>;
+
     explicit Connection(Context ctx);
 
     /// Waits for a link, then calls. Throws Error with the host's message, or Unavailable.
@@ -73,8 +76,6 @@ public:
     Task<> attach(Descriptor input, Descriptor output, Stop stop);
 
 private:
-    using HostEvent = Emit<"connection/event", std::string, Json>;
-
     Task<> greet(Peer *peer, LinkedStop *link);
     Task<Json> request(std::string method, Json params, Stop stop, Peer::OnItem onItem);
     Task<> keepOpen(std::function<Task<>()> open, Stop stop);

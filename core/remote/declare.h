@@ -7,7 +7,7 @@
 namespace graft {
 
 /// Raised when a change to core/api would make an older window or host misread a newer one.
-inline constexpr int remoteVersion = 1;
+inline constexpr int remoteVersion = 2;
 
 struct Nothing
 {};

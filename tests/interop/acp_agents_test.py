@@ -62,7 +62,7 @@ class DrivesAnAgent:
     def start_host(self):
         self.host = self.start(GRAFT, "host")
         self.until(self.connect, "the host listens")
-        self.call("remote/hello", version=1)
+        self.call("remote/hello", version=2)
 
     def connect(self):
         link = self.enterContext(socket.socket(socket.AF_UNIX))

@@ -38,7 +38,7 @@ class KeychainTest(ScratchTest):
         self.until(lambda: not link.connect_ex(str(next(self.home.glob("run/*.sock")))), "the host accepts")
         frames = self.enterContext(link.makefile("rw"))
         provider = {"id": "mine", "baseUrl": self.url, "apiKey": "typed-key"}
-        for method, params in (("remote/hello", {"version": 1}), ("model/saveProvider", provider)):
+        for method, params in (("remote/hello", {"version": 2}), ("model/saveProvider", provider)):
             print(json.dumps({"jsonrpc": "2.0", "id": method, "method": method, "params": params}), file=frames, flush=True)
             self.assertIn("result", json.loads(frames.readline()))
         return (self.home / "credentials.json").read_text()

@@ -51,7 +51,7 @@ def remote(path, method, params=None):
     with socket.socket(socket.AF_UNIX) as link:
         link.connect(str(path))
         lines = link.makefile("rb")
-        for name, arguments in (("remote/hello", {"version": 1}), (method, params or {})):
+        for name, arguments in (("remote/hello", {"version": 2}), (method, params or {})):
             link.sendall(json.dumps({"jsonrpc": "2.0", "id": name, "method": name, "params": arguments}).encode() + b"\n")
             for message in map(json.loads, lines):
                 if "error" in message:
