@@ -59,7 +59,9 @@ int64_t copyData(archive *from, archive *to, int64_t room)
         end = std::max<int64_t>(end, offset) + int64_t(size);
         if (end > room)
             refuse("large");
-        check(to, archive_write_data_block(to, block, size, offset));
+        // A write that fails, as on a full disk, is only a warning to libarchive.
+        if (archive_write_data_block(to, block, size, offset) < ARCHIVE_OK)
+            refuse("failed", archive_error_string(to));
     }
     return end;
 }

@@ -340,6 +340,15 @@ private Q_SLOTS:
         QCOMPARE(greeting(user), "Good day");
     }
 
+    void aFileThatCannotBeWrittenWholeEndsTheUnpacking()
+    {
+        const Scratch user;
+        const std::string script =
+            "seq 9999 > a; tar cf a.tar a; trap '' XFSZ; ulimit -f 1; ! '%1' a.tar 99999 9 9";
+        QCOMPARE(shell(user, fill(script, Scratch::program("../lib/graft/graft-unpack"))),
+                 "failed Write failed");
+    }
+
     void aRepositoryIsFetchedByItsRefAndNoneOfItsProgramsRun()
     {
         Scratch user;
