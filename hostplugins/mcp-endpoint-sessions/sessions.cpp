@@ -10,8 +10,8 @@ namespace {
 
 struct Config
 {
-    /// If false, what needs approval is refused, whatever the caller offers.
-    bool approvals = true;
+    /// Whether the caller may approve. Nothing tells a person's answer from one that its program made up.
+    bool approvals = false;
 };
 
 void apply(const Context &ctx, Config config, McpEndpoint &, McpFolders &folders, Agents &,

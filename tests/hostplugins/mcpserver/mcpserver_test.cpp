@@ -44,6 +44,12 @@ Reply writeOutside(const Scratch &user)
     return callTool("write", {{"file_path", (user.home / "outside.txt").string()}, {"content", "written"}});
 }
 
+void letCallersApprove(const Scratch &user)
+{
+    user.write(user.graftHome / "cordis.patch.yml",
+               "- {id: mcp-endpoint-sessions, config: {approvals: true}}");
+}
+
 std::string lastSessionId(const Scratch &user)
 {
     return user.graft({"session", "list"}).out.substr(0, 36);
@@ -134,6 +140,7 @@ private Q_SLOTS:
     void whatNeedsApprovalGoesToTheCallersUserEachTime()
     {
         Scratch user;
+        letCallersApprove(user);
         user.model.add({writeOutside(user), writeOutside(user), writeOutside(user), writeOutside(user)});
         Caller caller(user, thisWay(true));
         caller.beginTool("start_session", task());
@@ -156,6 +163,7 @@ private Q_SLOTS:
     void withNoElicitationItIsRefused()
     {
         Scratch user;
+        letCallersApprove(user);
         user.model.add({writeOutside(user)});
         Caller(user, thisWay()).call("start_session", task());
         VERIFY_CONTAINS(user.results().at(0), "nobody is there");
@@ -186,9 +194,10 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::count(heard, "notifications/tools/list_changed") > 0, !thisWay().isModern);
     }
 
-    void aSubAgentsApprovalReachesTheCallerUnlessTheProfileForbidsApprovals()
+    void aSubAgentsApprovalReachesTheCallerOnlyIfTheUserLetsCallersApprove()
     {
         Scratch user;
+        letCallersApprove(user);
         user.model.add(
             {callTool("subagent", {{"description", "Scribe"}, {"prompt", "Write it."}}), writeOutside(user)});
         {
@@ -198,7 +207,7 @@ private Q_SLOTS:
             caller.answer("decline");
             caller.next("result");
         }
-        user.write(user.profilePatch, "- {id: mcp-endpoint-sessions, config: {approvals: false}}");
+        std::filesystem::remove(user.graftHome / "cordis.patch.yml");
         user.model.add({writeOutside(user)});
         Caller(user, {.elicits = true}).call("start_session", task());
         VERIFY_CONTAINS(user.results().at(0), "nobody is there");
@@ -405,6 +414,7 @@ private Q_SLOTS:
     void aRequestStateIsGoodOnceAndForItsOwnRequest()
     {
         Scratch user;
+        letCallersApprove(user);
         user.model.add({writeOutside(user)});
         qputenv("GRAFT_MCP_TOKEN", servingToken.c_str());
         const HttpServing serving(user);
@@ -423,6 +433,7 @@ private Q_SLOTS:
     void aTurnWhoseCallerNeverAnswersIsStopped()
     {
         Scratch user;
+        letCallersApprove(user);
         user.model.add({writeOutside(user)});
         user.write(user.profilePatch, "- {id: mcp-endpoint, config: {answerTimeoutMs: 1}}");
         qputenv("GRAFT_MCP_TOKEN", servingToken.c_str());
@@ -436,6 +447,7 @@ private Q_SLOTS:
     void aSignalEndsItCleanlyWhileATurnWaitsForAnAnswer()
     {
         Scratch user;
+        letCallersApprove(user);
         user.model.add({writeOutside(user)});
         qputenv("GRAFT_MCP_TOKEN", servingToken.c_str());
         const HttpServing serving(user);
