@@ -112,7 +112,8 @@ private:
 
     Task<> ask(ToolCallPtr call, QUrl url, std::string redirectedFrom, Stop stop)
     {
-        if (m_ctx.get<SandboxPolicy>().permissionsOf(*call->agent).approval == api::ApprovalPolicy::Never)
+        if (m_ctx.get<SandboxPolicy>().permissionsOf(*call->agent).preset()
+            == api::PermissionPreset::DangerFullAccess)
             co_return;
         const std::string site = siteOf(url);
         // So that a lasting answer also serves the calls that run beside this one.

@@ -317,6 +317,10 @@ private Q_SLOTS:
         QCOMPARE(second.connections, 0);
 
         bench.agent->session().append(api::ApprovalPolicyChoice{api::ApprovalPolicy::Never});
+        VERIFY_CONTAINS(fetch(bench, first.url("/a")), "needs the user's approval");
+        QCOMPARE(second.connections, 0);
+
+        bench.agent->session().append(api::PermissionChoice{api::PermissionPreset::DangerFullAccess});
         QCOMPARE(fetch(bench, first.url("/a")), second.url("/c") + " (HTTP 200)\n\nC");
         QCOMPARE(bench.asked.size(), 3);
     }
