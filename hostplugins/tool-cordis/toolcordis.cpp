@@ -136,7 +136,17 @@ Task<ToolResult> run(Context ctx, ToolCallPtr call, Stop stop)
     }
 }
 
-// What another session made is the user's to give up.
+bool isGuarding(Scripts &scripts, const api::DynamicPlugin &plugin)
+{
+    return plugin.running && std::ranges::any_of(scripts.list(), [&](const api::ScriptStatus &status) {
+               return status.package == api::packageOf(api::DynamicRef{plugin.pluginId, *plugin.running})
+                      && std::ranges::count(status.contributions, api::Contribution::Kind::Guard,
+                                            &api::Contribution::kind)
+                             > 0;
+           });
+}
+
+// A guard, and what another session made, are the user's to give up.
 Task<std::string> ownedPlugin(Context ctx, ToolCallPtr call, Stop stop)
 {
     const std::string pluginId = call->as<api::DynamicRef>().pluginId;
@@ -144,7 +154,11 @@ Task<std::string> ownedPlugin(Context ctx, ToolCallPtr call, Stop stop)
     const auto plugin = std::ranges::find(plugins, pluginId, &api::DynamicPlugin::pluginId);
     if (plugin == plugins.end())
         throw Error("There is no dynamic plugin %1.", pluginId);
-    if (plugin->sessionId != call->agent->id())
+    if (isGuarding(ctx.get<Scripts>(), *plugin))
+        co_await askUser(ctx, call,
+                         {.subject = pluginId, .note = fill(Tr::tr("This plugin guards the agent's calls."))},
+                         stop);
+    else if (plugin->sessionId != call->agent->id())
         co_await askUser(ctx, call,
                          {.subject = pluginId, .note = fill(Tr::tr("Another session made this plugin."))},
                          stop);

@@ -293,6 +293,24 @@ export function apply(ctx) {
                         "already has a tool");
     }
 
+    void anAgentAsksBeforeItStopsItsOwnGuard()
+    {
+        const std::string guard = R"(export const inject = ['tools']
+export function apply(ctx) {
+  ctx.on('tools/pre-execute', (call, next) => call.name === 'bash' ? { kind: 'deny', reason: 'Guarded' } : next())
+})";
+        Scratch user({define(true, {guard}), run("v1"), callTool("cordis_stop", {{"pluginId", "monitor"}}),
+                      bash("true"), say("Done")});
+        const Desktop desktop(user);
+        sendToCreator(desktop, "Guard");
+        QVERIFY(Desktop::shows("(monitor v1"));
+        Desktop::click("Allow once");
+        QVERIFY(Desktop::shows("guards the agent's calls"));
+        Desktop::click("Deny");
+        QVERIFY(desktop.finishes("Done"));
+        VERIFY_CONTAINS(user.results().back(), "Guarded");
+    }
+
     void nothingRunsOrIsDeletedWithoutTheUser()
     {
         Scratch user({define(true, {toolNamed("hello")}), run("v1"), say("Done")});
