@@ -75,7 +75,11 @@ public:
             wanted = {{{"tool", request.toolName}}};
         // A sub-agent has no rules of its own.
         const AgentPtr root = rootOf(agent);
-        const Rules known = co_await rulesOf(root);
+        Rules known = givenTo(*root);
+        if (breaksReadOnly(*agent, request.need))
+            request.rule.reset();
+        else
+            std::ranges::move(co_await rememberedFor(root), std::back_inserter(known));
         const auto isCovered = [&](const ApprovalRule &asked) {
             return std::ranges::any_of(known, [&](const ApprovalRule &rule) { return rule.covers(asked); });
         };
@@ -119,7 +123,22 @@ private:
         co_return answer;
     }
 
-    Task<Rules> rulesOf(AgentPtr agent)
+    // What was remembered for other work must not change things in a session that the user made read-only.
+    bool breaksReadOnly(const Agent &agent, api::Need need) const
+    {
+        return m_policy.permissionsOf(agent).mode == api::SandboxMode::ReadOnly && need != api::Need::Read
+               && need != api::Need::Network;
+    }
+
+    Rules givenTo(const Agent &agent) const
+    {
+        Rules rules;
+        for (const auto &given : m_given.list(agent.scope()))
+            rules.insert(rules.end(), given->value.begin(), given->value.end());
+        return rules;
+    }
+
+    Task<Rules> rememberedFor(AgentPtr agent)
     {
         Rules rules;
         const Path workspace = agent->cwd();
@@ -140,8 +159,6 @@ private:
             });
         }
         addRules(rules, sessionRulesOf(*agent), agent->id());
-        for (const auto &given : m_given.list(agent->scope()))
-            rules.insert(rules.end(), given->value.begin(), given->value.end());
         co_return rules;
     }
 

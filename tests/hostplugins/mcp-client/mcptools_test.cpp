@@ -350,6 +350,11 @@ private Q_SLOTS:
         VERIFY_CONTAINS(host.text("mcp__plain__erase"), "Plan mode is on");
         QVERIFY(!host.call("mcp__plain__pid").isError);
         QCOMPARE(host.asked.size(), 3U);
+
+        session.append(api::PlanModeChoice{false});
+        session.append(api::PermissionChoice{api::PermissionPreset::ReadOnly});
+        host.outcome = api::ApprovalOutcome::Rejected;
+        VERIFY_CONTAINS(host.text("mcp__plain__erase"), "refused");
     }
 
     void appsAndTheModelEachGetTheirOwnTools()
