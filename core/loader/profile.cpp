@@ -298,6 +298,10 @@ void createHome(const Launch &launch)
     try {
         if (fs::create_directories(launch.home))
             fs::permissions(launch.home, fs::perms::owner_all);
+        // The user may have made it to hold a patch. A folder of another name may serve more than Graft.
+        else if (std::error_code readOnly; launch.home.filename() == ".graft")
+            fs::permissions(launch.home, fs::perms::group_all | fs::perms::others_all,
+                            fs::perm_options::remove, readOnly);
         fs::create_directories(launch.home / "profiles" / Launch().profile);
     } catch (const fs::filesystem_error &error) {
         throw Error(Tr::tr("cannot make Graft's home %1: %2"), launch.home, error.code().message());

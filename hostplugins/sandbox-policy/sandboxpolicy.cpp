@@ -11,6 +11,8 @@
 #include "private.h"
 #include "remote/remote.h"
 
+#include <QRegularExpression>
+
 namespace graft {
 namespace {
 
@@ -60,6 +62,13 @@ api::Permissions narrowedTo(const api::Permissions &limit, api::Permissions want
     if (limit.approval == api::ApprovalPolicy::Never && limit.mode != api::SandboxMode::DangerFullAccess)
         wanted.approval = limit.approval;
     return wanted;
+}
+
+bool holdsLogin(const Path &settings)
+{
+    static const QRegularExpression login(R"(npmAuth(Token|Ident)|_auth|_password|//[^/\s]*@)");
+    const auto text = readStart(resolvePath(settings), 1 << 20);
+    return text && login.match(qs(*text)).hasMatch();
 }
 
 Path makeScratchFolder()
@@ -184,6 +193,10 @@ private:
         rules.push_back({top, Access::Read});
         rules.push_back({policy.workspace, mayWrite ? Access::Write : Access::Read});
         add(privatePaths, Access::None);
+        for (const char *file : yarnSettings) {
+            if (holdsLogin(expandPath(file, "/")))
+                add(std::array{file}, Access::None);
+        }
         if (policy.workspace == "/tmp")
             rules.push_back(rules[1]);
         add(std::array{m_graftHome.string()}, Access::None);

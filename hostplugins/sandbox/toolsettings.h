@@ -9,8 +9,8 @@ namespace graft {
 /// user's caches would not do, because programs outside the sandbox trust them.
 Path redirectCaches(Environment &environment, const Policy &policy);
 
-/// If npm's user settings are hidden, points it at a copy without credentials. Otherwise it would look for
-/// private packages in the public registry.
+/// Where a package manager's user settings are hidden, it would look for private packages in the public
+/// registry. So npm and pip get a copy without credentials, and Yarn is kept off the network.
 void keepRegistries(Environment &environment, const Policy &policy);
 
 } // namespace graft

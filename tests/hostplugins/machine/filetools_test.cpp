@@ -345,6 +345,54 @@ private Q_SLOTS:
                  "registry = https://example.org/all/\n@corp:registry=https://example.org/@corp/\n");
     }
 
+    void pipKeepsItsIndexesWithoutTheirCredentials()
+    {
+        Workbench w({}, "mkdir -p ~/.pip ~/.config/pip");
+        w.write(w.home / ".pip/pip.conf",
+                "[global]\nindex_url = https://old.example.org/\nproxy=me:hush@gate:80\n");
+        w.write(w.home / ".config/pip/pip.conf",
+                "# hush\r\n[global]\r\nindex-url: https://me:hush@example.org/simple\r\n\r\n"
+                "extra-index-url =\r\n    https://hush@example.org/more\r\n");
+        QCOMPARE(w.sh("cat ~/.pip/* ~/.config/pip/* 2>/dev/null; cat $PIP_CONFIG_FILE"),
+                 "[global]\nextra-index-url = \n  https://example.org/more\n"
+                 "index-url = https://example.org/simple\nproxy = gate:80\n");
+    }
+
+    void yarnsSettingsArePrivateOnlyIfTheyHoldALogin()
+    {
+        const std::string show = "cat ~/.yarnrc.yml; echo $YARN_ENABLE_NETWORK";
+        const std::string plain = "echo 'npmRegistryServer: https://example.org' > ~/.yarnrc.yml";
+        QCOMPARE(Workbench({}, plain).sh(show), "npmRegistryServer: https://example.org\n\n");
+        QCOMPARE(Workbench({}, plain + "; echo 'npmAuthToken: hush' >> ~/.yarnrc.yml").sh(show), "false\n");
+    }
+
+    void nothingRememberedChangesAFileInAReadOnlySession()
+    {
+        Workbench w({}, "mkdir ~/notes");
+        const std::string note = w.home / "notes/a";
+        const Json unsandboxed{{"unsandboxed", true}};
+        w.allow(api::ApprovalOutcome::AllowedAlways);
+        w.writeFile(note, "one");
+        w.sh("touch b", unsandboxed);
+        std::filesystem::remove(w.work / "b");
+
+        w.agent->session().append(api::PermissionChoice{api::PermissionPreset::ReadOnly});
+        w.refuse();
+        VERIFY_CONTAINS(w.writeFile(note, "two"), "refused");
+        VERIFY_CONTAINS(w.sh("touch b", unsandboxed), "refused");
+        QVERIFY(!w.exists("b") && !w.asked.back().rule);
+
+        w.tree->service<Approval>().allow(w.tree->root, "unconfined touch b");
+        w.sh("touch b", unsandboxed);
+        QVERIFY(w.exists("b"));
+    }
+
+    void aHomeThatTheUserMadeIsClosedToOthers()
+    {
+        const Workbench w({}, "chmod 755 ~/.graft");
+        QCOMPARE(status(w.graftHome).permissions(), std::filesystem::perms::owner_all);
+    }
+
     void sharedMemoryAndTerminalsWorkOnlyWhereTheyAreTheSandboxsOwn()
     {
         const std::string use = "exec 3<>/dev/ptmx && f=$(mktemp -p /dev/shm) && rm $f && echo works";
