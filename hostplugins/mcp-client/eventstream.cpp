@@ -26,12 +26,12 @@ Task<> readMessages(HttpResponse *response, StreamPosition *position,
         const std::string_view value = trimmed(line.substr(std::min(field.size() + 1, line.size())));
         if (field == "data")
             data.append(value).push_back('\n');
-        else if (field == "id")
+        else if (field == "id" && !value.contains('\0'))
             id = value;
         else if (field == "event")
             isMessage = value.empty() || value == "message";
-        else if (field == "retry")
-            position->retry = Milliseconds(std::clamp(qs(value).toInt(), 50, 60'000));
+        else if (field == "retry" && !value.empty() && value.find_first_not_of("0123456789") == value.npos)
+            position->retry = Milliseconds(int(std::clamp(qs(value).toDouble(), 50.0, 60'000.0)));
         if (data.size() > maxEventBytes)
             throw Error(Tr::tr("a message is larger than the limit of %1 MiB"), maxEventBytes >> 20);
     };

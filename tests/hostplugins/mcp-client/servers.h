@@ -125,7 +125,7 @@ const listener = createServer(async (request, response) => {
   if (method === 'tools/list') return answer({ tools: [{ name: 'slow', annotations: { readOnlyHint: true } }] })
   if (method !== 'tools/call') return head(202).end()
   pending = id
-  stream('id: first\nretry: 60\ndata:\n\n')
+  stream('\ufeffid: first\nretry: 60\nretry: soon\ndata:\n\n')
 }).listen(0, '127.0.0.1', () => console.log(listener.address().port))
 )js";
 
