@@ -32,12 +32,26 @@ void addSecret(Secrets &secrets, std::string_view name, std::string_view value)
     secrets.insert(shorter, {std::string(value), fill("[masked secret: %1]", name)});
 }
 
+// Of an address such as postgres://USER:PASSWORD@HOST/NAME; empty if the text has none.
+std::string_view passwordIn(std::string_view text)
+{
+    const size_t scheme = text.find("://");
+    if (scheme == text.npos)
+        return {};
+    text.remove_prefix(scheme + 3);
+    text = text.substr(0, text.find_first_of("/ "));
+    const size_t colon = text.find(':');
+    const size_t end = text.rfind('@');
+    return end != text.npos && colon < end ? text.substr(colon + 1, end - colon - 1) : std::string_view();
+}
+
 Secrets secretsInEnvironment()
 {
     Secrets secrets;
     for (char **entry = environ; *entry; ++entry) {
         const std::string_view text = *entry;
         const std::string name(text.substr(0, text.find('=')));
+        addSecret(secrets, name, passwordIn(text));
         if (name == text || !isNamedLikeSecret(name))
             continue;
         // Many such variables only say where a secret is.

@@ -319,6 +319,14 @@ private Q_SLOTS:
         QCOMPARE(w.read(w.home / ".bashrc"), "A=sk-scripted-secret\nB=sk-kept-in-the-store\nC=2\n");
     }
 
+    void thePasswordInAVariablesAddressIsMasked()
+    {
+        const Scratch user({bash("echo $SHOP_URL")});
+        qputenv("SHOP_URL", "postgres://me:a-long-password@db:5432/shop");
+        user.run();
+        QCOMPARE(user.results().at(0), "postgres://me:[masked secret: SHOP_URL]@db:5432/shop\n");
+    }
+
     void eachWorkspaceHasALastingCacheOfItsOwn_data() { addSandboxes(); }
     void eachWorkspaceHasALastingCacheOfItsOwn()
     {
