@@ -157,5 +157,54 @@
             <numerusform>%1 of %n models</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>Import %n item(s)</source>
+        <translation>
+            <numerusform>Import %n item</numerusform>
+            <numerusform>Import %n items</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Graft found %n thing(s) that you set up in %1.</source>
+        <translation>
+            <numerusform>Graft found %n thing that you set up in %1.</numerusform>
+            <numerusform>Graft found %n things that you set up in %1.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n plugins</source>
+        <translation>
+            <numerusform>%n plugin</numerusform>
+            <numerusform>%n plugins</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>… %n more line(s) (Ctrl+O)</source>
+        <translation>
+            <numerusform>… %n more line (Ctrl+O)</numerusform>
+            <numerusform>… %n more lines (Ctrl+O)</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>A hook has kept the agent going %n time(s) and still wants more. Send a message to go on.</source>
+        <translation>
+            <numerusform>A hook has kept the agent going once and still wants more. Send a message to go on.</numerusform>
+            <numerusform>A hook has kept the agent going %n times and still wants more. Send a message to go on.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>The plugin fell behind, and missed %n notice(s).</source>
+        <translation>
+            <numerusform>The plugin fell behind, and missed %n notice.</numerusform>
+            <numerusform>The plugin fell behind, and missed %n notices.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n attachment(s)</source>
+        <translation>
+            <numerusform>%n attachment</numerusform>
+            <numerusform>%n attachments</numerusform>
+        </translation>
+    </message>
 </context>
 </TS>

@@ -1840,10 +1840,6 @@
         <translation>无法创建 Graft 的主目录 %1：%2</translation>
     </message>
     <message>
-        <source>the document is nested too deeply, or its aliases make it too large</source>
-        <translation>文档嵌套过深，或其别名展开后过大</translation>
-    </message>
-    <message>
         <source>the tag %1 is not supported</source>
         <translation>不支持标签 %1</translation>
     </message>
@@ -3620,20 +3616,12 @@ a：在此工作区中始终允许</translation>
         <translation>不是 git 仓库</translation>
     </message>
     <message>
-        <source>In a folder that git tracks, its branch and uncommitted files show here.</source>
-        <translation>在 git 管理的文件夹中，这里会显示其分支和未提交的文件。</translation>
-    </message>
-    <message>
         <source>Detached at %1</source>
         <translation>分离于 %1</translation>
     </message>
     <message>
         <source>Nothing to commit</source>
         <translation>没有可提交的内容</translation>
-    </message>
-    <message>
-        <source>Uncommitted files</source>
-        <translation>未提交的文件</translation>
     </message>
     <message>
         <source>Git</source>
@@ -3936,10 +3924,6 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>This is not a file that can be read.</source>
         <translation>这不是可读取的文件。</translation>
-    </message>
-    <message>
-        <source>%1 is not in the workspace.</source>
-        <translation>%1 不在工作区中。</translation>
     </message>
     <message>
         <source>There is no message of yours to go back to.</source>
@@ -4604,10 +4588,6 @@ a：在此工作区中始终允许</translation>
         <translation>要安装的插件</translation>
     </message>
     <message>
-        <source>Package name, git URL or path; or drop a file or folder here</source>
-        <translation>包名、git URL 或路径；也可以把文件或文件夹拖到这里</translation>
-    </message>
-    <message>
         <source>For a plugin that you are writing: it reloads when its files change.</source>
         <translation>适用于正在编写的插件：文件变化时会自动重新加载。</translation>
     </message>
@@ -4810,10 +4790,6 @@ a：在此工作区中始终允许</translation>
         <translation>安装插件</translation>
     </message>
     <message>
-        <source>&quot;%1&quot; is not a grant. They are network, programs, workspace:read, workspace:write, read:PATH, write:PATH and credential:NAME.</source>
-        <translation>“%1”不是有效的授权。可用的有 network、programs、workspace:read、workspace:write、read:PATH、write:PATH 和 credential:NAME。</translation>
-    </message>
-    <message>
         <source>It loads a native module as the row %1: %2</source>
         <translation>它会加载一个原生模块作为条目 %1：%2</translation>
     </message>
@@ -4880,10 +4856,6 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>Guards, which see every tool call and can deny it</source>
         <translation>守卫：能看到每次工具调用，并可拒绝</translation>
-    </message>
-    <message>
-        <source>Listeners, which see every tool call or its result</source>
-        <translation>监听器：能看到每次工具调用或其结果</translation>
     </message>
     <message>
         <source>It needs services that Graft lacks</source>
@@ -4998,16 +4970,8 @@ a：在此工作区中始终允许</translation>
         <translation>没有文件或文件夹 %1</translation>
     </message>
     <message>
-        <source>%1 has no package.json</source>
-        <translation>%1 中没有 package.json</translation>
-    </message>
-    <message>
         <source>%1 holds the profile itself</source>
         <translation>%1 包含配置方案本身</translation>
-    </message>
-    <message>
-        <source>git failed:</source>
-        <translation>git 出错：</translation>
     </message>
     <message>
         <source>&quot;%1&quot; is not the name of a branch, tag or commit</source>
@@ -6926,10 +6890,6 @@ Its last output:
         <translation>智能体的预设，例如 minimal，用来代替默认预设。</translation>
     </message>
     <message>
-        <source>Trust this folder&apos;s settings, MCP servers and git hooks, from now on.</source>
-        <translation>从现在起信任此文件夹的设置、MCP 服务器和 git 钩子。</translation>
-    </message>
-    <message>
         <source>Work in a new git worktree of this folder, on a branch of its own.</source>
         <translation>在此文件夹的新 git 工作树中工作，使用单独的分支。</translation>
     </message>
@@ -7782,44 +7742,6 @@ Its last output:
         <translation>无法移除 %1：%2</translation>
     </message>
     <message>
-        <source>Usage:
-  graft [--model PROVIDER/ID] [DIR]   open the window
-  graft run [OPTIONS] PROMPT          run one turn with no window
-  graft session COMMAND               list, search, export, fork or remove sessions
-  graft plugin COMMAND                add, update, remove or write plugins
-  graft profile COMMAND               list, create, copy or choose profiles
-  graft mcp COMMAND                   list MCP servers, and sign in to them
-  graft mcp-server [OPTIONS]          let another agent use Graft over MCP
-  graft agent list                    list the external agents
-  graft acp [--model PROVIDER/ID]     be the agent of an editor, such as Zed
-  graft doctor                        say which sandbox is in force
-  graft host                          serve windows; a window starts it by itself
-  graft --dump-config                 print both plugin trees
-  graft --version
-
---profile NAME, --patch FILE and --safe-mode (shipped plugins only) go with any of them.
-graft COMMAND --help says more.
-</source>
-        <translation>用法：
-  graft [--model PROVIDER/ID] [DIR]   打开窗口
-  graft run [OPTIONS] PROMPT          不开窗口，运行一轮对话
-  graft session COMMAND               列出、搜索、导出、分叉或删除会话
-  graft plugin COMMAND                添加、更新、移除或编写插件
-  graft profile COMMAND               列出、创建、复制或选用配置方案
-  graft mcp COMMAND                   列出并登录 MCP 服务器
-  graft mcp-server [OPTIONS]          让其他智能体通过 MCP 使用 Graft
-  graft agent list                    列出外部智能体
-  graft acp [--model PROVIDER/ID]     充当 Zed 等编辑器的智能体
-  graft doctor                        显示当前生效的沙箱
-  graft host                          为窗口提供服务；窗口会自行启动它
-  graft --dump-config                 输出两棵插件树
-  graft --version
-
-以上命令均可加 --profile NAME、--patch FILE 和 --safe-mode（只运行自带插件）。
-详情见 graft COMMAND --help。
-</translation>
-    </message>
-    <message>
         <source>Automatic</source>
         <translation>自动</translation>
     </message>
@@ -8426,6 +8348,1842 @@ graft COMMAND --help says more.
     <message>
         <source>%1 (from %2)</source>
         <translation>%1（来自 %2）</translation>
+    </message>
+    <message>
+        <source>Usage:
+  graft [--model PROVIDER/ID] [DIR]   open the window
+  graft --machine HOST [DIR]          open it on a folder of another machine
+  graft tui [OPTIONS] [DIR]           work in this terminal
+  graft run [OPTIONS] PROMPT          run one turn with no window
+  graft session COMMAND               list, search, export, fork or remove sessions
+  graft plugin COMMAND                add, update, remove or write plugins
+  graft profile COMMAND               list, create, copy or choose profiles
+  graft mcp COMMAND                   list MCP servers, and sign in to them
+  graft mcp-server [OPTIONS]          let another agent use Graft over MCP
+  graft agent list                    list the external agents
+  graft acp [--model PROVIDER/ID]     be the agent of an editor, such as Zed
+  graft doctor                        say which sandbox is in force
+  graft host [--stdio]                serve windows; a window starts it by itself
+  graft --dump-config                 print both plugin trees
+  graft --version
+
+--profile NAME, --patch FILE and --safe-mode (shipped plugins only) go with any of them.
+graft COMMAND --help says more.
+</source>
+        <translation>用法：
+  graft [--model PROVIDER/ID] [DIR]   打开窗口
+  graft --machine HOST [DIR]          在窗口中打开另一台机器上的文件夹
+  graft tui [OPTIONS] [DIR]           在此终端中工作
+  graft run [OPTIONS] PROMPT          不开窗口，运行一轮对话
+  graft session COMMAND               列出、搜索、导出、分叉或删除会话
+  graft plugin COMMAND                添加、更新、移除或编写插件
+  graft profile COMMAND               列出、创建、复制或选用配置方案
+  graft mcp COMMAND                   列出并登录 MCP 服务器
+  graft mcp-server [OPTIONS]          让其他智能体通过 MCP 使用 Graft
+  graft agent list                    列出外部智能体
+  graft acp [--model PROVIDER/ID]     充当 Zed 等编辑器的智能体
+  graft doctor                        显示当前生效的沙箱
+  graft host [--stdio]                为窗口提供服务；窗口会自行启动它
+  graft --dump-config                 输出两棵插件树
+  graft --version
+
+以上命令均可加 --profile NAME、--patch FILE 和 --safe-mode（只运行自带插件）。
+详情见 graft COMMAND --help。
+</translation>
+    </message>
+    <message>
+        <source>The model of new sessions.</source>
+        <translation>新会话使用的模型。</translation>
+    </message>
+    <message>
+        <source>Open this session, also if a window has it open.</source>
+        <translation>打开此会话，即使已有窗口打开了它。</translation>
+    </message>
+    <message>
+        <source>Open the folder&apos;s latest session.</source>
+        <translation>打开此文件夹最近的会话。</translation>
+    </message>
+    <message>
+        <source>Talk to the ACP agent that this command starts.</source>
+        <translation>与此命令启动的 ACP 智能体对话。</translation>
+    </message>
+    <message>
+        <source>That agent&apos;s HOME, for its sign-in.</source>
+        <translation>该智能体的 HOME，用于其登录。</translation>
+    </message>
+    <message>
+        <source>Work on this machine, through ssh.</source>
+        <translation>通过 ssh 在指定的机器上工作。</translation>
+    </message>
+    <message>
+        <source>Reach that machine with this command instead.</source>
+        <translation>改用此命令连接那台机器。</translation>
+    </message>
+    <message>
+        <source>Usage: graft tui [OPTIONS] [DIR]</source>
+        <translation>用法：graft tui [OPTIONS] [DIR]</translation>
+    </message>
+    <message>
+        <source>--%1 and --%2 do not go together</source>
+        <translation>--%1 和 --%2 不能同时使用</translation>
+    </message>
+    <message>
+        <source>graft tui needs a terminal that can show a full screen; use graft run in a script or a pipe</source>
+        <translation>graft tui 需要能全屏显示的终端；在脚本或管道中请使用 graft run</translation>
+    </message>
+    <message>
+        <source>Another machine is called %1. Remove it, or choose another name.</source>
+        <translation>已有另一台机器名为 %1。请将其移除，或换一个名称。</translation>
+    </message>
+    <message>
+        <source>The link to %1 was lost. Its turns go on, and what you send is held until Graft has reconnected.</source>
+        <translation>与 %1 的连接已断开。那里的轮次仍在继续，你发送的内容会暂存，直到 Graft 重新连上。</translation>
+    </message>
+    <message>
+        <source>The machine %1 does not answer. Check that its login scripts wait for nothing.</source>
+        <translation>机器 %1 没有响应。请确认其登录脚本没有在等待什么。</translation>
+    </message>
+    <message>
+        <source>You are not logged in to %1. Connect to log in.</source>
+        <translation>你尚未登录 %1。请连接以登录。</translation>
+    </message>
+    <message>
+        <source>The link to %1 failed: %2</source>
+        <translation>与 %1 的连接失败：%2</translation>
+    </message>
+    <message>
+        <source>“%1” is not a host name. Give one as ssh takes it, such as user@example.org.</source>
+        <translation>“%1”不是主机名。请按 ssh 接受的格式填写，例如 user@example.org。</translation>
+    </message>
+    <message>
+        <source>A machine&apos;s name is one line of at most 60 characters.</source>
+        <translation>机器的名称只能有一行，且不超过 60 个字符。</translation>
+    </message>
+    <message>
+        <source>The command is empty.</source>
+        <translation>命令为空。</translation>
+    </message>
+    <message>
+        <source>The machine %1 has Graft %2, which cannot work with this Graft %3. Install the same version on both.</source>
+        <translation>机器 %1 上的 Graft 是 %2，无法与这里的 Graft %3 配合使用。请在两边安装相同的版本。</translation>
+    </message>
+    <message>
+        <source>The machine %1 prints without end, and Graft does not start. Check its login scripts.</source>
+        <translation>机器 %1 不停地输出，Graft 未能启动。请检查其登录脚本。</translation>
+    </message>
+    <message>
+        <source>The program %1 cannot be run on this computer. Install it, and connect again.</source>
+        <translation>无法在本机运行程序 %1。请安装后重新连接。</translation>
+    </message>
+    <message>
+        <source>Graft is not installed on %1, or is not on its PATH. Install the graft-host package there, and connect again.</source>
+        <translation>%1 上没有安装 Graft，或者它不在 PATH 中。请在那里安装软件包 graft-host，然后重新连接。</translation>
+    </message>
+    <message>
+        <source>The host key of %1 is unknown or has changed. Check it with whoever runs that machine, and correct your known_hosts file.</source>
+        <translation>%1 的主机密钥未知或已改变。请向该机器的管理者核实，并更正你的 known_hosts 文件。</translation>
+    </message>
+    <message>
+        <source>The machine %1 refused the login. Check the user name and your key or password, and connect again.</source>
+        <translation>机器 %1 拒绝了登录。请检查用户名以及密钥或密码，然后重新连接。</translation>
+    </message>
+    <message>
+        <source>Graft does not start on %1. Run “graft host” there to see why.</source>
+        <translation>Graft 无法在 %1 上启动。请在那里运行“graft host”查看原因。</translation>
+    </message>
+    <message>
+        <source>The machine %1 answered, but not as Graft. Its Graft may be too old for remote workspaces: install the same version there.</source>
+        <translation>机器 %1 有响应，但不是 Graft 的响应。它的 Graft 可能太旧，不支持远程工作区：请在那里安装相同的版本。</translation>
+    </message>
+    <message>
+        <source>The machine %1 cannot be reached. Check its address, and that it is running and on the network.</source>
+        <translation>无法连接到机器 %1。请检查其地址，并确认它已开机且已联网。</translation>
+    </message>
+    <message>
+        <source>--via needs --machine, to give the machine a name</source>
+        <translation>--via 需要配合 --machine，以便为机器命名</translation>
+    </message>
+    <message>
+        <source>the host sent more than a script may draw</source>
+        <translation>宿主发送的内容超出了脚本可绘制的上限</translation>
+    </message>
+    <message>
+        <source>Connect</source>
+        <translation>连接</translation>
+    </message>
+    <message>
+        <source>Import from other agents</source>
+        <translation>从其他智能体导入</translation>
+    </message>
+    <message>
+        <source>Graft could not look</source>
+        <translation>Graft 未能完成查找</translation>
+    </message>
+    <message>
+        <source>Nothing to import</source>
+        <translation>没有可导入的内容</translation>
+    </message>
+    <message>
+        <source>Graft looks for the plugins, skills, MCP servers and instructions of Claude Code, Codex, DeepSeek Harness and Pi.</source>
+        <translation>Graft 会查找 Claude Code、Codex、DeepSeek Harness 和 Pi 的插件、技能、MCP 服务器和指令。</translation>
+    </message>
+    <message>
+        <source>Importing %1…</source>
+        <translation>正在导入 %1…</translation>
+    </message>
+    <message>
+        <source>Graft copies what you choose and leaves the originals as they are. You review each plugin first.</source>
+        <translation>Graft 会复制你选择的内容，原件保持不变。每个插件都会先由你确认。</translation>
+    </message>
+    <message numerus="yes">
+        <source>Import %n item(s)</source>
+        <translation>
+            <numerusform>导入 %n 项</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Import</source>
+        <translation>导入</translation>
+    </message>
+    <message>
+        <source>Select none</source>
+        <translation>全不选</translation>
+    </message>
+    <message>
+        <source>Choose what to import</source>
+        <translation>选择要导入的内容</translation>
+    </message>
+    <message>
+        <source>Bring your setup</source>
+        <translation>导入你的配置</translation>
+    </message>
+    <message numerus="yes">
+        <source>Graft found %n thing(s) that you set up in %1.</source>
+        <translation>
+            <numerusform>Graft 找到了你在 %1 中设置的 %n 项内容。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>New branch…</source>
+        <translation>新建分支…</translation>
+    </message>
+    <message>
+        <source>Create the branch %1</source>
+        <translation>创建分支 %1</translation>
+    </message>
+    <message>
+        <source>Switch to a branch, or name a new one</source>
+        <translation>切换到某个分支，或输入新分支的名称</translation>
+    </message>
+    <message>
+        <source>New branch</source>
+        <translation>新建分支</translation>
+    </message>
+    <message>
+        <source>It starts at the present commit, and your changes come along.</source>
+        <translation>新分支从当前提交开始，你的更改会一并带过去。</translation>
+    </message>
+    <message>
+        <source>Create and switch</source>
+        <translation>创建并切换</translation>
+    </message>
+    <message>
+        <source>Switch branch</source>
+        <translation>切换分支</translation>
+    </message>
+    <message>
+        <source>Branch: %1</source>
+        <translation>分支：%1</translation>
+    </message>
+    <message>
+        <source>Unstage hunk</source>
+        <translation>取消暂存此块</translation>
+    </message>
+    <message>
+        <source>Stage hunk</source>
+        <translation>暂存此块</translation>
+    </message>
+    <message>
+        <source>Commit message</source>
+        <translation>提交说明</translation>
+    </message>
+    <message>
+        <source>Sends the staged changes to the session&apos;s model, which writes a message.</source>
+        <translation>把已暂存的更改发送给会话的模型，由它撰写提交说明。</translation>
+    </message>
+    <message>
+        <source>Suggest</source>
+        <translation>生成建议</translation>
+    </message>
+    <message>
+        <source>Commit</source>
+        <translation>提交</translation>
+    </message>
+    <message>
+        <source>Enter shows the diff. Space stages or unstages the file.</source>
+        <translation>按 Enter 显示差异，按空格键暂存或取消暂存文件。</translation>
+    </message>
+    <message>
+        <source>Conflicts</source>
+        <translation>冲突</translation>
+    </message>
+    <message>
+        <source>Files in conflict</source>
+        <translation>有冲突的文件</translation>
+    </message>
+    <message>
+        <source>Mark as resolved</source>
+        <translation>标记为已解决</translation>
+    </message>
+    <message>
+        <source>Mark all as resolved</source>
+        <translation>全部标记为已解决</translation>
+    </message>
+    <message>
+        <source>Staged</source>
+        <translation>已暂存</translation>
+    </message>
+    <message>
+        <source>Staged files</source>
+        <translation>已暂存的文件</translation>
+    </message>
+    <message>
+        <source>Unstage the file</source>
+        <translation>取消暂存此文件</translation>
+    </message>
+    <message>
+        <source>Unstage all</source>
+        <translation>全部取消暂存</translation>
+    </message>
+    <message>
+        <source>Unstaged</source>
+        <translation>未暂存</translation>
+    </message>
+    <message>
+        <source>Unstaged files</source>
+        <translation>未暂存的文件</translation>
+    </message>
+    <message>
+        <source>Stage the file</source>
+        <translation>暂存此文件</translation>
+    </message>
+    <message>
+        <source>Stage all</source>
+        <translation>全部暂存</translation>
+    </message>
+    <message>
+        <source>Untracked</source>
+        <translation>未跟踪</translation>
+    </message>
+    <message>
+        <source>Untracked files</source>
+        <translation>未跟踪的文件</translation>
+    </message>
+    <message>
+        <source>Add all</source>
+        <translation>全部添加</translation>
+    </message>
+    <message>
+        <source>Git: write a commit</source>
+        <translation>Git：撰写提交</translation>
+    </message>
+    <message>
+        <source>Git: show the history</source>
+        <translation>Git：显示历史</translation>
+    </message>
+    <message>
+        <source>Git: stage all changes</source>
+        <translation>Git：暂存所有更改</translation>
+    </message>
+    <message>
+        <source>Git: unstage all changes</source>
+        <translation>Git：取消暂存所有更改</translation>
+    </message>
+    <message>
+        <source>Git: suggest a commit message</source>
+        <translation>Git：生成提交说明建议</translation>
+    </message>
+    <message>
+        <source>Git: switch branch</source>
+        <translation>Git：切换分支</translation>
+    </message>
+    <message>
+        <source>Git: create a branch</source>
+        <translation>Git：创建分支</translation>
+    </message>
+    <message>
+        <source>Files of the commit</source>
+        <translation>此提交的文件</translation>
+    </message>
+    <message>
+        <source>The history cannot be read</source>
+        <translation>无法读取历史</translation>
+    </message>
+    <message>
+        <source>Commits</source>
+        <translation>提交记录</translation>
+    </message>
+    <message>
+        <source>A merge is in progress. Resolve any conflicts, then commit.</source>
+        <translation>正在合并。请解决所有冲突，然后提交。</translation>
+    </message>
+    <message>
+        <source>A rebase is in progress. Resolve any conflicts, then continue it in a terminal.</source>
+        <translation>正在变基。请解决所有冲突，然后在终端中继续。</translation>
+    </message>
+    <message>
+        <source>A cherry-pick is in progress. Resolve any conflicts, then commit.</source>
+        <translation>正在拣选（cherry-pick）。请解决所有冲突，然后提交。</translation>
+    </message>
+    <message>
+        <source>A revert is in progress. Resolve any conflicts, then commit.</source>
+        <translation>正在还原提交（revert）。请解决所有冲突，然后提交。</translation>
+    </message>
+    <message>
+        <source>No branch will keep a commit made here. Create one first.</source>
+        <translation>在这里创建的提交不属于任何分支。请先创建分支。</translation>
+    </message>
+    <message>
+        <source>Asking the model…</source>
+        <translation>正在询问模型…</translation>
+    </message>
+    <message>
+        <source>Committing…</source>
+        <translation>正在提交…</translation>
+    </message>
+    <message>
+        <source>Uncommitted</source>
+        <translation>未提交</translation>
+    </message>
+    <message>
+        <source>History</source>
+        <translation>历史</translation>
+    </message>
+    <message>
+        <source>Review and trust…</source>
+        <translation>查看并信任…</translation>
+    </message>
+    <message>
+        <source>This repository has hooks or helpers of its own. Staging, committing and switching wait until you trust the folder.</source>
+        <translation>此仓库有自己的钩子或辅助程序。信任此文件夹后才能暂存、提交和切换分支。</translation>
+    </message>
+    <message>
+        <source>In a folder that git tracks, you can stage, commit and switch branches here.</source>
+        <translation>在由 git 跟踪的文件夹中，你可以在这里暂存、提交和切换分支。</translation>
+    </message>
+    <message>
+        <source>The folder was not trusted: %1</source>
+        <translation>未能信任此文件夹：%1</translation>
+    </message>
+    <message>
+        <source>These take effect, and can run programs outside the sandbox with all your rights.</source>
+        <translation>以下内容将会生效，并且可以在沙箱外以你的全部权限运行程序。</translation>
+    </message>
+    <message>
+        <source>Trust</source>
+        <translation>信任</translation>
+    </message>
+    <message>
+        <source>Connect with a command</source>
+        <translation>通过命令连接</translation>
+    </message>
+    <message>
+        <source>Give a command that runs a program there and passes its input on. Graft adds “graft host --stdio”.</source>
+        <translation>请填写一条能在那台机器上运行程序并转发输入的命令。Graft 会在后面加上“graft host --stdio”。</translation>
+    </message>
+    <message>
+        <source>Connected</source>
+        <translation>已连接</translation>
+    </message>
+    <message>
+        <source>This computer</source>
+        <translation>本机</translation>
+    </message>
+    <message>
+        <source>From your SSH configuration</source>
+        <translation>来自你的 SSH 配置</translation>
+    </message>
+    <message>
+        <source>Connect with SSH</source>
+        <translation>通过 SSH 连接</translation>
+    </message>
+    <message>
+        <source>Connect with a command…</source>
+        <translation>通过命令连接…</translation>
+    </message>
+    <message>
+        <source>Choose a machine, or type user@host</source>
+        <translation>选择机器，或输入 user@host</translation>
+    </message>
+    <message>
+        <source>Open a folder on %1</source>
+        <translation>打开 %1 上的文件夹</translation>
+    </message>
+    <message>
+        <source>Connecting to %1…</source>
+        <translation>正在连接 %1…</translation>
+    </message>
+    <message>
+        <source>Open this folder</source>
+        <translation>打开此文件夹</translation>
+    </message>
+    <message>
+        <source>Is this really %1?</source>
+        <translation>这确实是 %1 吗？</translation>
+    </message>
+    <message>
+        <source>Log in to %1</source>
+        <translation>登录 %1</translation>
+    </message>
+    <message>
+        <source>Password or passphrase</source>
+        <translation>密码或密钥口令</translation>
+    </message>
+    <message>
+        <source>Log in</source>
+        <translation>登录</translation>
+    </message>
+    <message>
+        <source>Trust this key</source>
+        <translation>信任此密钥</translation>
+    </message>
+    <message>
+        <source>Connecting…</source>
+        <translation>正在连接…</translation>
+    </message>
+    <message>
+        <source>Not connected</source>
+        <translation>未连接</translation>
+    </message>
+    <message>
+        <source>Connect to %1</source>
+        <translation>连接到 %1</translation>
+    </message>
+    <message>
+        <source>Its sessions leave the sidebar. They stay on that machine, with its files, and its turns go on.</source>
+        <translation>它的会话将从侧边栏消失。这些会话和文件仍留在那台机器上，进行中的轮次也会继续。</translation>
+    </message>
+    <message>
+        <source>Add a machine…</source>
+        <translation>添加机器…</translation>
+    </message>
+    <message>
+        <source>Machines</source>
+        <translation>机器</translation>
+    </message>
+    <message>
+        <source>Work on another machine through SSH or a command. It needs Graft&apos;s host, and has its own sessions, keys, settings and plugins. This list belongs to this computer.</source>
+        <translation>通过 SSH 或命令在另一台机器上工作。那台机器需要安装 Graft 宿主，并有自己的会话、密钥、设置和插件。此列表属于本机。</translation>
+    </message>
+    <message>
+        <source>Open folder on another machine</source>
+        <translation>打开其他机器上的文件夹</translation>
+    </message>
+    <message>
+        <source>Other machine</source>
+        <translation>其他机器</translation>
+    </message>
+    <message>
+        <source>Connect to this session&apos;s machine</source>
+        <translation>连接到此会话所在的机器</translation>
+    </message>
+    <message>
+        <source>Package name, NAME@MARKET, git URL or path; or drop one here</source>
+        <translation>包名、NAME@MARKET、git URL 或路径；也可以拖放到这里</translation>
+    </message>
+    <message>
+        <source>Package name, git URL, or a path on %1</source>
+        <translation>包名、git URL 或 %1 上的路径</translation>
+    </message>
+    <message>
+        <source>That is on this computer. Copy it to %1, and type its path there.</source>
+        <translation>它位于本机。请将其复制到 %1，然后输入它在那里的路径。</translation>
+    </message>
+    <message>
+        <source>Marketplaces</source>
+        <translation>插件市场</translation>
+    </message>
+    <message>
+        <source>Marketplace to add</source>
+        <translation>要添加的插件市场</translation>
+    </message>
+    <message>
+        <source>OWNER/REPOSITORY on GitHub, git URL or path</source>
+        <translation>GitHub 上的 OWNER/REPOSITORY、git URL 或路径</translation>
+    </message>
+    <message>
+        <source>Search the marketplaces</source>
+        <translation>搜索插件市场</translation>
+    </message>
+    <message>
+        <source>Fetching the marketplace…</source>
+        <translation>正在获取插件市场…</translation>
+    </message>
+    <message>
+        <source>No marketplaces in this profile</source>
+        <translation>此配置方案中没有插件市场</translation>
+    </message>
+    <message>
+        <source>A marketplace is a list of plugins. Graft takes those made for Claude Code and Codex.</source>
+        <translation>插件市场是一份插件列表。Graft 支持为 Claude Code 和 Codex 制作的插件市场。</translation>
+    </message>
+    <message>
+        <source>The marketplaces cannot be listed</source>
+        <translation>无法列出插件市场</translation>
+    </message>
+    <message>
+        <source>Refresh the marketplace %1</source>
+        <translation>刷新插件市场 %1</translation>
+    </message>
+    <message>
+        <source>Remove the marketplace %1</source>
+        <translation>移除插件市场 %1</translation>
+    </message>
+    <message>
+        <source>Removing the marketplace…</source>
+        <translation>正在移除插件市场…</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n plugins</source>
+        <translation>
+            <numerusform>%n 个插件</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Install %1</source>
+        <translation>安装 %1</translation>
+    </message>
+    <message>
+        <source>It cannot be installed: %1</source>
+        <translation>无法安装：%1</translation>
+    </message>
+    <message>
+        <source>Show more of the other %1</source>
+        <translation>显示更多（还有 %1 个）</translation>
+    </message>
+    <message>
+        <source>Add marketplace</source>
+        <translation>添加插件市场</translation>
+    </message>
+    <message>
+        <source>A part has failed</source>
+        <translation>有组件失败</translation>
+    </message>
+    <message>
+        <source>Parts on: %1 of %2</source>
+        <translation>已启用组件：%1/%2</translation>
+    </message>
+    <message>
+        <source>Not carried over: %1</source>
+        <translation>未迁移：%1</translation>
+    </message>
+    <message>
+        <source>Its browser half is not run. Any settings that it has are under Configure.</source>
+        <translation>它的浏览器端部分不会运行。如果它有设置，可在“配置”中找到。</translation>
+    </message>
+    <message>
+        <source>Filter the parts of %1</source>
+        <translation>筛选 %1 的组件</translation>
+    </message>
+    <message>
+        <source>Plugins on %1</source>
+        <translation>%1 上的插件</translation>
+    </message>
+    <message>
+        <source>another plugin is being installed</source>
+        <translation>正在安装另一个插件</translation>
+    </message>
+    <message>
+        <source>Browse marketplaces</source>
+        <translation>浏览插件市场</translation>
+    </message>
+    <message>
+        <source>Install %1?</source>
+        <translation>安装 %1？</translation>
+    </message>
+    <message>
+        <source>It is checked with the provider, and kept on %1.</source>
+        <translation>密钥经提供商验证后保存在 %1 上。</translation>
+    </message>
+    <message>
+        <source>Use a model on %1</source>
+        <translation>使用 %1 上的模型</translation>
+    </message>
+    <message>
+        <source>Finish signing in to %1</source>
+        <translation>完成 %1 的登录</translation>
+    </message>
+    <message>
+        <source>After you sign in, your browser ends at a page on 127.0.0.1 that it cannot load. Paste that page&apos;s address here.</source>
+        <translation>登录后，浏览器会停在 127.0.0.1 上一个无法加载的页面。请把该页面的地址粘贴到这里。</translation>
+    </message>
+    <message>
+        <source>Finish</source>
+        <translation>完成</translation>
+    </message>
+    <message>
+        <source>Settings on %1</source>
+        <translation>%1 上的设置</translation>
+    </message>
+    <message>
+        <source>Review its programs…</source>
+        <translation>查看其程序…</translation>
+    </message>
+    <message>
+        <source>Hooks of this folder</source>
+        <translation>此文件夹的钩子</translation>
+    </message>
+    <message>
+        <source>Open the session</source>
+        <translation>打开会话</translation>
+    </message>
+    <message>
+        <source>Manage machines…</source>
+        <translation>管理机器…</translation>
+    </message>
+    <message>
+        <source>Marketplace</source>
+        <translation>插件市场</translation>
+    </message>
+    <message>
+        <source>Hooks</source>
+        <translation>钩子</translation>
+    </message>
+    <message>
+        <source>MCP server</source>
+        <translation>MCP 服务器</translation>
+    </message>
+    <message>
+        <source>Instructions</source>
+        <translation>指令</translation>
+    </message>
+    <message>
+        <source>Other</source>
+        <translation>其他</translation>
+    </message>
+    <message>
+        <source>New</source>
+        <translation>新发现</translation>
+    </message>
+    <message>
+        <source>Imported</source>
+        <translation>已导入</translation>
+    </message>
+    <message>
+        <source>Name in use</source>
+        <translation>名称已被占用</translation>
+    </message>
+    <message>
+        <source>Not carried over</source>
+        <translation>未迁移</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not a grant. They are network, programs, sessions, models, agents, approvals, workspace:read, workspace:write, read:PATH, write:PATH and credential:NAME.</source>
+        <translation>“%1”不是授权。可用的授权有 network、programs、sessions、models、agents、approvals、workspace:read、workspace:write、read:PATH、write:PATH 和 credential:NAME。</translation>
+    </message>
+    <message>
+        <source>Graft has no row %1, so what it says of that row is skipped.</source>
+        <translation>Graft 没有条目 %1，因此会跳过它针对该条目的内容。</translation>
+    </message>
+    <message>
+        <source>It starts programs with your full rights, outside the sandbox</source>
+        <translation>它会在沙箱外以你的全部权限启动程序</translation>
+    </message>
+    <message>
+        <source>Its hooks see your messages and tool calls, and run these without asking, with the rights of the session&apos;s commands</source>
+        <translation>它的钩子能看到你的消息和工具调用，并会不经询问、以会话中命令的权限运行以下内容</translation>
+    </message>
+    <message>
+        <source>Its commands run these when you call them, with the rights of the session&apos;s commands</source>
+        <translation>你调用它的命令时，会以会话中命令的权限运行以下内容</translation>
+    </message>
+    <message>
+        <source>It connects to these servers</source>
+        <translation>它会连接以下服务器</translation>
+    </message>
+    <message>
+        <source>%1 (%2), which you must set</source>
+        <translation>%1（%2），必须由你设置</translation>
+    </message>
+    <message>
+        <source>Options</source>
+        <translation>选项</translation>
+    </message>
+    <message>
+        <source>Format</source>
+        <translation>格式</translation>
+    </message>
+    <message>
+        <source>Read all of your sessions, and add messages to them</source>
+        <translation>读取你的所有会话，并向其中添加消息</translation>
+    </message>
+    <message>
+        <source>Call your models, see every request, and reply in their place</source>
+        <translation>调用你的模型、查看每个请求，并代替模型回复</translation>
+    </message>
+    <message>
+        <source>Start agents in any folder, and steer yours</source>
+        <translation>在任意文件夹中启动智能体，并引导你的智能体</translation>
+    </message>
+    <message>
+        <source>Answer for you, and so allow whatever an agent asks to do</source>
+        <translation>替你作答，因而可以允许智能体请求的任何操作</translation>
+    </message>
+    <message>
+        <source>It also looks for these, which Graft lacks, so parts of it may not work</source>
+        <translation>它还会查找以下内容，而 Graft 没有这些，因此它的部分功能可能无法使用</translation>
+    </message>
+    <message>
+        <source>Listeners, which see these events of every session</source>
+        <translation>监听器，能看到每个会话的以下事件</translation>
+    </message>
+    <message>
+        <source>Providers of web search or pages, which see what the agent looks up</source>
+        <translation>网页搜索或网页获取的提供者，能看到智能体查找的内容</translation>
+    </message>
+    <message>
+        <source>Providers of models</source>
+        <translation>模型提供商</translation>
+    </message>
+    <message>
+        <source>HTTP routes, on a socket that only your own programs reach</source>
+        <translation>HTTP 路由，位于只有你自己的程序才能访问的套接字上</translation>
+    </message>
+    <message>
+        <source>Its build failed partway, so it has only what was made by then</source>
+        <translation>它的构建中途失败，因此只有失败前已生成的内容</translation>
+    </message>
+    <message>
+        <source>It takes the place, and the data, of a package of this name from another source</source>
+        <translation>它会取代来自其他来源的同名插件包，并接管其数据</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>It tried to use %1</source>
+        <translation>它曾尝试使用 %1</translation>
+    </message>
+    <message>
+        <source>The inline commands of the skill %1</source>
+        <translation>技能 %1 的内联命令</translation>
+    </message>
+    <message>
+        <source>the model gets them as text, and not their output</source>
+        <translation>模型得到的是命令文本，而不是其输出</translation>
+    </message>
+    <message>
+        <source>Some tools of the agent %1</source>
+        <translation>智能体 %1 的部分工具</translation>
+    </message>
+    <message>
+        <source>Graft has none that do exactly this: %1</source>
+        <translation>Graft 没有与之完全对应的工具：%1</translation>
+    </message>
+    <message>
+        <source>its source cannot be &quot;%1&quot;</source>
+        <translation>其来源不能是“%1”</translation>
+    </message>
+    <message>
+        <source>%1 leads outside the marketplace</source>
+        <translation>%1 指向插件市场之外</translation>
+    </message>
+    <message>
+        <source>it names a registry of its own, and Graft uses only yours</source>
+        <translation>它指定了自己的软件包仓库，而 Graft 只使用你的</translation>
+    </message>
+    <message>
+        <source>a command makes it, and Graft runs nothing before you have reviewed it</source>
+        <translation>它由命令生成，而 Graft 在你确认之前不会运行任何内容</translation>
+    </message>
+    <message>
+        <source>Graft cannot fetch from a source of the kind &quot;%1&quot;</source>
+        <translation>Graft 无法从“%1”类型的来源获取</translation>
+    </message>
+    <message>
+        <source>its marketplace says that it is not available</source>
+        <translation>其插件市场表明它不可用</translation>
+    </message>
+    <message>
+        <source>%1 has no list of plugins</source>
+        <translation>%1 中没有插件列表</translation>
+    </message>
+    <message>
+        <source>the marketplace lists more than %1 plugins</source>
+        <translation>此插件市场列出的插件超过 %1 个</translation>
+    </message>
+    <message>
+        <source>%1 leads outside the package</source>
+        <translation>%1 指向插件包之外</translation>
+    </message>
+    <message>
+        <source>the option %1 has no value. Set it on the Plugins page, or with: graft plugin set %2 %1</source>
+        <translation>选项 %1 没有值。请在“插件”页面设置，或运行：graft plugin set %2 %1</translation>
+    </message>
+    <message>
+        <source>The MCP server %1</source>
+        <translation>MCP 服务器 %1</translation>
+    </message>
+    <message>
+        <source>it needs the folder of one project, and serves all sessions in Graft</source>
+        <translation>它需要某一个项目的文件夹，而在 Graft 中它要服务于所有会话</translation>
+    </message>
+    <message>
+        <source>Graft runs no program to get a server&apos;s headers</source>
+        <translation>Graft 不会运行程序来获取服务器的请求头</translation>
+    </message>
+    <message>
+        <source>A hook</source>
+        <translation>一个钩子</translation>
+    </message>
+    <message>
+        <source>it must hold a JSON object</source>
+        <translation>其内容必须是 JSON 对象</translation>
+    </message>
+    <message>
+        <source>the package has too many files to search</source>
+        <translation>插件包的文件太多，无法搜索</translation>
+    </message>
+    <message>
+        <source>Graft does not unpack bundles of MCP servers</source>
+        <translation>Graft 不会解开打包的 MCP 服务器</translation>
+    </message>
+    <message>
+        <source>the package has no such file</source>
+        <translation>插件包中没有此文件</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; of %2</source>
+        <translation>%2 的“%1”</translation>
+    </message>
+    <message>
+        <source>the session&apos;s permissions decide what runs without asking</source>
+        <translation>哪些操作无需询问即可运行，由会话的权限决定</translation>
+    </message>
+    <message>
+        <source>Graft does not act on this field of the front matter</source>
+        <translation>Graft 不处理 front matter 中的此字段</translation>
+    </message>
+    <message>
+        <source>there are more than %1</source>
+        <translation>数量超过 %1</translation>
+    </message>
+    <message>
+        <source>The folder&apos;s other settings and its git hooks take effect too.</source>
+        <translation>此文件夹的其他设置及其 git 钩子也会生效。</translation>
+    </message>
+    <message>
+        <source>These hooks run by themselves, with the rights of the agent&apos;s commands. They can block or change its calls, and tell it what to do.</source>
+        <translation>这些钩子会以智能体命令的权限自动运行。它们可以阻止或更改智能体的调用，并指示它该怎么做。</translation>
+    </message>
+    <message>
+        <source>its matcher %1 is not a regular expression</source>
+        <translation>其 matcher %1 不是正则表达式</translation>
+    </message>
+    <message>
+        <source>Graft runs hooks of the type command, and this is of the type %1</source>
+        <translation>Graft 只运行 command 类型的钩子，而它的类型是 %1</translation>
+    </message>
+    <message>
+        <source>it needs the shell %1</source>
+        <translation>它需要 shell %1</translation>
+    </message>
+    <message>
+        <source>it has no command</source>
+        <translation>它没有命令</translation>
+    </message>
+    <message>
+        <source>a line for the shell takes an option only as $CLAUDE_PLUGIN_OPTION_KEY</source>
+        <translation>shell 命令行只能通过 $CLAUDE_PLUGIN_OPTION_KEY 获取选项</translation>
+    </message>
+    <message>
+        <source>hooks must be an object with a key for each event</source>
+        <translation>hooks 必须是对象，每个事件对应一个键</translation>
+    </message>
+    <message>
+        <source>A %1 hook does not run: %2.</source>
+        <translation>有一个 %1 钩子不会运行：%2。</translation>
+    </message>
+    <message>
+        <source>its group has no list named hooks</source>
+        <translation>它所在的组没有名为 hooks 的列表</translation>
+    </message>
+    <message>
+        <source>Graft has no such event</source>
+        <translation>Graft 没有此事件</translation>
+    </message>
+    <message>
+        <source>the event is spelt %1</source>
+        <translation>此事件应写作 %1</translation>
+    </message>
+    <message>
+        <source>%1 does not exist</source>
+        <translation>%1 不存在</translation>
+    </message>
+    <message>
+        <source>updatedInput is not an object</source>
+        <translation>updatedInput 不是对象</translation>
+    </message>
+    <message>
+        <source>Graft&apos;s file tools cannot take a changed patch</source>
+        <translation>Graft 的文件工具不接受被修改过的补丁</translation>
+    </message>
+    <message>
+        <source>A message needs an id, and text or images and nothing else.</source>
+        <translation>消息需要有 id，且只能包含文本或图片。</translation>
+    </message>
+    <message>
+        <source>The plugin has no grant to use %1.</source>
+        <translation>插件没有使用 %1 的授权。</translation>
+    </message>
+    <message>
+        <source>%1:%2: this is not UTF-8, so it is read as Latin-1</source>
+        <translation>%1:%2：此处不是 UTF-8，因此按 Latin-1 读取</translation>
+    </message>
+    <message>
+        <source>JSON allows no comma after the last entry</source>
+        <translation>JSON 不允许在最后一项之后加逗号</translation>
+    </message>
+    <message>
+        <source>JSON allows no comments</source>
+        <translation>JSON 不允许注释</translation>
+    </message>
+    <message>
+        <source>%1: this profile has the terminal switched off</source>
+        <translation>%1：此配置方案已关闭终端界面</translation>
+    </message>
+    <message>
+        <source>a value cannot begin here</source>
+        <translation>值不能从这里开始</translation>
+    </message>
+    <message>
+        <source>the document is nested too deeply; the limit is %1 levels</source>
+        <translation>文档嵌套过深；上限为 %1 层</translation>
+    </message>
+    <message>
+        <source>the document is too large; with its aliases it may have %1 values and %2 MiB</source>
+        <translation>文档过大；展开别名后最多可有 %1 个值、%2 MiB</translation>
+    </message>
+    <message>
+        <source>Type to filter</source>
+        <translation>输入以筛选</translation>
+    </message>
+    <message numerus="yes">
+        <source>… %n more line(s) (Ctrl+O)</source>
+        <translation>
+            <numerusform>… 还有 %n 行（Ctrl+O）</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Hunk %1 of %2</source>
+        <translation>第 %1 块，共 %2 块</translation>
+    </message>
+    <message>
+        <source>Graft takes a command only from a file</source>
+        <translation>Graft 只从文件中读取命令</translation>
+    </message>
+    <message>
+        <source>it cannot be the name of an option</source>
+        <translation>它不能用作选项的名称</translation>
+    </message>
+    <message>
+        <source>only Claude Code can use these</source>
+        <translation>只有 Claude Code 能使用这些</translation>
+    </message>
+    <message>
+        <source>Language servers</source>
+        <translation>语言服务器</translation>
+    </message>
+    <message>
+        <source>Graft has no client for them</source>
+        <translation>Graft 没有它们的客户端</translation>
+    </message>
+    <message>
+        <source>Output styles</source>
+        <translation>输出样式</translation>
+    </message>
+    <message>
+        <source>Themes</source>
+        <translation>主题</translation>
+    </message>
+    <message>
+        <source>Monitors</source>
+        <translation>监视器</translation>
+    </message>
+    <message>
+        <source>Channels</source>
+        <translation>频道</translation>
+    </message>
+    <message>
+        <source>Workflows</source>
+        <translation>工作流</translation>
+    </message>
+    <message>
+        <source>The programs in bin</source>
+        <translation>bin 中的程序</translation>
+    </message>
+    <message>
+        <source>Graft does not put them on the PATH</source>
+        <translation>Graft 不会把它们加入 PATH</translation>
+    </message>
+    <message>
+        <source>The plugin %1, which it depends on</source>
+        <translation>它依赖的插件 %1</translation>
+    </message>
+    <message>
+        <source>Graft installs only what you ask for</source>
+        <translation>Graft 只安装你要求的内容</translation>
+    </message>
+    <message>
+        <source>Secret options for its hooks</source>
+        <translation>供其钩子使用的机密选项</translation>
+    </message>
+    <message>
+        <source>Graft gives hooks no secrets</source>
+        <translation>Graft 不向钩子提供机密</translation>
+    </message>
+    <message>
+        <source>it is meant to offer only some of its tools, and Graft would offer all</source>
+        <translation>它本应只提供部分工具，而 Graft 会提供全部</translation>
+    </message>
+    <message>
+        <source>Apps</source>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>they are connectors of a ChatGPT account</source>
+        <translation>它们是 ChatGPT 账号的连接器</translation>
+    </message>
+    <message>
+        <source>a plugin of Codex has no agents</source>
+        <translation>Codex 的插件不含智能体</translation>
+    </message>
+    <message>
+        <source>the manifest does not name it</source>
+        <translation>清单中没有列出它</translation>
+    </message>
+    <message>
+        <source>after marketplace comes add SOURCE, list, update [NAME] or remove NAME</source>
+        <translation>marketplace 之后应为 add SOURCE、list、update [NAME] 或 remove NAME</translation>
+    </message>
+    <message>
+        <source>this profile has no package of another agent named %1</source>
+        <translation>此配置方案中没有名为 %1 的其他智能体插件包</translation>
+    </message>
+    <message>
+        <source>%1 has no option named %2</source>
+        <translation>%1 没有名为 %2 的选项</translation>
+    </message>
+    <message>
+        <source>add SOURCE | list | update [NAME] | remove NAME</source>
+        <translation>add SOURCE | list | update [NAME] | remove NAME</translation>
+    </message>
+    <message>
+        <source>[WORD…]</source>
+        <translation>[WORD…]</translation>
+    </message>
+    <message>
+        <source>NAME OPTION [VALUE]</source>
+        <translation>NAME OPTION [VALUE]</translation>
+    </message>
+    <message>
+        <source>Extensions (%1)</source>
+        <translation>扩展（%1）</translation>
+    </message>
+    <message>
+        <source>they are code for Pi&apos;s own interface</source>
+        <translation>它们是针对 Pi 自身接口的代码</translation>
+    </message>
+    <message>
+        <source>they colour Pi&apos;s terminal</source>
+        <translation>它们是 Pi 终端的配色</translation>
+    </message>
+    <message>
+        <source>it may not contain %1</source>
+        <translation>它不能包含 %1</translation>
+    </message>
+    <message>
+        <source>an earlier part has the same name</source>
+        <translation>前面已有同名的组件</translation>
+    </message>
+    <message>
+        <source>%1 has more than %2 parts</source>
+        <translation>%1 的组件超过 %2 个</translation>
+    </message>
+    <message>
+        <source>nothing that Graft can use was found in it</source>
+        <translation>其中没有找到 Graft 可用的内容</translation>
+    </message>
+    <message>
+        <source>there are %1 more</source>
+        <translation>另有 %1 项</translation>
+    </message>
+    <message>
+        <source>its marketplace has no folder %1</source>
+        <translation>其插件市场中没有文件夹 %1</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot be the name of a marketplace</source>
+        <translation>“%1”不能用作插件市场的名称</translation>
+    </message>
+    <message>
+        <source>it must be an object with no null in it</source>
+        <translation>它必须是不含 null 的对象</translation>
+    </message>
+    <message>
+        <source>its $schema must be %1</source>
+        <translation>其 $schema 必须是 %1</translation>
+    </message>
+    <message>
+        <source>Agent Plugins 1.0 has no such field</source>
+        <translation>Agent Plugins 1.0 没有此字段</translation>
+    </message>
+    <message>
+        <source>its name must have up to 64 small letters, digits, single hyphens and single dots</source>
+        <translation>其名称最多 64 个字符，只能包含小写字母、数字以及不连续的连字符和点</translation>
+    </message>
+    <message>
+        <source>its name must be that of its folder, in up to 64 small letters, digits and single hyphens</source>
+        <translation>其名称必须与所在文件夹同名，最多 64 个字符，只能包含小写字母、数字和不连续的连字符</translation>
+    </message>
+    <message>
+        <source>it needs a description of up to 1,024 characters</source>
+        <translation>它需要不超过 1,024 个字符的 description</translation>
+    </message>
+    <message>
+        <source>it is not a folder</source>
+        <translation>它不是文件夹</translation>
+    </message>
+    <message>
+        <source>its command must be one name, or a path that begins with ./</source>
+        <translation>其 command 必须是单个名称，或以 ./ 开头的路径</translation>
+    </message>
+    <message>
+        <source>it may not set PLUGIN_ROOT or PLUGIN_DATA</source>
+        <translation>它不能设置 PLUGIN_ROOT 或 PLUGIN_DATA</translation>
+    </message>
+    <message>
+        <source>its cwd must begin with ./, ${PLUGIN_ROOT} or ${PLUGIN_DATA}</source>
+        <translation>其 cwd 必须以 ./、${PLUGIN_ROOT} 或 ${PLUGIN_DATA} 开头</translation>
+    </message>
+    <message>
+        <source>its url must be https, or http on this machine, with no user or fragment</source>
+        <translation>其 url 必须是 https，或本机上的 http，且不含用户名或片段</translation>
+    </message>
+    <message>
+        <source>its header %1 is not valid, or is there twice</source>
+        <translation>其请求头 %1 无效或重复</translation>
+    </message>
+    <message>
+        <source>it must have $schema, the object mcpServers and nothing else</source>
+        <translation>它必须且只能包含 $schema 和 mcpServers 对象</translation>
+    </message>
+    <message>
+        <source>its type must be stdio or streamable-http</source>
+        <translation>其 type 必须是 stdio 或 streamable-http</translation>
+    </message>
+    <message>
+        <source>it is an extension for another agent</source>
+        <translation>它是为其他智能体编写的扩展</translation>
+    </message>
+    <message>
+        <source>Several commands are named %1. Use the whole name: %2</source>
+        <translation>有多个命令名为 %1。请使用全名：%2</translation>
+    </message>
+    <message>
+        <source>Nothing of other agents was found.</source>
+        <translation>没有找到其他智能体的内容。</translation>
+    </message>
+    <message>
+        <source>To copy some of it, run graft plugin import with an id, the start of one such as claude/skill, or --all.</source>
+        <translation>如需复制其中的内容，请运行 graft plugin import，并加上 ID、ID 的开头（如 claude/skill）或 --all。</translation>
+    </message>
+    <message>
+        <source>%1 was not found. To see what there is, run: graft plugin discover</source>
+        <translation>没有找到 %1。如需查看有哪些内容，请运行：graft plugin discover</translation>
+    </message>
+    <message>
+        <source>installing needs the plugin packages-command</source>
+        <translation>安装需要插件 packages-command</translation>
+    </message>
+    <message>
+        <source>say what to import, or give --all. To see what there is, run: graft plugin discover</source>
+        <translation>请指明要导入的内容，或加上 --all。如需查看有哪些内容，请运行：graft plugin discover</translation>
+    </message>
+    <message>
+        <source>There is nothing new to import.</source>
+        <translation>没有可导入的新内容。</translation>
+    </message>
+    <message>
+        <source>Import all that is new and has no note.</source>
+        <translation>导入所有新发现且不带备注的内容。</translation>
+    </message>
+    <message>
+        <source>ID… | --all [--yes]</source>
+        <translation>ID… | --all [--yes]</translation>
+    </message>
+    <message>
+        <source>It was only for %1.</source>
+        <translation>它原先只用于 %1。</translation>
+    </message>
+    <message>
+        <source>It is switched off there.</source>
+        <translation>它在原处已被关闭。</translation>
+    </message>
+    <message>
+        <source>Graft has a sandbox, and rules of its own for what leaves it.</source>
+        <translation>Graft 有沙箱，并有自己的规则来决定哪些操作可以越出沙箱。</translation>
+    </message>
+    <message>
+        <source>Set these variables in the shell that starts Graft.</source>
+        <translation>请在启动 Graft 的 shell 中设置这些变量。</translation>
+    </message>
+    <message>
+        <source>Only some of its tools were on, and here all would be.</source>
+        <translation>它原先只启用了部分工具，而在这里会全部启用。</translation>
+    </message>
+    <message>
+        <source>It is a set of Codex&apos;s own settings. Write a preset in its place.</source>
+        <translation>它是 Codex 自己的一组设置。请编写预设来代替。</translation>
+    </message>
+    <message>
+        <source>Graft&apos;s patches have the same form. Copy the rows that you want into your profile&apos;s.</source>
+        <translation>Graft 的补丁格式与之相同。请把需要的条目复制到你的配置方案的补丁中。</translation>
+    </message>
+    <message>
+        <source>It is not among the bundles of the profile %1.</source>
+        <translation>它不在配置方案 %1 的插件包之列。</translation>
+    </message>
+    <message>
+        <source>Graft does not speak %1.</source>
+        <translation>Graft 不支持 %1 协议。</translation>
+    </message>
+    <message>
+        <source>%1 cannot be read, or has a mistake in it.</source>
+        <translation>%1 无法读取，或其中有错误。</translation>
+    </message>
+    <message>
+        <source>Is added to your AGENTS.md.</source>
+        <translation>将添加到你的 AGENTS.md。</translation>
+    </message>
+    <message>
+        <source>It is neither a folder nor a git repository.</source>
+        <translation>它既不是文件夹，也不是 git 仓库。</translation>
+    </message>
+    <message>
+        <source>Its address holds a login.</source>
+        <translation>它的地址中含有登录信息。</translation>
+    </message>
+    <message>
+        <source>Its headers and other options for requests are not copied.</source>
+        <translation>它的请求头和其他请求选项不会被复制。</translation>
+    </message>
+    <message>
+        <source>Its files are missing. Install it with: graft plugin add</source>
+        <translation>它的文件缺失。请用此命令安装：graft plugin add</translation>
+    </message>
+    <message>
+        <source>Only some of its parts were on, and here all would be.</source>
+        <translation>它原先只启用了部分组件，而在这里会全部启用。</translation>
+    </message>
+    <message>
+        <source>It replaces Pi&apos;s own prompt. Write a preset in its place.</source>
+        <translation>它会替换 Pi 自带的提示词。请编写预设来代替。</translation>
+    </message>
+    <message>
+        <source>An extension is code for Pi&apos;s own interface.</source>
+        <translation>扩展是针对 Pi 自身接口的代码。</translation>
+    </message>
+    <message>
+        <source>you have something else of this name</source>
+        <translation>你已有同名的其他内容</translation>
+    </message>
+    <message>
+        <source>it is a package, which is installed from %1</source>
+        <translation>它是插件包，需从 %1 安装</translation>
+    </message>
+    <message>
+        <source>%1 is not a package</source>
+        <translation>%1 不是插件包</translation>
+    </message>
+    <message>
+        <source>%1 is a link to a private path</source>
+        <translation>%1 是指向保密路径的链接</translation>
+    </message>
+    <message>
+        <source>you have another package named %1</source>
+        <translation>你已有另一个名为 %1 的插件包</translation>
+    </message>
+    <message>
+        <source>%1 is a link to a file that other programs may read, so add the text yourself</source>
+        <translation>%1 是链接，指向的文件可能被其他程序读取，因此请自行添加这段文字</translation>
+    </message>
+    <message>
+        <source>Graft does not know this provider&apos;s address. Add it in Settings, under Models.</source>
+        <translation>Graft 不知道此提供商的地址。请在“设置 → 模型”中添加。</translation>
+    </message>
+    <message>
+        <source>The hooks of %1 do not run until you trust them, in the window or with graft run --trust.</source>
+        <translation>%1 的钩子在你信任之前不会运行。可在窗口中信任，或使用 graft run --trust。</translation>
+    </message>
+    <message>
+        <source>The file has changed since that hunk was shown.</source>
+        <translation>显示该差异块之后，文件已发生变化。</translation>
+    </message>
+    <message>
+        <source>A commit needs a message.</source>
+        <translation>提交需要填写说明。</translation>
+    </message>
+    <message>
+        <source>%1 cannot be the name of a branch.</source>
+        <translation>%1 不能用作分支名。</translation>
+    </message>
+    <message>
+        <source>The repository of %1 keeps its files in another folder.</source>
+        <translation>%1 的仓库把文件保存在另一个文件夹中。</translation>
+    </message>
+    <message>
+        <source>%1 is not in a git repository.</source>
+        <translation>%1 不在 git 仓库中。</translation>
+    </message>
+    <message>
+        <source>This repository has hooks or helpers of its own. Trust the folder first.</source>
+        <translation>此仓库有自己的钩子或辅助程序。请先信任此文件夹。</translation>
+    </message>
+    <message>
+        <source>Too many files have changed to list them.</source>
+        <translation>更改的文件太多，无法列出。</translation>
+    </message>
+    <message>
+        <source>%1 is not the id of a commit.</source>
+        <translation>%1 不是提交的 ID。</translation>
+    </message>
+    <message>
+        <source>%1 is not in the repository.</source>
+        <translation>%1 不在仓库中。</translation>
+    </message>
+    <message>
+        <source>Nothing is staged.</source>
+        <translation>没有已暂存的内容。</translation>
+    </message>
+    <message>
+        <source>The model wrote no message.</source>
+        <translation>模型没有写出提交说明。</translation>
+    </message>
+    <message>
+        <source>Trust this folder&apos;s settings, MCP servers and hooks, from now on.</source>
+        <translation>从现在起信任此文件夹的设置、MCP 服务器和钩子。</translation>
+    </message>
+    <message>
+        <source>A hook changed the arguments of %1 to %2</source>
+        <translation>某个钩子把 %1 的参数改成了 %2</translation>
+    </message>
+    <message>
+        <source>A hook refused this in your place: %1</source>
+        <translation>某个钩子替你拒绝了此操作：%1</translation>
+    </message>
+    <message>
+        <source>A hook allowed %1 in your place.</source>
+        <translation>某个钩子替你允许了 %1。</translation>
+    </message>
+    <message>
+        <source>After %1, a hook objects: %2</source>
+        <translation>%1 执行后，某个钩子提出异议：%2</translation>
+    </message>
+    <message>
+        <source>A hook ended this turn: %1</source>
+        <translation>某个钩子结束了本轮：%1</translation>
+    </message>
+    <message>
+        <source>give either file or hooks</source>
+        <translation>请提供 file 或 hooks 之一</translation>
+    </message>
+    <message>
+        <source>%1 has no value, or is a secret, which hooks do not get</source>
+        <translation>%1 没有值，或者是不会提供给钩子的机密</translation>
+    </message>
+    <message>
+        <source>it took more than %1 s</source>
+        <translation>它用时超过 %1 秒</translation>
+    </message>
+    <message>
+        <source>it printed more than 1 MiB</source>
+        <translation>它的输出超过 1 MiB</translation>
+    </message>
+    <message>
+        <source>the signal %1 ended it</source>
+        <translation>它被信号 %1 终止</translation>
+    </message>
+    <message numerus="yes">
+        <source>A hook has kept the agent going %n time(s) and still wants more. Send a message to go on.</source>
+        <translation>
+            <numerusform>某个钩子已让智能体继续了 %n 次，且仍要求继续。发送消息即可继续。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>The %1 hook “%2” failed: %3</source>
+        <translation>%1 钩子“%2”失败：%3</translation>
+    </message>
+    <message>
+        <source>The %1 hook “%2” objects: %3</source>
+        <translation>%1 钩子“%2”提出异议：%3</translation>
+    </message>
+    <message>
+        <source>A hook kept your message from the model: %1</source>
+        <translation>某个钩子阻止了你的消息发送给模型：%1</translation>
+    </message>
+    <message>
+        <source>A hook prevented it: %1</source>
+        <translation>某个钩子阻止了此操作：%1</translation>
+    </message>
+    <message>
+        <source>It gave no reason.</source>
+        <translation>它没有给出原因。</translation>
+    </message>
+    <message>
+        <source>it answers the event %1</source>
+        <translation>它应答的是事件 %1</translation>
+    </message>
+    <message>
+        <source>it ended with exit code %1. %2</source>
+        <translation>它以退出码 %1 结束。%2</translation>
+    </message>
+    <message>
+        <source>its answer is not valid: %1</source>
+        <translation>它的应答无效：%1</translation>
+    </message>
+    <message>
+        <source>there is already a provider &quot;%1&quot;</source>
+        <translation>已存在提供商“%1”</translation>
+    </message>
+    <message>
+        <source>the marketplace %1 has no plugin named %2</source>
+        <translation>插件市场 %1 中没有名为 %2 的插件</translation>
+    </message>
+    <message>
+        <source>%1 cannot be installed: %2</source>
+        <translation>无法安装 %1：%2</translation>
+    </message>
+    <message>
+        <source>there is no marketplace named %1 in this profile</source>
+        <translation>此配置方案中没有名为 %1 的插件市场</translation>
+    </message>
+    <message>
+        <source>this is not a marketplace: it has no marketplace.json of a known format</source>
+        <translation>这不是插件市场：它没有已知格式的 marketplace.json</translation>
+    </message>
+    <message>
+        <source>there is a marketplace named %1 already, from %2. Remove that first.</source>
+        <translation>已有名为 %1 的插件市场，来自 %2。请先将其移除。</translation>
+    </message>
+    <message>
+        <source>the secret %1 is not stored. Write its value in its place.</source>
+        <translation>没有保存机密 %1。请在该处直接写入它的值。</translation>
+    </message>
+    <message>
+        <source>the archive does not have the SHA-256 digest %1</source>
+        <translation>压缩包的 SHA-256 摘要不是 %1</translation>
+    </message>
+    <message>
+        <source>%1 can be built only inside its pnpm workspace, which sets the version of %2. Install its npm release, or build it there and add the archive that pnpm pack makes.</source>
+        <translation>%1 只能在其 pnpm 工作区内构建，因为 %2 的版本由该工作区指定。请安装它的 npm 发行版，或在那里构建后添加 pnpm pack 生成的压缩包。</translation>
+    </message>
+    <message>
+        <source>%1 is a marketplace. Add it under Marketplaces, or with: graft plugin marketplace add %1</source>
+        <translation>%1 是插件市场。请在“插件市场”中添加，或运行：graft plugin marketplace add %1</translation>
+    </message>
+    <message>
+        <source>this is not a package: it has no package.json, and no plugin.json of a known format</source>
+        <translation>这不是插件包：它没有 package.json，也没有已知格式的 plugin.json</translation>
+    </message>
+    <message>
+        <source>the parts of %1 take more than %2 bytes to describe</source>
+        <translation>%1 的组件描述超过 %2 字节</translation>
+    </message>
+    <message>
+        <source>Its dependencies from npm</source>
+        <translation>它来自 npm 的依赖</translation>
+    </message>
+    <message>
+        <source>The session %1 has more than the default permission, so no plugin can set it to work.</source>
+        <translation>会话 %1 的权限高于默认权限，因此插件不能让它开始工作。</translation>
+    </message>
+    <message>
+        <source>The service %1 is not loaded.</source>
+        <translation>服务 %1 未加载。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; cannot be the id of a job.</source>
+        <translation>“%1”不能用作任务的 ID。</translation>
+    </message>
+    <message>
+        <source>A job can be started only for an agent that is at work.</source>
+        <translation>只能为正在工作的智能体启动任务。</translation>
+    </message>
+    <message>
+        <source>Only you can give a session more than the default permission.</source>
+        <translation>只有你能给会话高于默认权限的权限。</translation>
+    </message>
+    <message>
+        <source>%1 messages are already waiting for this agent.</source>
+        <translation>已有 %1 条消息在等待此智能体处理。</translation>
+    </message>
+    <message>
+        <source>The session %1 is at work.</source>
+        <translation>会话 %1 正在工作。</translation>
+    </message>
+    <message>
+        <source>A choice of model names both a provider and a model.</source>
+        <translation>选择模型时须同时指明提供商和模型。</translation>
+    </message>
+    <message>
+        <source>The user can be asked only during a turn.</source>
+        <translation>只能在一轮进行期间向用户提问。</translation>
+    </message>
+    <message>
+        <source>Its HTTP routes are served on the socket %1</source>
+        <translation>它的 HTTP 路由通过套接字 %1 提供</translation>
+    </message>
+    <message>
+        <source>Another Graft serves its HTTP routes on the socket %1</source>
+        <translation>另一个 Graft 正通过套接字 %1 提供它的 HTTP 路由</translation>
+    </message>
+    <message>
+        <source>The models of %1 cannot be listed: %2</source>
+        <translation>无法列出 %1 的模型：%2</translation>
+    </message>
+    <message numerus="yes">
+        <source>The plugin fell behind, and missed %n notice(s).</source>
+        <translation>
+            <numerusform>插件处理不及，错过了 %n 条通知。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>The type of an event has from 1 to %1 bytes.</source>
+        <translation>事件类型的长度须为 1 到 %1 字节。</translation>
+    </message>
+    <message>
+        <source>Only Graft logs events such as %1.</source>
+        <translation>只有 Graft 能记录 %1 这类事件。</translation>
+    </message>
+    <message>
+        <source>An event has at most %1 KiB.</source>
+        <translation>一个事件最大为 %1 KiB。</translation>
+    </message>
+    <message>
+        <source>A listener of %1 is passed over: %2</source>
+        <translation>已跳过 %1 的某个监听器：%2</translation>
+    </message>
+    <message>
+        <source>%1 redirects more than %2 times.</source>
+        <translation>%1 的重定向超过 %2 次。</translation>
+    </message>
+    <message>
+        <source>Config of the row %1</source>
+        <translation>条目 %1 的配置</translation>
+    </message>
+    <message>
+        <source>The images from the tool %1 are left out: %2</source>
+        <translation>已略过工具 %1 的图片：%2</translation>
+    </message>
+    <message>
+        <source>tools can be restricted only for an agent or a preset</source>
+        <translation>只能针对智能体或预设限制工具</translation>
+    </message>
+    <message>
+        <source>the open calls of a package can hold at most %1 MiB</source>
+        <translation>一个插件包未完成的调用最多可占用 %1 MiB</translation>
+    </message>
+    <message>
+        <source>ignoring hooks in %1: %2</source>
+        <translation>已忽略 %1 中的钩子：%2</translation>
+    </message>
+    <message>
+        <source>%1 is ignored: a folder&apos;s settings have a limit of %2 bytes in all</source>
+        <translation>已忽略 %1：一个文件夹的设置合计不能超过 %2 字节</translation>
+    </message>
+    <message>
+        <source>A session keeps its preset.</source>
+        <translation>会话的预设不能更换。</translation>
+    </message>
+    <message>
+        <source>External agent</source>
+        <translation>外部智能体</translation>
+    </message>
+    <message>
+        <source>Choose the agent</source>
+        <translation>选择智能体</translation>
+    </message>
+    <message>
+        <source>Only the start of this change is shown.</source>
+        <translation>仅显示此更改的开头部分。</translation>
+    </message>
+    <message>
+        <source>All commands</source>
+        <translation>所有命令</translation>
+    </message>
+    <message>
+        <source>Enter steers the agent; Tab queues for after the turn</source>
+        <translation>按 Enter 引导智能体；按 Tab 排队到本轮结束后</translation>
+    </message>
+    <message>
+        <source>Ask, or describe a task</source>
+        <translation>提问，或描述一项任务</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n attachment(s)</source>
+        <translation>
+            <numerusform>%n 个附件</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Show the next view of the session</source>
+        <translation>显示会话的下一个视图</translation>
+    </message>
+    <message>
+        <source>I have opened the page</source>
+        <translation>我已打开页面</translation>
+    </message>
+    <message>
+        <source>Show the next tab of the side panel</source>
+        <translation>显示侧面板的下一个标签页</translation>
+    </message>
+    <message>
+        <source>Asking the provider for its models…</source>
+        <translation>正在向提供商获取模型列表…</translation>
+    </message>
+    <message>
+        <source>Paste the API key</source>
+        <translation>粘贴 API 密钥</translation>
+    </message>
+    <message>
+        <source>Ready</source>
+        <translation>就绪</translation>
+    </message>
+    <message>
+        <source>Set up a provider</source>
+        <translation>设置提供商</translation>
+    </message>
+    <message>
+        <source>Graft needs a model to work with</source>
+        <translation>Graft 需要一个模型才能工作</translation>
+    </message>
+    <message>
+        <source>Type /provider to paste an API key or to use a local server, or /agent to use an external agent.</source>
+        <translation>输入 /provider 以粘贴 API 密钥或使用本地服务器，或输入 /agent 以使用外部智能体。</translation>
+    </message>
+    <message>
+        <source>Reload the interface</source>
+        <translation>重新加载界面</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>完成</translation>
+    </message>
+    <message>
+        <source>At the next step</source>
+        <translation>在下一步</translation>
+    </message>
+    <message>
+        <source>After this turn</source>
+        <translation>本轮结束后</translation>
+    </message>
+    <message>
+        <source>Alt+Up edits</source>
+        <translation>按 Alt+Up 编辑</translation>
+    </message>
+    <message>
+        <source>Edit the last queued message</source>
+        <translation>编辑最后一条排队的消息</translation>
+    </message>
+    <message>
+        <source>Send the first queued message now</source>
+        <translation>立即发送第一条排队的消息</translation>
+    </message>
+    <message>
+        <source>Press Ctrl+C again to quit.</source>
+        <translation>再按一次 Ctrl+C 退出。</translation>
+    </message>
+    <message>
+        <source>Clear the message, or stop the turn</source>
+        <translation>清空消息，或停止本轮</translation>
+    </message>
+    <message>
+        <source>the terminal type &quot;%1&quot; cannot show a full screen; set TERM, or use graft run</source>
+        <translation>终端类型“%1”无法全屏显示；请设置 TERM，或使用 graft run</translation>
+    </message>
+    <message>
+        <source>%1 to %2</source>
+        <translation>%1 至 %2</translation>
+    </message>
+    <message>
+        <source>Enlarge the terminal to answer.</source>
+        <translation>请放大终端后再作答。</translation>
+    </message>
+    <message>
+        <source>The rest of the change is too large to show.</source>
+        <translation>此更改的其余部分过大，无法显示。</translation>
+    </message>
+    <message>
+        <source>Lines %1 to %2 of %3</source>
+        <translation>第 %1 至 %2 行，共 %3 行</translation>
+    </message>
+    <message>
+        <source> ↓ More below (PageDown) </source>
+        <translation> ↓ 下方还有内容（PageDown） </translation>
+    </message>
+    <message>
+        <source>Open a session</source>
+        <translation>打开会话</translation>
+    </message>
+    <message>
+        <source>Esc stops</source>
+        <translation>按 Esc 停止</translation>
+    </message>
+    <message>
+        <source>The terminal&apos;s colours</source>
+        <translation>终端的配色</translation>
+    </message>
+    <message>
+        <source>Choose a theme</source>
+        <translation>选择主题</translation>
+    </message>
+    <message>
+        <source>Commands and skills</source>
+        <translation>命令和技能</translation>
+    </message>
+    <message>
+        <source>Mention a file</source>
+        <translation>引用文件</translation>
+    </message>
+    <message>
+        <source>New line</source>
+        <translation>换行</translation>
+    </message>
+    <message>
+        <source>%1 – Graft</source>
+        <translation>%1 – Graft</translation>
+    </message>
+    <message>
+        <source>To-do list</source>
+        <translation>待办列表</translation>
+    </message>
+    <message>
+        <source>Fold or unfold output and reasoning</source>
+        <translation>折叠或展开输出和推理过程</translation>
+    </message>
+    <message>
+        <source>These take effect, and can run programs outside the sandbox:</source>
+        <translation>以下内容将会生效，并且可以在沙箱外运行程序：</translation>
+    </message>
+    <message>
+        <source>Nothing in this folder waits for trust.</source>
+        <translation>此文件夹中没有等待信任的内容。</translation>
+    </message>
+    <message>
+        <source>This folder&apos;s own settings are off until you /trust them.</source>
+        <translation>在你用 /trust 信任之前，此文件夹自己的设置不会生效。</translation>
     </message>
 </context>
 </TS>
