@@ -1872,10 +1872,6 @@
         <translation>第一个调用必须是 %1</translation>
     </message>
     <message>
-        <source>this window speaks version %1 of Remote, but the running host is Graft %2, which speaks version %3. Quit every Graft window and start again.</source>
-        <translation>此窗口使用第 %1 版 Remote 协议，而正在运行的宿主是 Graft %2，使用第 %3 版。请退出所有 Graft 窗口后重新启动。</translation>
-    </message>
-    <message>
         <source>no plugin of the host serves %1</source>
         <translation>宿主中没有插件提供 %1</translation>
     </message>
@@ -2726,10 +2722,6 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>a search is limited to %1 bytes</source>
         <translation>搜索内容不能超过 %1 字节</translation>
-    </message>
-    <message>
-        <source>cannot write in %1</source>
-        <translation>无法在 %1 中写入</translation>
     </message>
     <message>
         <source>A session cannot be rewound while a turn runs. Stop the turn first.</source>
@@ -10184,6 +10176,38 @@ graft COMMAND --help says more.
     <message>
         <source>This folder&apos;s own settings are off until you /trust them.</source>
         <translation>在你用 /trust 信任之前，此文件夹自己的设置不会生效。</translation>
+    </message>
+    <message>
+        <source>Your unsent words cannot be saved: %1. Graft keeps trying; copy them before you quit.</source>
+        <translation>无法保存你尚未发送的内容：%1。Graft 会继续重试；退出前请先把内容复制出来。</translation>
+    </message>
+    <message>
+        <source>cannot write in %1 (%2). Make it writable, or set GRAFT_HOME to a folder that is</source>
+        <translation>无法写入 %1（%2）。请使其可写，或把 GRAFT_HOME 设为可写的文件夹</translation>
+    </message>
+    <message>
+        <source>Graft was updated while it ran, and cannot load %1. Quit it and start it again.</source>
+        <translation>Graft 在运行期间被更新，无法加载 %1。请退出后重新启动。</translation>
+    </message>
+    <message>
+        <source>this window speaks version %1 of Remote, but the running host is Graft %2, which speaks version %3. That host ends once its turns are done and its own windows are closed, and the right one then starts</source>
+        <translation>此窗口使用第 %1 版 Remote，但正在运行的宿主是 Graft %2，使用第 %3 版。该宿主会在其轮次完成、其窗口全部关闭后退出，随后将启动匹配的宿主</translation>
+    </message>
+    <message>
+        <source>This session&apos;s record was damaged, and its folder is not known. It can be read and exported, but not continued.</source>
+        <translation>此会话的记录已损坏，无法得知其文件夹。可以查看和导出，但不能继续。</translation>
+    </message>
+    <message>
+        <source>%1 is damaged. Quit every Graft and start one again, which then repairs it</source>
+        <translation>%1 已损坏。请退出所有 Graft 后重新启动一个，它会修复该文件</translation>
+    </message>
+    <message>
+        <source>%1 is damaged, and is left as it is because the repair failed: %2</source>
+        <translation>%1 已损坏，且因修复失败而保持原样：%2</translation>
+    </message>
+    <message>
+        <source>The file of sessions was damaged. Graft has recovered what it could read, so check your sessions for gaps. The damaged file is kept as %1; delete it once you do not need it.</source>
+        <translation>会话文件已损坏。Graft 已恢复能够读取的内容，请检查你的会话是否有缺失。损坏的文件保留为 %1；不再需要时请将其删除。</translation>
     </message>
 </context>
 </TS>
