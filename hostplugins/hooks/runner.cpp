@@ -2,6 +2,7 @@
 
 #include "condition.h"
 #include "host/agenttypes.h"
+#include "host/denial.h"
 #include "host/lineage.h"
 #include "host/secrets.h"
 
@@ -193,6 +194,7 @@ Task<> Runner::runOne(const Hook *hook, Scene scene, Occasion occasion, Verdict 
     scene.input["hook_event_name"] = occasion.event;
     m_ctx.emit<SecretsMask>(&scene.input);
     const std::string name(firstBytes(hook->text(), 200));
+    const bool isConfined = scene.policy.isConfined() && m_set.setting.rights != Rights::Full;
     try {
         *verdict = Verdict::of(occasion.event,
                                co_await runProgram(m_ctx, *hook, m_set.setting, std::move(scene.policy),
@@ -200,6 +202,10 @@ Task<> Runner::runOne(const Hook *hook, Scene scene, Occasion occasion, Verdict 
     } catch (const Error &error) {
         const std::string failure =
             fill(Tr::tr("The %1 hook “%2” failed: %3"), occasion.event, name, error.what());
+        // Where it was written it has no sandbox, and might have gone on to refuse.
+        if (isConfined && occasion.event == "PreToolUse" && !hook->isAsync && looksLikeDenial(error.what()))
+            verdict->ask =
+                fill(Tr::tr("The sandbox may have kept a hook from judging this call. %1"), failure);
         if (hook->blocksOnFailure && occasion.canBlock && !hook->isAsync && !occasion.event.ends_with("Stop"))
             verdict->block = failure;
         else

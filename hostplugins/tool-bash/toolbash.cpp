@@ -1,5 +1,6 @@
 #include "escalation.h"
 #include "gitnote.h"
+#include "host/denial.h"
 #include "host/jobs.h"
 #include "host/secrets.h"
 #include "kernel/plugin.h"
@@ -41,16 +42,6 @@ api::ToolSchema bashSchema(const Config &config, bool isConfined)
             R"("run_in_background":{"type":"boolean","description":"For servers and long work: gives a job id at once, with no timeout"})"
             R"(%2},"required":["command","description"]})",
             config.timeoutMs, isConfined ? escalations : "")};
-}
-
-bool looksLikeDenial(std::string_view output)
-{
-    const QString text = qs(output);
-    return std::ranges::any_of(
-        std::array{"Read-only file system", "Permission denied", "Operation not permitted",
-                   "Device or resource busy", "Network is unreachable", "Could not resolve",
-                   "name resolution", "EAI_AGAIN", "EROFS", "EACCES", "out of pty devices"},
-        [&](const char *sign) { return text.contains(QLatin1String(sign), Qt::CaseInsensitive); });
 }
 
 void addNote(std::string &text, const std::string &note)

@@ -104,11 +104,11 @@ private:
             titles.push_back(
                 line({{valueOf<slot::Details>(entry).title, entry == shown ? Ink::Accent : Ink::Muted,
                        entry == shown ? Style::Bold : 0}}));
-        Node content = column(
-            {row({{Flow(), std::move(titles)}, growing(), line({{"Ctrl+T", Ink::Muted}})}),
-             growing(renderFor(shown, valueOf<slot::Details>(shown).render)),
-             column(nodesOf<slot::DetailsFooter>(m_slots)), pageOf<slot::Pages<"tasks.agents">>(m_slots)},
-            1);
+        Node content = column({row({{Flow(), std::move(titles)}, growing(), line({{"Ctrl+T", Ink::Muted}})}),
+                               growing(renderFor(shown, valueOf<slot::Details>(shown).render)),
+                               column(nodesOf<slot::DetailsFooter>(m_slots)),
+                               pageOf<slot::Pages<"tasks.agents">>(m_slots)},
+                              1);
         const Span edge("│ ", Ink::Line);
         return sized(std::clamp(m_columns / 4, 32, 52),
                      row({growing(indented(edge, edge, std::move(content))), sized(1, blankLine())}, 0));

@@ -86,7 +86,9 @@ private:
     SessionList::Sessions inOrder(size_t most) const
     {
         std::vector<SessionList::Workspace> workspaces = m_list.byWorkspace();
-        if (const auto own = std::ranges::find(workspaces, m_current.folder(), &SessionList::Workspace::folder); own != workspaces.end())
+        if (const auto own =
+                std::ranges::find(workspaces, m_current.folder(), &SessionList::Workspace::folder);
+            own != workspaces.end())
             std::rotate(workspaces.begin(), own, own + 1);
         SessionList::Sessions all;
         for (const SessionList::Workspace &workspace : workspaces)

@@ -196,6 +196,15 @@ private Q_SLOTS:
         }
     }
 
+    void aGuardThatTheSandboxStoppedLeavesTheCallToTheUser()
+    {
+        const Scratch user({bash("touch ran")});
+        install(user, {on("PreToolUse", "touch /usr/guard.log || exit 1; exit 2")});
+        VERIFY_CONTAINS(user.run().err, "guard.log");
+        VERIFY_CONTAINS(user.results().at(0), "approv");
+        QVERIFY(!user.exists("ran"));
+    }
+
     void aRefusalHoldsWhateverElseGoesWrong()
     {
         const std::string denial =
