@@ -1,6 +1,6 @@
 #include "host/skillfile.h"
 
-#include "loader/yaml.h"
+#include "kernel/yaml.h"
 
 #include <QRegularExpression>
 

@@ -1,5 +1,4 @@
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
-graft_add_library(LINK graft-kernel graft-abi PkgConfig::YAML)
+graft_add_library(LINK graft-kernel graft-abi)
 
 file(GLOB bundles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/bundles/*.yml ${PROJECT_SOURCE_DIR}/resources/*ui-presets/*.yml)
 qt_add_resources(graft-loader bundles PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${bundles} ${PROJECT_SOURCE_DIR}/resources/dsh-packages.json

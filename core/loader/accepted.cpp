@@ -2,10 +2,10 @@
 
 #include "kernel/digest.h"
 #include "kernel/plugin.h"
+#include "kernel/yaml.h"
 #include "loader/catalog.h"
 #include "loader/clientgroup.h"
 #include "loader/manifest.h"
-#include "loader/yaml.h"
 
 namespace graft {
 namespace {

@@ -1,7 +1,7 @@
 #include "loader/dshpackages.h"
 
 #include "kernel/jsonfile.h"
-#include "loader/yaml.h"
+#include "kernel/yaml.h"
 
 namespace graft {
 

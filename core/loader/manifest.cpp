@@ -1,6 +1,6 @@
 #include "loader/manifest.h"
 
-#include "loader/yaml.h"
+#include "kernel/yaml.h"
 
 namespace graft {
 

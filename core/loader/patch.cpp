@@ -1,9 +1,9 @@
 #include "loader/patch.h"
 
+#include "kernel/yaml.h"
 #include "loader/catalog.h"
 #include "loader/dshpackages.h"
 #include "loader/rowlist.h"
-#include "loader/yaml.h"
 
 #include <QDir>
 

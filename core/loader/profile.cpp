@@ -1,12 +1,12 @@
 #include "loader/profile.h"
 
+#include "kernel/yaml.h"
 #include "loader/accepted.h"
 #include "loader/clientgroup.h"
 #include "loader/layertexts.h"
 #include "loader/manifest.h"
 #include "loader/safemode.h"
 #include "loader/uipreset.h"
-#include "loader/yaml.h"
 
 #include <QDir>
 

@@ -1,6 +1,6 @@
 #include "loader/uipreset.h"
 
-#include "loader/yaml.h"
+#include "kernel/yaml.h"
 
 #include <QDir>
 

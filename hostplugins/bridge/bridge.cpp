@@ -3,8 +3,8 @@
 #include "host/paths.h"
 #include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
+#include "kernel/yaml.h"
 #include "loader/profile.h"
-#include "loader/yaml.h"
 #include "portable.h"
 
 #include <QRegularExpression>

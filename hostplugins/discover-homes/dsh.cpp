@@ -1,5 +1,5 @@
 #include "homereader.h"
-#include "loader/yaml.h"
+#include "kernel/yaml.h"
 
 namespace graft::homes {
 namespace {

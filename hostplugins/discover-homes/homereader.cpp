@@ -2,7 +2,7 @@
 
 #include "bridge/mcpentry.h"
 #include "bridge/reader.h"
-#include "loader/yaml.h"
+#include "kernel/yaml.h"
 
 #include <QUrl>
 #include <sstream>

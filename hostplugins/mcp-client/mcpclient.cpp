@@ -3,8 +3,8 @@
 #include "host/mcpswitches.h"
 #include "host/paths.h"
 #include "host/subprocess.h"
+#include "kernel/yaml.h"
 #include "loader/loader.h"
-#include "loader/yaml.h"
 #include "server.h"
 
 #include <QUrl>

@@ -2,8 +2,8 @@
 
 #include "bridge/parts.h"
 #include "kernel/jsonfile.h"
+#include "kernel/yaml.h"
 #include "loader/manifest.h"
-#include "loader/yaml.h"
 
 #include <QRegularExpression>
 

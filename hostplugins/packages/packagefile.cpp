@@ -3,9 +3,9 @@
 #include "host/packagetools.h"
 #include "host/paths.h"
 #include "host/semver.h"
+#include "kernel/yaml.h"
 #include "loader/manifest.h"
 #include "loader/profile.h"
-#include "loader/yaml.h"
 
 namespace graft {
 namespace {

@@ -1,5 +1,6 @@
 #include "patchreview.h"
 
+#include "kernel/yaml.h"
 #include "loader/catalog.h"
 #include "loader/clientgroup.h"
 #include "loader/dshpackages.h"
@@ -7,7 +8,6 @@
 #include "loader/mount.h"
 #include "loader/nativemodule.h"
 #include "loader/profile.h"
-#include "loader/yaml.h"
 
 namespace graft {
 namespace {

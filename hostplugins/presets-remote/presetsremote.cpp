@@ -4,7 +4,7 @@
 #include "host/settings.h"
 #include "host/turnstile.h"
 #include "kernel/savefile.h"
-#include "loader/yaml.h"
+#include "kernel/yaml.h"
 #include "remote/remote.h"
 
 #include <unistd.h>

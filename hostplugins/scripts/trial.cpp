@@ -2,10 +2,10 @@
 
 #include "api/dynamic.h"
 #include "host/paths.h"
+#include "kernel/yaml.h"
 #include "loader/catalog.h"
 #include "loader/clientgroup.h"
 #include "loader/manifest.h"
-#include "loader/yaml.h"
 #include "process.h"
 
 #include <QTemporaryDir>

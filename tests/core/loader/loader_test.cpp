@@ -1,4 +1,4 @@
-#include "loader/yaml.h"
+#include "kernel/yaml.h"
 #include "support/scratch.h"
 
 using namespace graft;

@@ -1,4 +1,4 @@
-#include "loader/yaml.h"
+#include "kernel/yaml.h"
 
 #include <sstream>
 #include <yaml-cpp/eventhandler.h>
