@@ -116,7 +116,7 @@ class Reader(unittest.TestCase):
         eventually(lambda: any(link.connect_ex(str(path)) == 0 for path in self.home.glob(".graft/run/host-*.sock")))
         link.settimeout(PATIENCE)
         peer = Peer(self.enterContext(link.makefile("r")), self.enterContext(link.makefile("w")))
-        peer.call("remote/hello", version=1)
+        peer.call("remote/hello", version=2)
         return peer
 
     def window(self, line="graft"):
