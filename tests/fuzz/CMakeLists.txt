@@ -8,7 +8,7 @@ set(core_parsers
     acp/toolcalls acp/updates api/schema api/schemafaults client/markdown/block client/markdown/dialect
     client/markdown/document client/markdown/effort client/markdown/parser client/markdown/tex client/printable client/unifieddiff
     code/workflowfile hooks/hookfile host/approvalrule host/gitconfig host/llm/failure host/llm/lines host/llm/reply
-    host/semver host/skillfile kernel/decode kernel/json loader/patch loader/yaml remote/channel)
+    host/semver host/skillfile kernel/decode kernel/json loader/patch kernel/yaml remote/channel)
 list(TRANSFORM core_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/core/\\0.cpp)
 file(GLOB targets CONFIGURE_DEPENDS *targets.cpp)
 foreach(source IN LISTS plugin_parsers core_parsers targets)
