@@ -17,7 +17,7 @@ std::vector<api::DiffHunk> hunksOf(const std::string &diff)
             api::DiffHunk &hunk = hunks.emplace_back();
             const char *const end = line.data() + line.size();
             std::from_chars(line.data() + line.find('-') + 1, end, hunk.oldStart);
-            std::from_chars(line.data() + line.find('+') + 1, end, hunk.newStart);
+            std::from_chars(line.data() + (line.find('+') + 1), end, hunk.newStart);
         } else if (!hunks.empty()) {
             hunks.back().lines.push_back(std::move(line));
         }

@@ -91,7 +91,9 @@ std::string Screen::safeForVterm(std::string_view bytes)
             m_separators = std::min(*m_separators, maxSeparators) + 1;
         else if (!isControl && (byte == '\033' || uchar(byte) >= '@'))
             m_separators.reset();
-        if (!isControl)
+        // libvterm skips these after an escape, and still takes a bracket to open a sequence.
+        const bool prolongsEscape = m_lastByte == '\033' && (uchar(byte) < '0' || uchar(byte) >= 0x80);
+        if (!isControl && !prolongsEscape)
             m_lastByte = byte;
         if (isControl || m_separators.value_or(0) <= maxSeparators)
             kept += byte;
