@@ -74,7 +74,7 @@ private Q_SLOTS:
                           .c_str());
             }
         }
-        qInfo("%zu inputs", inputs.size());
+        std::printf("%s: %zu inputs\n", name.c_str(), inputs.size());
     }
 };
 

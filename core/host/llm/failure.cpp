@@ -130,6 +130,8 @@ api::LlmFailure failureFrom(std::string_view body, std::optional<int> status)
         message = fill(Tr::tr("the server answered with a web page"));
     const QString words = qs(fill("%1 %2 %3", message, error["type"].text(), error["code"].text()));
     const int effective = status.value_or(innerStatus >= 400 && innerStatus < 600 ? int(innerStatus) : 0);
+    if (trimmed(message).empty())
+        message = fill(Tr::tr("the server refused the request"));
     return {message, classify(effective, words.toLower().replace('_', ' ')), status};
 }
 
@@ -147,8 +149,6 @@ Task<> throwIfRefused(HttpResponse *response, Stop stop)
     api::LlmFailure failure = failureFrom(body, response->status());
     if (const auto target = response->redirect())
         failure.message = fill(Tr::tr("the server redirects to %1, and a key follows no redirect"), *target);
-    else if (trimmed(failure.message).empty())
-        failure.message = fill(Tr::tr("the server refused the request"));
     failure.providerRetryAfterMs = retryAfterOf(*response);
     throw LlmError(failure);
 }
