@@ -110,6 +110,7 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
         });
     };
     std::string lastAsked;
+    // NOLINTNEXTLINE(graft-coroutine-capture): it is called only while this frame waits
     const auto answer = [&](std::string, Json params, Peer::SendItem, Stop asking) -> Task<Json> {
         onSilence.reset();
         const auto goOn = qScopeGuard(expectNews);

@@ -16,7 +16,7 @@ std::function<void()> reportPresence(const Context &ctx, std::function<bool()> i
         std::unique_ptr<QObject> holder;
     };
     auto &told = ctx.make<Told>();
-    const auto tell = [ctx, &connection, &current, &told, isUserHere = std::move(isUserHere)] {
+    auto tell = [ctx, &connection, &current, &told, isUserHere = std::move(isUserHere)] {
         const api::Presence now{current.id(), isUserHere()};
         if (std::exchange(told.presence, now) == now)
             return;

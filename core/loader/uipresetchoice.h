@@ -18,6 +18,7 @@ inline QString titleOf(const std::string &name)
 inline Task<> choose(Context ctx, std::string name, Stop stop)
 {
     auto &loader = ctx.get<Loader>();
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the profile may change meanwhile
     const Launch launch = ctx.get<Launch>();
     const std::string before = co_await offThread([&] { return chosen(launch); });
     const std::vector<std::string> known = loader.problems();

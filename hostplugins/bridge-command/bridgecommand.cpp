@@ -25,7 +25,7 @@ void printMarket(const api::Marketplace &market)
 
 Task<int> changeMarkets(Marketplaces *markets, Words words, Parser, Stop stop)
 {
-    const std::string verb = words.front();
+    const std::string &verb = words.front();
     const bool isNamed = words.size() == 2;
     if (verb == "add" && isNamed) {
         printMarket(co_await markets->add(words.back(), stop));

@@ -61,7 +61,7 @@ Task<> commit(const Repository *repository, const api::GitCommitParams &params, 
 }
 
 // Git would read these as other branches than the one of that name.
-const std::string &checkedBranch(const std::string &name)
+std::string checkedBranch(std::string name)
 {
     if (name == "-" || name == "@" || name.contains("@{") || name.contains('\0'))
         throw Error(Tr::tr("%1 cannot be the name of a branch."), name);

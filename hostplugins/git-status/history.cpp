@@ -43,8 +43,9 @@ Task<api::GitCommitDetail> describeCommit(Context ctx, api::GitCommitRef params,
     const std::string raw = co_await repository.diff(change, {"--raw", "-z"}, stop);
     const std::string counts = co_await repository.diff(change, {"--numstat", "-z"}, stop);
     co_return co_await offThread([&] {
-        api::GitCommitDetail detail{std::string(trimmed(firstBytes(message.c_str(), maxMessageBytes))),
-                                    repository.filesOf(parseRaw(raw))};
+        api::GitCommitDetail detail{
+            std::string(trimmed(firstBytes(message.substr(0, message.find('\0')), maxMessageBytes))),
+            repository.filesOf(parseRaw(raw))};
         addCounts(detail.files, counts);
         return detail;
     });

@@ -154,7 +154,7 @@ std::vector<Entry> entriesOf(api::GitGroup group, std::vector<Entry> entries)
     return entries;
 }
 
-const std::string &checkedCommit(const std::string &id)
+std::string checkedCommit(std::string id)
 {
     if (id.empty() || id.find_first_not_of("0123456789abcdef") != std::string::npos)
         throw Error(Tr::tr("%1 is not the id of a commit."), id);

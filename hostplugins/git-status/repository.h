@@ -62,7 +62,7 @@ private:
 /// Those of the entries that are in a group. `entries` are from the index for the groups that are.
 std::vector<Entry> entriesOf(api::GitGroup group, std::vector<Entry> entries);
 /// Throws unless it is all hexadecimal, and so neither an option nor an expression.
-const std::string &checkedCommit(const std::string &id);
+std::string checkedCommit(std::string id);
 /// The path of a key. Throws if it leaves the repository.
 std::string checkedPath(const std::string &key);
 

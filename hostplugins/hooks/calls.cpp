@@ -19,7 +19,7 @@ bool hasFailed(const ToolCall &call, const ToolResult &result)
 
 Json responseOf(Dialect dialect, const ToolCall &call, const Json &input, const ToolResult &result)
 {
-    const std::string text = api::textOf(result.content);
+    std::string text = api::textOf(result.content);
     if (call.name.starts_with("mcp__")) {
         const Json content = Json::array({{{"type", "text"}, {"text", text}}});
         return dialect == Dialect::Claude ? content : Json{{"content", content}, {"isError", result.isError}};

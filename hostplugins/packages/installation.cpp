@@ -67,8 +67,7 @@ Task<api::InstallProgress> Installation::run(Stop stop)
     review.isLinked = m_installed ? m_installed->record.review.isLinked : m_request.isLinked;
     bool isNew = false;
     const auto folder = [this] { return m_staged.folder; };
-    const auto job = [&](Stop limited) -> Task<> { isNew = co_await prepare(limited); };
-    co_await withinLimits(folder, job, stop);
+    co_await withinLimits(folder, [&](Stop limited) -> Task<> { isNew = co_await prepare(limited); }, stop);
     if (!isNew)
         co_return {InstallStep::Unchanged, m_installed->record.review};
 

@@ -18,7 +18,7 @@ Task<> apply(Context ctx, OptionsPart part, Settings &settings)
     auto &options = ctx.make<PackageOptions>();
     for (const api::PackageOption &option : part.options) {
         const Json &value = valueAt(values, {option.key});
-        const bool isGiven = value.is_string() && value != "";
+        const bool isGiven = value.is_string() && !value.get_ref<const std::string &>().empty();
         if (isGiven || option.fallback)
             (option.isSecret ? options.secrets : options.plain)[option.key] =
                 isGiven ? value.get<std::string>() : *option.fallback;

@@ -86,6 +86,7 @@ Task<LlmReply> aroundRequest(ScriptObject listener, LlmRequestPtr request, Delta
 {
     std::optional<LlmReply> inner;
     std::exception_ptr failure;
+    // NOLINTNEXTLINE(graft-coroutine-capture): it is called only while this frame waits
     const auto rest = [&]() -> Task<Json> {
         try {
             co_return toJson(describeReply(inner.emplace(co_await next())));

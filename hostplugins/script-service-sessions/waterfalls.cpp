@@ -90,6 +90,7 @@ Task<StepDecision> beforeStep(Hook hook, Step step, Next<StepDecision> next, Sto
 {
     Rest<StepDecision> rest{std::move(next)};
     Session &session = step.agent->session();
+    // NOLINTNEXTLINE(graft-coroutine-capture): it is called only while this frame waits
     const Next<Json> inner = [&]() -> Task<Json> {
         const StepDecision kind = co_await rest.get();
         co_return Json{{"kind", toJson(kind)}, {"messages", enteringMessages(hook, session)}};
@@ -124,6 +125,7 @@ struct CallConfig
 Task<LlmRequestPtr> beforeRequest(Hook hook, Step step, Next<LlmRequestPtr> next, Stop stop)
 {
     Rest<LlmRequestPtr> rest{std::move(next)};
+    // NOLINTNEXTLINE(graft-coroutine-capture): it is called only while this frame waits
     const Next<Json> inner = [&]() -> Task<Json> {
         const LlmRequestPtr request = co_await rest.get();
         co_return toJson(CallConfig{request->model, request->maxTokens});
@@ -148,6 +150,7 @@ Task<Recovery> afterFailure(Hook hook, Step step, api::LlmFailure failure, int a
                             Stop stop)
 {
     Rest<Recovery> rest{std::move(next)};
+    // NOLINTNEXTLINE(graft-coroutine-capture): it is called only while this frame waits
     const Next<Json> inner = [&]() -> Task<Json> { co_return toJson(co_await rest.get()); };
     Json payload = describeStep(step);
     payload.update({{"provider", step.request->model.provider}, {"failure", toJson(failure)}});
@@ -211,6 +214,7 @@ Task<Answer> askBoth(Hook hook, Json payload, Next<Answer> next, Stop stop)
     const auto asking = std::make_shared<LinkedStop>(stop);
     const auto done = qScopeGuard([&] { asking->cancel(); });
     hook.object.ctx.spawn(hook.event, [=](const Stop &) { return askTheRest(rest, asking); });
+    // NOLINTNEXTLINE(graft-coroutine-capture): it is called only while this frame waits
     const Next<Json> inner = [&]() -> Task<Json> { co_return toJson(co_await rest->get()); };
     try {
         co_await hook.feed->caughtUp(hook.object.script, asking->stop());

@@ -77,7 +77,7 @@ struct FeedWalk
 
 Lines Painter::draw(const Scroll &scroll, const Node &node, const Place &place)
 {
-    const Lines all = layOutChild(node, {place.id, place.width});
+    Lines all = layOutChild(node, {place.id, place.width});
     const int share = std::min(int(all.size()), int(scroll.share * (m_screen.height - 2)));
     const int room = place.height > 0 ? place.height : std::max(2, share - m_squeeze);
     if (std::ssize(all) <= room)

@@ -48,13 +48,14 @@ Task<> enrol(Context ctx, Setting setting, const std::string *water)
         --activations;
     });
     const auto &name = ctx.make<std::string>(ctx.fiber().name() + setting.text);
-    const auto answer = [&name, water, setting](Next<Lines> next, Stop) -> Task<Lines> {
-        auto rest = co_await next();
-        co_await linger(setting.delay);
-        rest.insert(name + " from " + *water);
-        co_return rest;
-    };
-    ctx.on<Roll>(answer, {.global = true});
+    ctx.on<Roll>(
+        [&name, water, setting](Next<Lines> next, Stop) -> Task<Lines> {
+            auto rest = co_await next();
+            co_await linger(setting.delay);
+            rest.insert(name + " from " + *water);
+            co_return rest;
+        },
+        {.global = true});
     co_await linger(setting.delay);
     if (setting.text == "throw")
         throw Error("it broke");
