@@ -9026,10 +9026,6 @@ graft COMMAND --help says more.
         <translation>此文件夹的钩子</translation>
     </message>
     <message>
-        <source>Open the session</source>
-        <translation>打开会话</translation>
-    </message>
-    <message>
         <source>Manage machines…</source>
         <translation>管理机器…</translation>
     </message>
@@ -10208,6 +10204,26 @@ graft COMMAND --help says more.
     <message>
         <source>The file of sessions was damaged. Graft has recovered what it could read, so check your sessions for gaps. The damaged file is kept as %1; delete it once you do not need it.</source>
         <translation>会话文件已损坏。Graft 已恢复能够读取的内容，请检查你的会话是否有缺失。损坏的文件保留为 %1；不再需要时请将其删除。</translation>
+    </message>
+    <message>
+        <source>--beat takes milliseconds, from 0 to 65535</source>
+        <translation>--beat 的值为毫秒数，范围是 0 到 65535</translation>
+    </message>
+    <message>
+        <source>That was not accepted. Try again.</source>
+        <translation>未通过验证。请重试。</translation>
+    </message>
+    <message>
+        <source>the host sent more than %1 MiB of it at once</source>
+        <translation>宿主一次发送的内容超过 %1 MiB</translation>
+    </message>
+    <message>
+        <source>The sandbox may have kept a hook from judging this call. %1</source>
+        <translation>沙箱可能使某个钩子无法审查此调用。%1</translation>
+    </message>
+    <message>
+        <source>This plugin guards the agent&apos;s calls.</source>
+        <translation>此插件是智能体调用的守卫。</translation>
     </message>
 </context>
 </TS>
