@@ -148,8 +148,9 @@ private Q_SLOTS:
         user.addRemote();
         user.turn({save("a", "1"), save("b", "1"), save("c", "1"), syncNotes()});
         user.pushFromElsewhere("echo 2 | tee a.md a2.md b.md c.md");
+        // Git is frozen, since it would go on or tidy up if it outlived its filter by a moment.
         user.inNotes(R"(echo 'b.md filter=slow' > .gitattributes
-            git config filter.slow.smudge 'mkdir .git/reached && sleep 600; cat')");
+            git config filter.slow.smudge 'mkdir .git/first && kill -STOP $PPID && mkdir .git/reached; cat')");
         user.model.add({syncNotes()});
         const auto program = user.startRun();
         QVERIFY(eventually([&] { return user.exists(user.home / "graft-memory/.git/reached"); }));
