@@ -308,7 +308,9 @@ private Q_SLOTS:
         host.streams["session/follow-conversation"] = std::vector(22, toJson(api::EventPage{{event}}));
         const Desktop desktop(user);
         visit(desktop, {"box", host.command()}, far.work);
-        QVERIFY(desktop.shows("more than 256 MiB"));
+        // Two million values take long to parse under the sanitizers.
+        QVERIFY(
+            eventually([] { return Desktop::text().contains("more than 256 MiB"); }, Milliseconds(150'000)));
     }
 
     void aPromptForAMachineThatIsDownWaitsForThatMachine()
