@@ -4,6 +4,8 @@
 #include "loader/launch.h"
 #include "remote/remote.h"
 
+#include <malloc.h>
+
 // The registry of agents, and the calls with which clients drive them.
 namespace graft {
 namespace {
@@ -33,7 +35,11 @@ public:
         : m_ctx(std::move(ctx))
         , m_config(config)
         , m_sessions(sessions)
-    {}
+    {
+        // The allocator would keep what the largest history once took.
+        m_trimming.setSingleShot(true);
+        m_trimming.callOnTimeout([] { ::malloc_trim(0); });
+    }
 
     Task<AgentPtr> open(std::string id, std::optional<std::string> cwd, Stop stop) override
     {
@@ -133,6 +139,7 @@ private:
             scope.emit<AgentDisposed>(AgentPtr(m_agents.at(id)));
             m_agents.erase(id);
             m_agentLeft.notifyAll();
+            m_trimming.start(Milliseconds(200));
         });
         scope.spawn("releasing", std::bind_front(releaseWhenUnused, std::weak_ptr(agent),
                                                  Milliseconds(m_config.releaseAfterMs)));
@@ -158,6 +165,7 @@ private:
     Config m_config;
     Sessions &m_sessions;
     Loops m_loops{"agent"};
+    QTimer m_trimming;
     Registry<std::function<Json(const Json &)>> m_settings{"session setting"};
     std::map<std::string, std::shared_ptr<LiveAgent>> m_agents;
     Condition m_agentLeft;
