@@ -100,9 +100,11 @@ public:
     Q_DISABLE_COPY_MOVE(HostClient)
 
     /// To the host that runs, or is about to.
-    void connect()
+    void connect(const std::function<void()> &whileWaiting = [] {})
     {
         const auto attach = [&] {
+            if (!m_isAttached)
+                whileWaiting();
             Descriptor socket = m_isAttached ? Descriptor() : connectToSocket(address());
             if (socket) {
                 root.spawn(
@@ -122,7 +124,11 @@ public:
     void startHost()
     {
         host = m_user.start({"host"});
-        connect();
+        // As a window does: a host gives way to one that was just killed and still holds the lock.
+        connect([this] {
+            if (host->state() == QProcess::NotRunning && host->exitCode() == 0)
+                host = m_user.start({"host"});
+        });
     }
 
     void killHost()

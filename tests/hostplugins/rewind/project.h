@@ -97,7 +97,7 @@ public:
                 done.cancel();
         };
         try {
-            wait(connection.stream<S>(std::move(params), take, done.stop()));
+            wait(connection.follow<S>([&] { return auto(params); }, take, done.stop()));
         } catch (const Cancelled &) {
         }
         return found;
