@@ -2,6 +2,7 @@
 
 A benchmark is a public generator function of a *_bench.py file here. It takes a User, prepares its input
 once, and then yields the figures of one run each time that it is asked. GRAFT_BENCH_RUNS sets how often.
+`growth [NAME...]` prints the table of growth_bench.py instead.
 """
 
 import importlib
@@ -14,6 +15,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import growth_bench
 from user import User
 
 RUNS = int(os.environ.get("GRAFT_BENCH_RUNS", "5"))
@@ -30,10 +32,12 @@ def discover():
 
 
 def main(program, *names):
+    random.seed(1)
+    if names[:1] == ("growth",):
+        return growth_bench.main(Path(program).resolve(), names[1:])
     benchmarks = discover()
     if unknown := set(names) - set(benchmarks):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(benchmarks)}")
-    random.seed(1)
     for name in names or benchmarks:
         with (tempfile.TemporaryDirectory(dir="/var/tmp") as folder,
               closing(benchmarks[name](User(Path(program).resolve(), Path(folder)))) as runs):

@@ -41,7 +41,7 @@ def _turn(number):
             ("turn/end", {"turn": number, "reason": {"kind": "completed"}}, "")]
 
 
-def _session(turns):
+def compacted_session(turns):
     """It is compacted as it goes, as a real one would have been, and its last turns are not."""
     random.seed(1)
     events, messages = [], []
@@ -63,12 +63,12 @@ def _open_at_start(window):
 
 def _long_session(user, turns):
     # How the first message looks is learnt from a short session that begins alike.
-    user.store([_session(3)])
+    user.store([compacted_session(3)])
     with Window(user) as window:
         window.settle()
         window.time_to_change(lambda: _open_at_start(window), TRANSCRIPT)
         first_message = window.screen.pixels(*TRANSCRIPT)
-    user.store([_session(turns)])
+    user.store([compacted_session(turns)])
     # A turn stores the total spent, as each of the session's own would have.
     user.turn(flags=["--continue"])
     while True:

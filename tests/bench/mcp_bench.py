@@ -16,9 +16,11 @@ text = {"type": "string", "description": "What the record is called, as its owne
 tools = [{"name": f"record_{number}", "description": f"Looks up a record of kind {number} and gives all its fields. " * 3,
           "inputSchema": {"type": "object", "properties": {"key": text, "owner": text}, "required": ["key"]},
           "annotations": {"readOnlyHint": True}} for number in range(int(sys.argv[1]))]
+line = "\\nA field of the record, with its value."
 results = {"initialize": lambda params: {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}},
            "tools/list": lambda params: {"tools": tools},
-           "tools/call": lambda params: {"content": [{"type": "text", "text": "found " + params["arguments"]["key"]}]}}
+           "tools/call": lambda params: {"content": [{"type": "text", "text": "found " + params["arguments"]["key"]
+                                                      + line * params["arguments"].get("lines", 0)}]}}
 for message in map(json.loads, sys.stdin):
     if "id" in message:
         handler = results.get(message["method"])

@@ -17,9 +17,15 @@ def say(*pieces):
     return encode(({"content": piece} for piece in pieces), "stop")
 
 
-def call(name, **arguments):
-    function = {"name": name, "arguments": json.dumps(arguments)}
-    return encode([{"tool_calls": [{"index": 0, "id": f"call_{time.monotonic_ns()}", "function": function}]}], "tool_calls")
+def calls(name, each):
+    """One reply that calls the tool with each of these arguments."""
+    return encode([{"tool_calls": [{"index": index, "id": f"call_{time.monotonic_ns()}_{index}",
+                                    "function": {"name": name, "arguments": json.dumps(arguments)}}
+                                   for index, arguments in enumerate(each)]}], "tool_calls")
+
+
+def call(name, /, **arguments):
+    return calls(name, [arguments])
 
 
 @dataclass

@@ -1,20 +1,12 @@
 """Many sub-agents at once."""
 
 import itertools
-import json
 import threading
 
 from inputs import expect
-from provider import encode, say
+from provider import calls, say
 
 COUNT = 100
-
-
-def _delegation(count):
-    arguments = json.dumps({"description": "Wait", "prompt": "Wait", "run_in_background": True})
-    calls = [{"index": number, "id": f"call_{number}", "function": {"name": "subagent", "arguments": arguments}}
-             for number in range(count)]
-    return encode([{"tool_calls": calls}], "tool_calls")
 
 
 class _Gathering:
@@ -30,7 +22,7 @@ class _Gathering:
     def __next__(self):
         number = next(self.asked)
         if number == 0:
-            return _delegation(COUNT)
+            return calls("subagent", [{"description": "Wait", "prompt": "Wait", "run_in_background": True}] * COUNT)
         if number <= COUNT + 1:
             self.everyone.wait()
         return say("Finished")

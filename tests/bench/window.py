@@ -7,7 +7,6 @@
 """
 
 import os
-import signal
 import subprocess
 import threading
 import time
@@ -18,15 +17,7 @@ from pathlib import Path
 
 from provider import Provider
 from screen import HEIGHT, WIDTH, Screen
-from user import MODEL
-
-
-def until(condition, what, seconds=60, interval=0.001):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {seconds} s until {what}")
-        time.sleep(interval)
+from user import MODEL, until
 
 
 @dataclass
@@ -40,15 +31,15 @@ class Stall:
 class Window:
     """Launches the window in the user's workspace, focused and filling the screen. `launched` is when."""
 
-    def __init__(self, user, replies=(), environment=None):
+    def __init__(self, user, replies=(), environment=None, flags=()):
         with ExitStack() as stack:
-            self.home = user.home
+            self.processes = user.processes
             self.screen = stack.enter_context(closing(Screen(user.home.parent)))
             self.provider = stack.enter_context(Provider(replies))
-            stack.callback(self.quit)
+            stack.callback(user.end_processes)
             log = stack.enter_context(open(user.home.parent / "window.log", "w"))
             self.launched = time.perf_counter()
-            self.process = subprocess.Popen([f"{user.program}-desktop", "--model", MODEL, user.work], stderr=log,
+            self.process = subprocess.Popen([f"{user.program}-desktop", "--model", MODEL, *flags, user.work], stderr=log,
                                             env={**user.environment(self.provider), "DISPLAY": self.screen.name, **(environment or {})})
             self.id = self.screen.take_window()
             self.resize(WIDTH, HEIGHT)
@@ -59,13 +50,6 @@ class Window:
 
     def __exit__(self, *details):
         self.stack.close()
-
-    def quit(self):
-        """Ends the window and the host, which would outlive it."""
-        for process in self.processes():
-            with suppress(ProcessLookupError):
-                os.kill(int(process.name), signal.SIGTERM)
-        until(lambda: not self.processes(), "the window and its host exit", interval=0.02)
 
     def resize(self, width, height):
         self.screen.xdotool("windowmove", self.id, 0, 0, "windowsize", self.id, width, height)
@@ -79,6 +63,11 @@ class Window:
 
     def click(self, x, y, button=1):
         self.screen.xdotool("mousemove", x, y, "click", "--delay", 0, button)
+
+    def copy(self, data, kind="UTF8_STRING"):
+        """Puts bytes on the clipboard. xclip serves them until the screen closes."""
+        subprocess.run(["xclip", "-display", self.screen.name, "-selection", "clipboard", "-target", kind], input=data,
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
 
     def send(self, prompt, replies=1):
         """Types a prompt, and waits until the model has sent that many replies."""
@@ -134,15 +123,6 @@ class Window:
             finally:
                 done.set()
             watching.result()
-
-    def processes(self):
-        """The folders in /proc of the window, its host and whatever they started: all that has the scratch home."""
-        found = []
-        for process in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError):
-                if f"\0HOME={self.home}\0".encode() in b"\0" + (process / "environ").read_bytes():
-                    found.append(process)
-        return found
 
     def total(self, pattern, read):
         """The sum of what `read` finds in the processes' files that match the pattern."""
