@@ -18,7 +18,8 @@ from tui_bench import Terminal
 from user import MODEL, until
 from window import Window
 
-QUIET_SECONDS = 0.1
+# Longer than the pauses by which Graft gathers changes before it shows them.
+QUIET_SECONDS = 0.14
 POLL_SECONDS = 0.003
 # Less CPU than this in one poll is rest, such as a caret's blink.
 BUSY_NANOSECONDS = 500_000
@@ -163,9 +164,6 @@ class Desktop(Drawn):
         if self.job.image or "\n" in prompt:
             self.key("ctrl+v")
         self.type("\r" if "\n" in prompt else prompt + "\r")
-
-    def allow(self):
-        self.key("alt+y")
 
 
 class Tui(Drawn):
