@@ -68,7 +68,7 @@ Task<> FarLink::keepLinked(Stop stop)
         const auto [problem, mayPass] = co_await linkOnce(stop);
         const bool wasLinked = !m_machine.isConnecting;
         failures = wasLinked && steady.hasExpired() ? 0 : failures + 1;
-        const bool triesAgain = mayPass && (m_hadLink || isPresent());
+        const bool triesAgain = mayPass && (m_hasAnswered || isPresent());
         m_isAskedFor = false;
         m_machine.isConnecting = false;
         // A link that comes back at the first try is no news.
@@ -139,13 +139,13 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
         expectNews();
         questions.push_back(serveAskpass(listener.get(), {.request = answer}, answering.stop()));
         Descriptor socket = co_await process.open(login.stop());
+        m_hasAnswered = true;
         answering.cancel();
         co_await allSettled(std::exchange(questions, {}));
         onSilence.reset();
         silence.reset();
         const Effect linked = m_ctx.on<MachinesChange>([this] {
             if (m_machine.connection.isConnected() && m_machine.isConnecting) {
-                m_hadLink = true;
                 m_isAskedFor = false;
                 setConnecting(false);
             }
@@ -156,7 +156,7 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
     } catch (const LinkFailure &failure) {
         outcome = {failure.what(), failure.mayPass};
     } catch (const Unavailable &) {
-        // Lost during the greeting.
+        // Lost during the greeting, as when the host was just ending.
     } catch (const Error &error) {
         outcome = {fill(Tr::tr("The link to %1 failed: %2"), name, firstBytes(error.what(), 600)), false};
     } catch (const Cancelled &) {

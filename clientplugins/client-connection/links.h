@@ -7,8 +7,9 @@ namespace graft {
 /// Keeps `connection` attached to the present profile's host on this computer, for as long as `ctx` lives.
 void linkToLocalHost(const Context &ctx, Path program, Connection &connection);
 
-/// Keeps a far machine's Connection attached, and its `problem` true. It tries once by itself, and asks the
-/// user nothing unless the machine is the present one or `connect` was called.
+/// Keeps a far machine's Connection attached, and its `problem` true. Until Graft has answered there, it
+/// tries only once by itself. It asks the user nothing unless the machine is the present one or `connect` was
+/// called.
 class FarLink
 {
 public:
@@ -32,7 +33,7 @@ private:
     std::string m_clientId;
     Condition m_wanted;
     bool m_isAskedFor = false;
-    bool m_hadLink = false;
+    bool m_hasAnswered = false;
     bool m_isQuitting = false;
 };
 

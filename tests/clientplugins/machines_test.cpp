@@ -176,6 +176,21 @@ private Q_SLOTS:
         QVERIFY(desktop.shows(message));
     }
 
+    void aHostThatWasJustEndingIsStartedAgain()
+    {
+        Scratch user;
+        const FarMachine far(user);
+        const Path link = user.root / "link";
+        writeScript(user, link,
+                    fill(R"(mkdir "$0.tried" && exec echo '{"method":"remote/ready","params":{}}'; exec %1)",
+                         far.command()));
+        const MachineAddress address{"box", fill("\"%1\" --stdio", link)};
+        user.write(user.graftHome / "machines.json",
+                   dumpJson({{"machines", Json::array({toJson(address)})}}));
+        const Desktop desktop(user);
+        QVERIFY(comesToList("Sessions", {"Connected"}, Qt::AccessibleDescriptionRole));
+    }
+
     void aHostNameIsNeverAnOptionOrShellText()
     {
         Scratch user;
