@@ -10,6 +10,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME host)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Toolchain)
+include(Precompiled)
 include(Targets)
 include(Modules)
 

@@ -7,7 +7,7 @@ add_custom_command(OUTPUT ${package}/abi.cpp DEPENDS ${headers} ${CMAKE_CURRENT_
         -DOUTPUT=${package}/abi.cpp -P ${CMAKE_CURRENT_LIST_DIR}/WriteAbi.cmake)
 add_library(graft-abi STATIC ${package}/abi.cpp)
 
-foreach(file GraftConfig.cmake pch-core.h pch-widgets.h)
+foreach(file GraftConfig.cmake prelude-core.h prelude-widgets.h)
     configure_file(${CMAKE_CURRENT_LIST_DIR}/${file} ${package}/${file} COPYONLY)
 endforeach()
 include(CMakePackageConfigHelpers)

@@ -15,20 +15,6 @@ function(graft_add_subfolders parent)
     endforeach()
 endfunction()
 
-function(graft_add_precompiled_header target kind)
-    string(TOLOWER ${kind} name)
-    file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
-    add_library(${target} OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/${target}.cpp)
-    target_link_libraries(${target} PUBLIC Qt6::${kind} QCoro6::Coro nlohmann_json::nlohmann_json)
-    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch-${name}.h)
-    target_compile_options(${target} PRIVATE ${ARGN})
-endfunction()
-
-graft_add_precompiled_header(pch-core Core)
-graft_add_precompiled_header(pch-widgets Widgets)
-graft_add_precompiled_header(pch-core-unoptimised Core -O0)
-graft_add_precompiled_header(pch-widgets-unoptimised Widgets -O0)
-
 # graft_set_up_target(target widgets library...) is for a target that the calls below do not make.
 function(graft_set_up_target target widgets)
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/core)
@@ -39,11 +25,14 @@ function(graft_set_up_target target widgets)
         set(header pch-widgets)
     endif()
     # Optimising a test takes far longer than it saves.
-    if(target MATCHES "_test$|^graft-support$" AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+    if(target MATCHES "_test$|^graft-support$")
         target_compile_options(${target} PRIVATE -O0)
-        string(APPEND header -unoptimised)
+        string(APPEND header -test)
+    elseif(CMAKE_CURRENT_SOURCE_DIR MATCHES "/hostplugins/[^/]+$" AND target MATCHES "^plugin-")
+        set(header pch-host)
     endif()
     target_precompile_headers(${target} REUSE_FROM ${header})
+    target_link_libraries(${target} PRIVATE ${header})
 endfunction()
 
 # graft_add_library([WIDGETS] [MOC] [LINK library...]) makes graft-FOLDER. MOC is for Q_OBJECT classes.

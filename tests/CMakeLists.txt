@@ -1,5 +1,3 @@
-find_package(Qt6 REQUIRED COMPONENTS Test Network)
-
 # A tree in a test's own process looks for Graft's private files from the test's folder.
 file(CREATE_LINK ../lib ${CMAKE_CURRENT_BINARY_DIR}/lib SYMBOLIC)
 

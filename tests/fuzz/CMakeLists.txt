@@ -29,7 +29,7 @@ target_compile_definitions(parsers_faults_test PRIVATE SEEDS="${CMAKE_CURRENT_SO
 # Only the parsers are instrumented. Their objects come first, and so replace those in the libraries.
 add_executable(graft-fuzz EXCLUDE_FROM_ALL ${targets} ${plugin_parsers} ${core_parsers})
 target_include_directories(graft-fuzz PRIVATE ${PROJECT_SOURCE_DIR})
-target_precompile_headers(graft-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch-core.h)
+target_precompile_headers(graft-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/cmake/prelude-core.h)
 target_compile_options(graft-fuzz PRIVATE
     -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
 target_link_options(graft-fuzz PRIVATE -fsanitize=fuzzer,address,undefined LINKER:--allow-multiple-definition)

@@ -14,6 +14,7 @@ BUILD = ROOT / "build/debug"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "graft/lint"
 CHECKS = ROOT / "tests/lint/checks.cpp"
 CHECKS_FLAGS = ["-std=c++20", "-isystem", "/usr/lib/llvm-19/include", "-DNDEBUG", "-Wall", "-Werror"]
+PRECOMPILED = ROOT / "tests/lint/precompiled.cpp"
 BAD_SAMPLE = ROOT / "tests/lint/bad.cpp"
 FINDING = re.compile(r"^(?:(.+?):(\d+):\d+: )?(?:error|warning): .*\[([\w.+-]+)[^\[\n]*\]$", re.MULTILINE)
 
@@ -52,7 +53,7 @@ def findings_in(output):
 def choose(units, files):
     """Every unit for the whole project; for some files, just enough units to reach them."""
     waiting = set(files)
-    for unit in sorted(units, key=lambda unit: -len(units[unit] & waiting)):
+    for unit in sorted(units, key=lambda unit: (unit != PRECOMPILED, -len(units[unit] & waiting))):
         if units[unit] & waiting:
             waiting -= units[unit]
             yield unit
@@ -62,8 +63,7 @@ def check(files, everything):
     versions = package_versions()
     build = ["clang++-19", *CHECKS_FLAGS, "-shared", "-fPIC", CHECKS, "-o"]
     plugin = cached(digest(versions, CHECKS, *CHECKS_FLAGS) + ".so", lambda out: subprocess.check_call([*build, out]))
-    precompiled = sorted(ROOT.glob("cmake/pch-*.h"))
-    settings = digest(plugin.name, ROOT / ".clang-tidy", *precompiled)
+    settings = digest(plugin.name, ROOT / ".clang-tidy", *sorted(ROOT.glob("cmake/**/*.h")))
 
     commands = {Path(e["file"]): e["command"] for e in json.loads((BUILD / "compile_commands.json").read_text())}
     commands[CHECKS] = ""
@@ -95,5 +95,5 @@ def check(files, everything):
             if (name := line.partition("// finds ")[2]) and not found.pop((BAD_SAMPLE, number, name), None):
                 yield f"{BAD_SAMPLE}:{number}: error: {name} missed this fault"
     yield from found.values()
-    for file in sorted(set(files).difference(precompiled, *reached.values())):
+    for file in sorted(set(files).difference(*reached.values())):
         yield f"{file}: error: no target compiles or includes this file, so clang-tidy cannot check it"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pch-core.h"
+#include "prelude-core.h"
 
 #include <QAbstractScrollArea>
 #include <QApplication>

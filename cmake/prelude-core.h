@@ -23,11 +23,3 @@
 #include <unordered_map>
 #include <variant>
 #include <vector>
-
-// Instantiates the common parts of the JSON library here, once, in place of in every file.
-inline nlohmann::json precompiledJson(nlohmann::json value)
-{
-    value["key"] = {{"text", std::string()}, {"number", 1}, {"flag", true}, {"literal", ""}};
-    value.push_back(value.at("key").get<std::string>());
-    return value == value.at(0) || value.contains("key") ? value : nlohmann::json::array();
-}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "support/scratch.h"
+#include "support/wait.h"
+
+#include <QTest>
