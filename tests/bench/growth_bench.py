@@ -12,12 +12,13 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import growth_controls
 import growth_sessions
 import growth_turns
 from growth_interfaces import INTERFACES
 from user import User
 
-FEATURES = growth_turns.FEATURES | growth_sessions.FEATURES
+FEATURES = growth_turns.FEATURES | growth_sessions.FEATURES | growth_controls.FEATURES
 RUNS = int(os.environ.get("GRAFT_BENCH_RUNS", "1"))
 SCALE = int(os.environ.get("GRAFT_BENCH_SCALE", "1"))
 CPU_ONLY = os.environ.get("GRAFT_BENCH_CPU") == "1"

@@ -160,10 +160,19 @@ class Desktop(Drawn):
             raise RuntimeError("the window did not change")
         return cost
 
+    def paste(self, _):
+        """The job's image or prompt is on the clipboard already."""
+        self.key("ctrl+v")
+
     def say(self, prompt):
         if self.job.image or "\n" in prompt:
-            self.key("ctrl+v")
+            self.paste(prompt)
         self.type("\r" if "\n" in prompt else prompt + "\r")
+
+    def choose(self, command):
+        """Finds it in the palette, where Enter then runs it."""
+        self.key("ctrl+shift+p")
+        self.type(command)
 
 
 class Tui(Drawn):
@@ -194,8 +203,12 @@ class Tui(Drawn):
         with open(self.terminal.master, "wb", closefd=False) as keys:
             keys.write(text.encode())
 
+    def paste(self, text):
+        self.type(f"\x1b[200~{text}\x1b[201~")
+
     def say(self, prompt):
-        self.type(f"\x1b[200~{prompt}\x1b[201~\r")
+        self.paste(prompt)
+        self.type("\r")
 
     def turn(self):
         super().turn()

@@ -14,6 +14,14 @@ def turn(interface):
     interface.turn()
 
 
+def keys(*names):
+    return lambda window: window.key(*names)
+
+
+def typed(text):
+    return lambda interface: interface.type(text)
+
+
 def through(*interfaces, act=turn):
     return dict.fromkeys(interfaces, act)
 

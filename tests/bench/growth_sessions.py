@@ -1,11 +1,11 @@
-"""The features of growth_bench.py that work on stored sessions, or that a person browses."""
+"""The features of growth_bench.py that work on stored sessions, or on the files of the workspace."""
 
 import random
 import sqlite3
 import subprocess
 from contextlib import closing
 
-from growth_job import Features, Job, make_tree, save, source, through, turn
+from growth_job import Features, Job, keys, make_tree, source, through, turn, typed
 from inputs import expect, prose, stored_turn
 from longsession_bench import WORDS, compacted_session
 from provider import call, say
@@ -13,14 +13,6 @@ from user import until
 
 FEATURES = Features()
 feature = FEATURES.add
-
-
-def keys(*names):
-    return lambda window: window.key(*names)
-
-
-def typed(text):
-    return lambda interface: interface.type(text)
 
 
 def long_session(user, turns):
@@ -38,48 +30,6 @@ def many_sessions(user, count):
 def await_sessions(user, count):
     with closing(sqlite3.connect(user.home / ".graft/sessions/sessions.db")) as database:
         until(lambda: database.execute("SELECT count(*) FROM sessions").fetchone()[0] == count, f"there are {count} sessions")
-
-
-def big_change(user, size):
-    """Lines this short keep the whole change under the size at which the host cuts a diff."""
-    save(user, "cordis.patch.yml", [{"id": "sandbox-policy", "config": {"mode": "read-only"}}])
-    old, new = ("".join(f"{name}={number}\n" for number in range(size // 2)) for name in "ab")
-    return {"replies": [call("read", file_path="a.py", limit=1), call("write", file_path="a.py", content=new)], "files": {"a.py": old}}
-
-
-def ask_approval(interface):
-    interface.say("Go")
-    interface.await_replies(2)
-
-
-@feature(1000, "Showing a diff of {} lines")
-def approval(user, size):
-    def in_terminal(terminal):
-        ask_approval(terminal)
-        terminal.await_text("Allow once")
-
-    return Job(**big_change(user, size), acts={"window": ask_approval, "tui": in_terminal, "acp": turn})
-
-
-@feature(1000, "20 keys under one of {} lines")
-def approval_keys(user, size):
-    def in_terminal(terminal):
-        for letter in "αβγδεζηθικλμνξοπρστυ":
-            terminal.type(letter)
-            terminal.await_text(letter)
-
-    return Job(**big_change(user, size), before=ask_approval, acts={"window": typed("twenty keys in a row"), "tui": in_terminal})
-
-
-@feature(1000, "20 keys under an unfolded diff of {} lines")
-def unfolded_keys(user, size):
-    def unfold(terminal):
-        terminal.turn()
-        terminal.type("\x0f")
-
-    job = approval_keys(user, size)
-    save(user, "cordis.patch.yml", [])
-    return Job(job.replies, files=job.files, before=unfold, acts={"tui": job.acts["tui"]})
 
 
 @feature(100, "A turn after {}, from launch")
