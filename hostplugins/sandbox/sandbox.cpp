@@ -198,6 +198,9 @@ private:
 
     Task<std::shared_ptr<Launcher>> launcherFor(std::string sessionId, SandboxPlan plan, Stop stop)
     {
+        // Or each of the programs that come together would start its own.
+        while (std::ranges::count(m_starting, plan) > 0)
+            co_await m_started.wait(stop);
         size_t idle = 0;
         m_running.remove_if([&](const Running &running) {
             return !running.launcher->isAlive()
@@ -207,6 +210,10 @@ private:
         if (const auto same = std::ranges::find(m_running, plan, &Running::plan); same != m_running.end()) {
             m_running.splice(m_running.begin(), m_running, same);
         } else {
+            const auto done = qScopeGuard([this, own = m_starting.insert(m_starting.end(), plan)] {
+                m_starting.erase(own);
+                m_started.notifyAll();
+            });
             const auto launcher = co_await start(plan, std::move(stop));
             m_running.push_front({std::move(sessionId), std::move(plan), launcher});
         }
@@ -241,6 +248,8 @@ private:
     std::optional<SandboxStatus> m_status;
     /// The most recently used first.
     std::list<Running> m_running;
+    std::list<SandboxPlan> m_starting;
+    Condition m_started;
     std::map<Path, std::weak_ptr<GitWatch>> m_watches;
     std::map<Path, std::shared_ptr<GitWatch::Made>> m_made;
     std::shared_ptr<GitFinder> m_finder = std::make_shared<GitFinder>();

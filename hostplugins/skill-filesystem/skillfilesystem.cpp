@@ -12,10 +12,9 @@ namespace {
 constexpr size_t maxTotalBytes = size_t(32) << 20;
 constexpr qsizetype maxEntries = 1000;
 
-/// `project` is empty for a folder that is the user's own.
-Skill readSkill(const Path &file, const Path &project)
+/// `target` is where `file` leads. `project` is empty for a folder that is the user's own.
+Skill readSkill(const Path &file, const Path &target, const Path &project)
 {
-    const Path target = canonical(file);
     // Otherwise a cloned repository could have any file of the user's sent to the provider.
     const bool isForeign = !isWithin(target, project);
     const Error notASkill(Tr::tr("a link leads out of the project to something that is not a skill"));
@@ -61,7 +60,10 @@ private:
     void addEntry(const Path &entry, const Path &project)
     {
         Path file = entry;
-        if (is_directory(canonical(entry))) {
+        if (std::error_code ignored; is_regular_file(entry / "SKILL.md", ignored)) {
+            file /= "SKILL.md";
+        } else if (is_directory(canonical(entry))) {
+            // In another letter case, or a link that leads nowhere.
             const QStringList found =
                 QDir(qs(entry.native())).entryList({"SKILL.md"}, QDir::Files | QDir::System);
             if (found.isEmpty())
@@ -74,7 +76,7 @@ private:
         if (const Path target = canonical(file); !m_found.contains(target)) {
             if (m_bytes > maxTotalBytes)
                 throw Error(Tr::tr("the skills before it already have %1 MiB"), maxTotalBytes >> 20);
-            m_bytes += m_catalog.skills.emplace_back(readSkill(file, project)).body.size();
+            m_bytes += m_catalog.skills.emplace_back(readSkill(file, target, project)).body.size();
             m_found.insert(target);
         }
     }

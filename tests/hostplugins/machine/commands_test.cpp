@@ -276,7 +276,10 @@ private Q_SLOTS:
         Workbench w;
         const QTemporaryDir other("/tmp/other-XXXXXX");
         const std::string name = fill("/tmp/%1", api::newId());
+        Task<ToolResult> meanwhile =
+            w.begin("bash", {{"command", "readlink /proc/self/ns/pid"}, {"description", "Race"}});
         const std::string sandbox = w.sh("readlink /proc/self/ns/pid");
+        QCOMPARE(api::textOf(wait(std::move(meanwhile)).content), sandbox);
         QVERIFY(sandbox != w.asUser("readlink /proc/self/ns/pid"));
         VERIFY_CONTAINS(w.sh(fill("ls %1", other.path())), "No such file");
         w.writeFile(name, "from the tool\n");
