@@ -144,9 +144,11 @@ Node excerpt(std::string_view text, bool isUnfolded, bool keepsEnd, Ink ink)
 {
     constexpr qsizetype shownLines = 6;
     constexpr qsizetype longestLine = 300;
-    QStringList lines = qs(text.substr(0, text.find_last_not_of(" \r\n") + 1)).split('\n');
-    if (isUnfolded)
-        return paragraph(lines.join('\n'), ink);
+    text = text.substr(0, text.find_last_not_of(" \r\n") + 1);
+    if (isUnfolded && !text.empty())
+        return fixed(fill("%1 %2", std::hash<std::string_view>()(text), int(ink)),
+                     [whole = qs(text), ink] { return paragraph(whole, ink); });
+    QStringList lines = qs(text).split('\n');
     const qsizetype hidden = lines.size() > shownLines + 1 ? lines.size() - shownLines : 0;
     lines.remove(keepsEnd ? 0 : lines.size() - hidden, hidden);
     for (QString &one : lines)

@@ -14,6 +14,8 @@ public:
     /// `language` is a fence's word, or a slash and a file's name. The spans add up to the text. It never
     /// waits: text stays plain until its rules have loaded, and Redraw says when that is.
     virtual std::vector<Span> color(const std::string &language, const std::string &text) = 0;
+    /// It changes when rules have loaded, so that what was kept can be coloured again.
+    virtual int revision() const { return 0; }
 };
 
 } // namespace graft::tui

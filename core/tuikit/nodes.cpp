@@ -53,6 +53,11 @@ Node keyed(std::string key, Node node)
     return node;
 }
 
+Node fixed(std::string key, std::function<Node()> make)
+{
+    return keyed(std::move(key), {Fixed{std::move(make)}});
+}
+
 Node sized(int width, Node node)
 {
     node.width = width;

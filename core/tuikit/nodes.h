@@ -103,6 +103,13 @@ struct Editor
 
 struct Node;
 
+/// Something long that has no controls, and stays the same while its key and those above it do. It is made
+/// and laid out once for each width, and not for each frame.
+struct Fixed
+{
+    std::function<Node()> make;
+};
+
 /// Any number of nodes in order, of which only those in view are made. It shows its end until scrolled.
 class Feed
 {
@@ -125,7 +132,7 @@ public:
 struct Node
 {
     using Kind = std::variant<std::monostate, Words, Column, Row, Flow, Frame, Gutter, Centered, Divider,
-                              Layers, Scroll, Button, Editor, Feed *, markdown::Block, api::FileDiff,
+                              Layers, Scroll, Button, Editor, Fixed, Feed *, markdown::Block, api::FileDiff,
                               api::node::Markdown, api::node::Code, api::node::List, api::node::Table,
                               api::node::Form, api::node::Progress, api::node::Chart>;
     using Send = std::function<void(const std::string &handler, Json value)>;
@@ -156,6 +163,7 @@ Node indented(Span first, Span rest, Node child);
 Node blankLine();
 Node growing(Node node = {});
 Node keyed(std::string key, Node node);
+Node fixed(std::string key, std::function<Node()> make);
 Node sized(int width, Node node);
 Node withKeys(OnKey onKey, Node node);
 /// A button that grants or answers something.

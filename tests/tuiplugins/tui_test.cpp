@@ -107,6 +107,29 @@ private Q_SLOTS:
         QVERIFY(tui.pressUntil(alt('y'), [&] { return user.exists("new.txt"); }));
     }
 
+    void eachDiffFollowsTheWidthAndTheColoursAndUnfolds()
+    {
+        const std::string words = std::string(70, 'x') + " first";
+        Scratch user(
+            {callTool("read", {{"file_path", "a.py"}}),
+             callTool("edit", {{"file_path", "a.py"}, {"old_string", "pass"}, {"new_string", words}}),
+             callTool("write", {{"file_path", "b.txt"}, {"content", std::string(20, '\n') + "second"}})});
+        user.write("a.py", "while True:\n    pass\n");
+        Tui tui(user, {.columns = 60, .rows = 70});
+        QVERIFY(becomesReadOnly(tui));
+        tui.type("Go\r");
+        QVERIFY(tui.shows("while True") && tui.comes([&] { return tui.colorOf("while True") == magenta; }));
+        QVERIFY(!tui.has(qs(words)));
+        tui.resize(110, 70);
+        QVERIFY(tui.shows(qs(words)));
+        QVERIFY(tui.pressUntil(alt('y'), [&] { return user.read("a.py").contains("first"); }));
+        QVERIFY(tui.shows("+ second"));
+        QVERIFY(tui.pressUntil(alt('y'), [&] { return user.exists("b.txt"); }));
+        QVERIFY(tui.shows("DONE") && tui.loses("+ second"));
+        tui.type("\x0f");
+        QVERIFY(tui.shows("+ second"));
+    }
+
     void questionsAreAnsweredOneAtATime()
     {
         Scratch user({callTool("ask_user_question", parseJson(R"({"questions": [

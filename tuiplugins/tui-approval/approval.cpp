@@ -50,16 +50,17 @@ public:
              asked.rule ? answerButton(Tr::tr("This session"), "Alt+S", giving(AllowedForSession)) : Node(),
              asked.rule ? answerButton(Tr::tr("Always"), "Alt+A", giving(AllowedAlways)) : Node(),
              answerButton(Tr::tr("Deny with a message"), "Alt+M", [this, id = asked.id] { explain(id); }),
-             answerButton(Tr::tr("Read it all"), "Alt+R", [this, asked] { showAll(asked); })}};
-        return keyed(asked.id,
-                     framed(api::questionOf(asked), Ink::Warning,
-                            {asked.asker ? paragraph(fill(Tr::tr("Asked by %1"), *asked.asker)) : Node(),
-                             {Scroll{0.5, fill(Tr::tr("There is more than fits here."))},
-                              {column({subjectOf(asked), notesOf(asked)})}},
-                             asked.diff && asked.diff->truncated
-                                 ? paragraph(Tr::tr("Only the start of this change is shown."), Ink::Warning)
-                                 : blankLine(),
-                             std::move(answers)}));
+             answerButton(Tr::tr("Read it all"), "Alt+R", [this, &asked] { showAll(asked); })}};
+        return keyed(
+            asked.id,
+            framed(api::questionOf(asked), Ink::Warning,
+                   {asked.asker ? paragraph(fill(Tr::tr("Asked by %1"), *asked.asker)) : Node(),
+                    {Scroll{0.5, fill(Tr::tr("There is more than fits here."))},
+                     {fixed("change", [&asked] { return column({subjectOf(asked), notesOf(asked)}); })}},
+                    asked.diff && asked.diff->truncated
+                        ? paragraph(Tr::tr("Only the start of this change is shown."), Ink::Warning)
+                        : blankLine(),
+                    std::move(answers)}));
     }
 
 private:
@@ -82,10 +83,9 @@ private:
     {
         const std::string written =
             asked.diff && asked.diff->truncated ? writtenText(m_current.conversation(), asked.callId) : "";
-        m_dialog = showToRead(
-            m_ctx, qs(api::questionOf(asked)),
-            column({written.empty() ? subjectOf(asked) : paragraph(revealed(qs(written))), notesOf(asked)},
-                   1));
+        const auto all = std::make_shared<Node>(column(
+            {written.empty() ? subjectOf(asked) : paragraph(revealed(qs(written))), notesOf(asked)}, 1));
+        m_dialog = showToRead(m_ctx, qs(api::questionOf(asked)), fixed("change", [all] { return *all; }));
     }
 
     Context m_ctx;

@@ -22,7 +22,7 @@ public:
             return known->second;
         const Syntax syntax =
             language.starts_with('/') ? Syntax::forFile(qs(language)) : Syntax::forLanguage(qs(language));
-        if (!syntax.prepare(&m_lifetime, [this] { m_ctx.emit<Redraw>(); }))
+        if (!syntax.prepare(&m_lifetime, [this] { noteRules(); }))
             return {{text}};
         std::vector<Span> spans;
         Syntax::State state;
@@ -44,9 +44,18 @@ public:
         return m_known[{language, text}] = std::move(spans);
     }
 
+    int revision() const override { return m_revision; }
+
 private:
+    void noteRules()
+    {
+        ++m_revision;
+        m_ctx.emit<Redraw>();
+    }
+
     Context m_ctx;
     QObject m_lifetime;
+    int m_revision = 0;
     std::map<std::pair<std::string, std::string>, std::vector<Span>> m_known;
 };
 

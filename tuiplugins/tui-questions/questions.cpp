@@ -68,7 +68,9 @@ private:
         if (const Contribution view =
                 question.intent ? m_slots.find<slot::QuestionViews>(question.intent->kind) : nullptr)
             return renderFor(view, [&] { return valueOf<slot::QuestionViews>(view)(question); });
-        return question.detail.empty() ? Node() : Node{api::node::Markdown{question.detail}};
+        return question.detail.empty()
+                   ? Node()
+                   : fixed("detail", [text = question.detail] { return Node{api::node::Markdown{text}}; });
     }
 
     Node optionsOf(const api::Question &question)
@@ -141,10 +143,12 @@ CallCard questionCard(const ToolUse &use, bool)
 CallCard planCard(const ToolUse &use, bool)
 {
     return {.verb = Tr::tr("Plan"),
-            .body = use.isOver() ? column({{api::node::Markdown{use.argument("plan")}},
-                                           paragraph(use.result, Ink::Muted)},
-                                          1)
-                                 : Node()};
+            .body = use.isOver()
+                        ? column({fixed(use.callId,
+                                        [&use] { return Node{api::node::Markdown{use.argument("plan")}}; }),
+                                  paragraph(use.result, Ink::Muted)},
+                                 1)
+                        : Node()};
 }
 
 void apply(Context ctx, Slots &slots, CurrentSession &current)

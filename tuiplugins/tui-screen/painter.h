@@ -58,6 +58,9 @@ private:
         std::optional<TextBuffer> field;
         bool isEdited = false;
         std::string fault;
+        /// A Fixed node's lines, and the width and the highlighter's revision that they are for.
+        Lines lines;
+        std::optional<std::pair<int, int>> linesFor;
     };
 
     Lines layOutRoot(const Node &root, Screen screen);
@@ -82,6 +85,8 @@ private:
     Lines draw(const Layers &, const Node &node, const Place &place);
     // scrolling.cpp
     Lines draw(const Scroll &scroll, const Node &node, const Place &place);
+    Lines draw(const Fixed &fixed, const Node &, const Place &place);
+    const Lines &keptLines(const Fixed &fixed, const Place &place);
     Lines draw(Feed *feed, const Node &, const Place &place);
     // prose.cpp
     Lines draw(const markdown::Block &block, const Node &, const Place &place);

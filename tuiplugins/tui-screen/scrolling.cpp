@@ -77,7 +77,10 @@ struct FeedWalk
 
 Lines Painter::draw(const Scroll &scroll, const Node &node, const Place &place)
 {
-    Lines all = layOutChild(node, {place.id, place.width});
+    const Node *child = node.children.empty() ? nullptr : &node.children.front();
+    const Fixed *fixed = child ? std::get_if<Fixed>(&child->kind) : nullptr;
+    const Lines fresh = fixed ? Lines() : layOutChild(node, {place.id, place.width});
+    const Lines &all = fixed ? keptLines(*fixed, place.inner(*child, 0, place.width)) : fresh;
     const int share = std::min(int(all.size()), int(scroll.share * (m_screen.height - 2)));
     const int room = place.height > 0 ? place.height : std::max(2, share - m_squeeze);
     if (std::ssize(all) <= room)
@@ -85,7 +88,8 @@ Lines Painter::draw(const Scroll &scroll, const Node &node, const Place &place)
     const int shown = room - 1;
     const int most = int(all.size()) - shown;
     State &state = stateOf(place.id);
-    if (const auto focus = int(std::ranges::find_if(all, holdsFocus) - all.begin()); focus < std::ssize(all))
+    if (const auto focus = int(std::ranges::find_if(fresh, holdsFocus) - fresh.begin());
+        focus < std::ssize(fresh))
         state.offset = std::clamp(state.offset, focus - shown + 1, std::max(focus, focus - shown + 1));
     const int offset = std::clamp(state.offset, 0, most);
     const bool isFocused =
@@ -101,6 +105,23 @@ Lines Painter::draw(const Scroll &scroll, const Node &node, const Place &place)
                         {"  " + scroll.hint, Ink::Warning}}),
                place.width));
     return lines;
+}
+
+Lines Painter::draw(const Fixed &fixed, const Node &, const Place &place)
+{
+    return keptLines(fixed, place);
+}
+
+const Lines &Painter::keptLines(const Fixed &fixed, const Place &place)
+{
+    State &state = stateOf(place.id);
+    const std::pair wanted(place.width, m_screen.highlighter ? m_screen.highlighter->revision() : -1);
+    if (state.linesFor != wanted) {
+        const Node made = fixed.make();
+        state.lines = layOut(made, place.inner(made, 0, place.width));
+        state.linesFor = wanted;
+    }
+    return state.lines;
 }
 
 Lines Painter::draw(Feed *feed, const Node &, const Place &place)

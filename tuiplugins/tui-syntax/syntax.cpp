@@ -24,6 +24,12 @@ public:
         return loaded ? loaded->color(language, text) : std::vector<Span>{{text}};
     }
 
+    int revision() const override
+    {
+        const Highlighter *loaded = m_inner.find<Highlighter>();
+        return loaded ? 1 + loaded->revision() : 0;
+    }
+
 private:
     Task<> load(Stop stop) const
     {

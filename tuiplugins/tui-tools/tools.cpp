@@ -38,28 +38,34 @@ CallCard commandCard(const ToolUse &use, bool isUnfolded)
     return card;
 }
 
-CallCard editCard(const ToolUse &use, bool isUnfolded)
+Node startOf(api::FileDiff diff)
 {
-    std::optional<api::FileDiff> diff = use.diff();
-    if (!diff)
-        return {use.name == "write" ? Tr::tr("Write") : Tr::tr("Edit"),
-                use.argument("file_path"),
-                {},
-                excerpt(use.result, isUnfolded, false)};
-    size_t room = isUnfolded ? SIZE_MAX : shownDiffLines;
+    size_t room = shownDiffLines;
     size_t hidden = 0;
-    for (api::DiffHunk &hunk : diff->hunks) {
+    for (api::DiffHunk &hunk : diff.hunks) {
         const size_t kept = std::min(room, hunk.lines.size());
         hidden += hunk.lines.size() - kept;
         room -= kept;
         hunk.lines.resize(kept);
     }
-    std::erase_if(diff->hunks, [](const api::DiffHunk &hunk) { return hunk.lines.empty(); });
+    std::erase_if(diff.hunks, [](const api::DiffHunk &hunk) { return hunk.lines.empty(); });
+    return column({{std::move(diff)}, moreLines(int(hidden))});
+}
+
+CallCard editCard(const ToolUse &use, bool isUnfolded)
+{
+    const std::optional<api::FileDiff> diff = use.diff();
+    if (!diff)
+        return {use.name == "write" ? Tr::tr("Write") : Tr::tr("Edit"),
+                use.argument("file_path"),
+                {},
+                excerpt(use.result, isUnfolded, false)};
     return {diff->created ? Tr::tr("Created") : Tr::tr("Edited"),
             diff->path,
             {{diff->added ? fill("+%1", diff->added) : "", Ink::Accent},
              {diff->removed ? fill("−%1", diff->removed) : "", Ink::Error}},
-            column({{*diff}, moreLines(int(hidden))})};
+            isUnfolded ? fixed(use.callId, [&use] { return Node{use.diff().value_or(api::FileDiff())}; })
+                       : startOf(*diff)};
 }
 
 void apply(Context ctx, Slots &slots)
