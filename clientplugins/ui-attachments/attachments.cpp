@@ -26,7 +26,7 @@ bool hasLocalFiles(const QMimeData &data)
 // Copied cells or paragraphs come with a picture of themselves, and a browser's image with its address.
 bool isPicture(const QMimeData &data)
 {
-    return data.hasImage() && (!data.hasText() || data.hasUrls());
+    return (data.hasImage() || data.hasFormat("image/png")) && (!data.hasText() || data.hasUrls());
 }
 
 bool attachFrom(const QMimeData &data, Uploader &uploader)
@@ -35,7 +35,7 @@ bool attachFrom(const QMimeData &data, Uploader &uploader)
         for (const QUrl &url : data.urls())
             uploader.addFile(url.toLocalFile());
     } else if (isPicture(data)) {
-        uploader.addImage(data.imageData().value<QImage>());
+        uploader.addImage(data);
     } else if (const QString text = data.text(); text.size() > longestPaste) {
         uploader.addText(text);
     } else {

@@ -6,6 +6,7 @@
 
 #include <QBuffer>
 #include <QDir>
+#include <QMimeData>
 
 namespace graft {
 namespace {
@@ -73,9 +74,13 @@ void Uploader::addFile(const QString &path)
         m_current.attach(m_current.id(), api::attachedFile(file.lexically_relative(m_current.folder())));
 }
 
-void Uploader::addImage(const QImage &image)
+void Uploader::addImage(const QMimeData &data)
 {
-    const auto encode = [image] {
+    // The host decodes it anyway, so a PNG goes as it is.
+    const QByteArray offered = data.data("image/png");
+    const auto encode = [offered, image = offered.isEmpty() ? data.imageData().value<QImage>() : QImage()] {
+        if (!offered.isEmpty())
+            return deviceOver(offered);
         constexpr int lightCompression = 80;
         QBuffer png;
         image.save(&png, "png", lightCompression);

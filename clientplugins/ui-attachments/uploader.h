@@ -4,6 +4,8 @@
 #include "client/currentsession.h"
 #include "widgets/attachfetched.h"
 
+class QMimeData;
+
 namespace graft {
 
 /// The uploads or the problem of the Uploader changed.
@@ -18,7 +20,7 @@ public:
 
     /// A file of this machine.
     void addFile(const QString &path);
-    void addImage(const QImage &image);
+    void addImage(const QMimeData &data);
     void addText(const QString &text);
     void addSession(const api::SessionInfo &session);
     void addFetched(const QString &name, const Fetch &fetch);

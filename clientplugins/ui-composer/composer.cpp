@@ -101,13 +101,16 @@ private:
     {
         const bool isRunning = m_current.conversation().isRunning();
         const bool hasDraft = m_current.hasDraft();
-        m_edit->setPlaceholderText(
+        const QString placeholder =
             m_current.isBlank() ? Tr::tr("Describe a task. Type @ for files and / for commands")
             : !isRunning        ? Tr::tr("Send a message")
             : m_habits.enter == api::Delivery::NextStep ? Tr::tr("Steer the agent")
-                                                        : Tr::tr("Queue a message for the next turn"));
-        // Qt 6.4 does not repaint for a new placeholder.
-        m_edit->viewport()->update();
+                                                        : Tr::tr("Queue a message for the next turn");
+        if (placeholder != m_edit->placeholderText()) {
+            m_edit->setPlaceholderText(placeholder);
+            // Qt 6.4 does not repaint for a new placeholder.
+            m_edit->viewport()->update();
+        }
         m_escape->setEnabled(isRunning);
         m_stop->setVisible(isRunning);
         m_send->setVisible(hasDraft || !isRunning);

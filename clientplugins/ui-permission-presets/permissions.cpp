@@ -29,9 +29,10 @@ void apply(Context ctx, Slots &slots, CurrentSession &current, SessionList &sess
             if (button->parentWidget() || !isOwn())
                 button->setVisible(isOwn());
             button->setText(nameAndMeaningOf(preset()).first);
-            button->setIcon(preset() == api::PermissionPreset::DangerFullAccess
-                                ? themeIcon("alert", Ink::Warning)
-                                : QIcon());
+            // Even the same icon would have the composer laid out again.
+            if (const bool warns = preset() == api::PermissionPreset::DangerFullAccess;
+                warns == button->icon().isNull())
+                button->setIcon(warns ? themeIcon("alert", Ink::Warning) : QIcon());
             button->setAccessibleName(Tr::tr("Permission: %1").arg(button->text()));
         };
         QObject::connect(&current, &CurrentSession::changed, button, refresh);

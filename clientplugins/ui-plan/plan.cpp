@@ -139,7 +139,9 @@ QWidget *makeSwitch(const CurrentSession &current, const slot::Action &toggle)
     button->setCheckable(true);
     const auto refresh = [button, &current] {
         button->setChecked(isPlanning(current));
-        button->setIcon(isPlanning(current) ? themeIcon("check", Ink::Accent) : QIcon());
+        // Even the same icon would have the composer laid out again.
+        if (button->isChecked() == button->icon().isNull())
+            button->setIcon(button->isChecked() ? themeIcon("check", Ink::Accent) : QIcon());
     };
     QObject::connect(button, &Button::clicked, button, toggle.run);
     QObject::connect(&current, &CurrentSession::changed, button, refresh);

@@ -39,6 +39,8 @@ public:
                          {markSize + 6, 0, 0, 0}));
     }
 
+    const api::Todo &todo() const { return m_todo; }
+
 protected:
     void paintEvent(QPaintEvent *) override
     {
@@ -56,13 +58,29 @@ private:
     api::Todo m_todo;
 };
 
+/// Steps that are as they were keep their widgets, which are slow to measure.
+void showSteps(QBoxLayout *steps, const Todos &todos)
+{
+    for (int index = 0; const api::Todo &todo : todos) {
+        const QLayoutItem *item = steps->itemAt(index);
+        if (const auto *shown = item ? static_cast<Step *>(item->widget()) : nullptr;
+            !shown || shown->todo() != todo) {
+            delete shown;
+            steps->insertWidget(index, new Step(todo));
+        }
+        ++index;
+    }
+    while (steps->count() > std::ssize(todos))
+        delete steps->itemAt(steps->count() - 1)->widget();
+}
+
 /// Calls `show` now and whenever the open session's list differs.
 void followTodos(const CurrentSession &current, QObject *view, const std::function<void(const Todos &)> &show)
 {
-    auto refresh = [&current, show, shown = std::optional<Todos>()]() mutable {
-        const Todos todos = todosIn(current.conversation().latest(std::string(api::TodoWrite::type)));
-        if (std::exchange(shown, todos) != todos)
-            show(todos);
+    auto refresh = [&current, show, shown = std::optional<Json>()]() mutable {
+        const Json &list = current.conversation().latest(std::string(api::TodoWrite::type));
+        if (!shown || *shown != list)
+            show(todosIn(shown.emplace(list)));
     };
     refresh();
     QObject::connect(&current, &CurrentSession::changed, view, refresh);
@@ -82,16 +100,16 @@ public:
         : m_ctx(std::move(ctx))
         , m_placement(placement)
     {
-        QBoxLayout *steps = column({}, 12, {20, 16, 20, 16});
-        QWidget *list = new BoundedScroll(holding(steps, new Panel(Ink::Side, Qt::TopEdge)));
+        auto *progress = new Label({}, Label::Small);
+        QBoxLayout *steps = column({}, 12);
+        QBoxLayout *all = column({row({new Label(Tr::tr("Plan"), Label::Strong), stretch, progress}), steps},
+                                 12, {20, 16, 20, 16});
+        QWidget *list = new BoundedScroll(holding(all, new Panel(Ink::Side, Qt::TopEdge)));
         list->setAccessibleName(Tr::tr("Plan steps"));
         setLayout(column({list}));
-        followTodos(current, list, [list, steps](const Todos &todos) {
-            clearLayout(steps);
-            steps->addLayout(row({new Label(Tr::tr("Plan"), Label::Strong), stretch,
-                                  new Label(progressOf(todos), Label::Small)}));
-            for (const api::Todo &todo : todos)
-                steps->addWidget(new Step(todo));
+        followTodos(current, list, [list, progress, steps](const Todos &todos) {
+            progress->setText(progressOf(todos));
+            showSteps(steps, todos);
             list->setHidden(todos.empty());
         });
     }
@@ -142,9 +160,7 @@ public:
             const auto step = std::ranges::find_if(todos, &api::Todo::isActive);
             active->setText(step == todos.end() ? QString() : printable(qs(step->content)));
             progress->setText(progressOf(todos));
-            clearLayout(steps);
-            for (const api::Todo &todo : todos)
-                steps->addWidget(new Step(todo));
+            showSteps(steps, todos);
             m_isUnfinished = !std::ranges::all_of(todos, &api::Todo::isDone);
             place();
         });

@@ -34,14 +34,15 @@ private:
     {
         const Conversation::Status &status = m_current.conversation().status();
         const bool isBusy = status.turnStartedAt || !m_current.starting().empty();
-        m_isHeldUp =
+        const bool isHeldUp =
             !m_connection.isConnected() || status.retry || !status.approvals.empty() || status.questions;
         showText(m_text, isBusy ? activityText(status, m_connection.isConnected()) : QString());
         if (isBusy)
             m_clock.start(Milliseconds(500));
         else
             m_clock.stop();
-        update();
+        if (std::exchange(m_isHeldUp, isHeldUp) != isHeldUp)
+            update();
     }
 
     const CurrentSession &m_current;

@@ -11,10 +11,12 @@ Meter::Meter()
 
 void Meter::setShare(double share, Ink ink)
 {
-    m_share = std::clamp(share, 0.0, 1.0);
+    share = std::clamp(share, 0.0, 1.0);
+    if (share != m_share || ink != m_ink)
+        update();
+    m_share = share;
     m_ink = ink;
     setAccessibleDescription(Tr::tr("%1%").arg(qRound(100 * m_share)));
-    update();
 }
 
 void Meter::paintEvent(QPaintEvent *)

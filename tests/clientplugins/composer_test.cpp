@@ -131,6 +131,9 @@ private Q_SLOTS:
 
         desktop.send("/model");
         desktop.send("v4-pro");
+        auto *file = new QMimeData;
+        file->setData("image/png", QByteArray::fromStdString(pngOf({90, 90})));
+        QApplication::clipboard()->setMimeData(file);
         QVERIFY(desktop.get("Model: DeepSeek V4 Pro"));
         desktop.type("/perm");
         QVERIFY(lists({"/permission (Choose what the agent may do)"}));
@@ -453,12 +456,18 @@ private Q_SLOTS:
 
     void theToDoListMovesAboveTheComposerInANarrowWindow()
     {
-        Scratch user({callTool("todo_write", {{"todos",
-                                               {{{"content", "Find it"}, {"status", "in_progress"}},
-                                                {{"content", "Mend it"}, {"status", "pending"}}}}})});
+        const Json find{{"content", "Find it"}, {"status", "in_progress"}};
+        const Json dropped{{"content", "Drop it"}, {"status", "pending"}};
+        Scratch user(
+            {callTool("todo_write", {{"todos", {find, dropped, dropped}}}), say("Planned."),
+             callTool("todo_write", {{"todos", {find, {{"content", "Mend it"}, {"status", "pending"}}}}})});
         const Desktop desktop(user);
         desktop.send("Go");
+        QVERIFY(desktop.finishes("Planned.") && desktop.get("To do: Drop it"));
+        desktop.send("Again");
         QVERIFY(desktop.finishes("DONE"));
+        QVERIFY(desktop.get("To do: Mend it") && desktop.get("In progress: Find it"));
+        QVERIFY(!desktop.find("To do: Drop it"));
         QVERIFY(desktop.get("Plan steps") && !desktop.find("Show the plan's steps"));
         desktop.window()->resize(900, 600);
         desktop.click("Show the plan's steps");
