@@ -47,7 +47,7 @@ bool takeOptions(Launch &launch)
                        {{"c", "continue"}, Tr::tr("Open the folder's latest session.")},
                        {"agent", Tr::tr("Talk to the ACP agent that this command starts."), "COMMAND"},
                        {"agent-home", Tr::tr("That agent's HOME, for its sign-in."), "DIR"},
-                       {"machine", Tr::tr("Work on this machine, through ssh."), "HOST"},
+                       {"machine", Tr::tr("Work on the machine HOST, through ssh."), "HOST"},
                        {"via", Tr::tr("Reach that machine with this command instead."), "COMMAND"}});
     QStringList words{"graft"};
     std::ranges::transform(launch.arguments, std::back_inserter(words), qs);

@@ -166,7 +166,7 @@ void PackageReader::add(api::PackagePart info, std::string plugin, Json config)
 ForeignPackage PackageReader::finish()
 {
     for (const auto &[key, names] : m_unused)
-        leaveOut(fill(Tr::tr("\"%1\" of %2"), key.toStdString(), lineFrom(join(names, ", "))),
+        leaveOut(fill(Tr::tr("The field \"%1\" of %2"), key.toStdString(), lineFrom(join(names, ", "))),
                  key == "allowed-tools" ? Tr::tr("the session's permissions decide what runs without asking")
                                         : Tr::tr("Graft does not act on this field of the front matter"));
     return std::move(package);

@@ -34,7 +34,7 @@ bool EventBudget::isSpent() const
 void EventBudget::check() const
 {
     if (isSpent())
-        throw Error(Tr::tr("the host sent more than %1 MiB of it at once"), budgetBytes >> 20);
+        throw Error(Tr::tr("The host sent more than %1 MiB of the conversation at once."), budgetBytes >> 20);
 }
 
 } // namespace graft

@@ -73,7 +73,7 @@ void SessionList::unlink(const Listed &session)
 void SessionList::read(const api::SessionChanges &changes)
 {
     if ((changes.reset ? 0 : m_sessions.size()) + changes.changed.size() > mostSessions)
-        throw Error(Tr::tr("there are more than %1"), mostSessions);
+        throw Error(Tr::tr("the host has more than %1 sessions"), mostSessions);
     if (changes.reset) {
         m_workspaces.clear();
         m_archived.clear();

@@ -81,7 +81,7 @@ void checkManifest(PackageReader &reader, const Json &manifest)
         if (known.contains(key))
             fields[key] = value;
         else if (key != "$schema" && (key != "extensions" || !value.is_object()))
-            reader.leaveOut(fill(Tr::tr("\"%1\" of %2"), key, "plugin.json"),
+            reader.leaveOut(fill(Tr::tr("The field \"%1\" of %2"), key, "plugin.json"),
                             Tr::tr("Agent Plugins 1.0 has no such field"));
     }
     require(hasForm(strictly<PortableManifest>(fields).name,

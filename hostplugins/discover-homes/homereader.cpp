@@ -173,8 +173,9 @@ void HomeReader::addPlugin(const std::string &name, const Path &folder, const Te
                            const Path &marketplace)
 {
     if (!isFolder(folder))
-        return leaveOut(Kind::Plugin, name, folder,
-                        Tr::tr("Its files are missing. Install it with: graft plugin add"));
+        return leaveOut(
+            Kind::Plugin, name, folder,
+            Tr::tr("Its files are missing. Install it from its source, with: graft plugin add SOURCE"));
     recipe::Package package{name.substr(0, name.find('@', 1)), {{"", folder}}, {}, marketplace};
     Json manifest;
     for (const char *file :
