@@ -1,41 +1,18 @@
 #include "api/host.h"
 #include "api/messages.h"
+#include "backoff.h"
 #include "client/lifetime.h"
-#include "linkprocess.h"
 #include "links.h"
 #include "loader/launch.h"
+#include "login.h"
 #include "remote/socket.h"
-
-#include <QDeadlineTimer>
 
 namespace graft {
 namespace {
 
-constexpr Milliseconds firstRetry(100);
-constexpr Milliseconds longestRetry(15'000);
-/// A link that lasted this long is not failing in a loop.
-constexpr Milliseconds steadyLink(10'000);
-/// For Graft to announce itself, not counting the time that the user takes over a question.
-constexpr Milliseconds loginLimit(60'000);
-
-LoginQuestion questionOf(const std::string &machine, const AskpassParams &asked)
-{
-    using enum LoginQuestion::Kind;
-    // A server's own prompts come after "(user@host) ", and so cannot pass for ssh's.
-    const bool isAboutKey = !asked.prompt.starts_with('(') && asked.prompt.contains("(yes/no");
-    return {machine,
-            asked.kind == "none"      ? Notice
-            : asked.kind == "confirm" ? Confirmation
-            : isAboutKey              ? HostKey
-                                      : Secret,
-            std::string(trimmed(firstBytes(asked.prompt, 2000)))};
-}
-
-Task<> serveAskpass(SocketListener *listener, Peer::Handlers handlers, Stop stop)
-{
-    while (true)
-        co_await Peer(co_await listener->accept(stop), Descriptor(), handlers).run(stop);
-}
+constexpr Backoff::Times farRetries{.firstPause = Milliseconds(100),
+                                    .longestPause = Milliseconds(15'000),
+                                    .steadyLink = Milliseconds(10'000)};
 
 } // namespace
 
@@ -62,23 +39,23 @@ Task<> FarLink::keepLinked(Stop stop)
 {
     // The window comes first.
     co_await m_ctx.fiber().treeSettled(stop);
-    for (int failures = 0; !m_isQuitting;) {
-        const QDeadlineTimer steady(steadyLink);
+    for (Backoff backoff(farRetries); !m_isQuitting;) {
+        backoff.beginAttempt();
         setConnecting(true);
-        const auto [problem, mayPass] = co_await linkOnce(stop);
+        const LinkFailure failure = co_await linkOnce(stop);
         const bool wasLinked = !m_machine.isConnecting;
-        failures = wasLinked && steady.hasExpired() ? 0 : failures + 1;
-        const bool triesAgain = mayPass && (m_hasAnswered || isPresent());
+        backoff.endAttempt(wasLinked);
+        const bool triesAgain = failure.mayPass && (m_hasAnswered || isPresent());
         m_isAskedFor = false;
         m_machine.isConnecting = false;
         // A link that comes back at the first try is no news.
-        if (!wasLinked || !triesAgain || failures > 1)
-            m_machine.connection.setProblem(problem);
+        if (!wasLinked || !triesAgain || backoff.failures() > 1)
+            m_machine.connection.setProblem(failure.what());
         m_ctx.emit<MachinesChange>();
 
         std::optional<Timeout> pause;
         if (triesAgain)
-            pause.emplace(std::min(firstRetry * (1 << std::min(failures, 10)), longestRetry), stop);
+            pause.emplace(backoff.pause(), stop);
         try {
             while (!m_isAskedFor)
                 co_await m_wanted.wait(pause ? pause->stop() : stop);
@@ -88,45 +65,21 @@ Task<> FarLink::keepLinked(Stop stop)
     }
 }
 
-Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
+Task<LinkFailure> FarLink::linkOnce(Stop stop)
 {
     const std::string &name = m_machine.address.name;
     const Path address = m_ctx.get<Launch>().home / "run" / fill("askpass-%1.sock", m_clientId);
-    std::pair outcome(
+    LinkFailure outcome(
         fill(
             Tr::tr(
                 "The link to %1 was lost. Its turns go on, and what you send is held until Graft has reconnected."),
             name),
         true);
-    LinkedStop login(stop);
-    std::optional<Timeout> silence;
-    std::optional<std::stop_callback<std::function<void()>>> onSilence;
-    const auto expectNews = [&] {
-        onSilence.emplace(silence.emplace(loginLimit, Stop()).stop(), [&] {
-            outcome.first =
-                fill(Tr::tr("The machine %1 does not answer. Check that its login scripts wait for nothing."),
-                     name);
-            login.cancel();
-        });
-    };
-    std::string lastAsked;
-    // NOLINTNEXTLINE(graft-coroutine-capture): it is called only while this frame waits
-    const auto answer = [&](std::string, Json params, Peer::SendItem, Stop asking) -> Task<Json> {
-        onSilence.reset();
-        const auto goOn = qScopeGuard(expectNews);
-        LoginQuestion question = questionOf(name, fromJson<AskpassParams>(params));
-        // ssh says that an answer was wrong only by asking again.
-        if (std::exchange(lastAsked, question.text) == question.text
-            && question.kind == LoginQuestion::Kind::Secret)
-            question.text = fill(Tr::tr("That was not accepted. Try again.")) + '\n' + question.text;
-        if (const auto given = co_await ask(std::move(question), asking))
-            co_return *given;
-        // Given no answer, ssh would go on to try an empty password.
-        outcome = {fill(Tr::tr("You are not logged in to %1. Connect to log in."), name), false};
-        login.cancel();
-        co_await Promise<>().wait(asking);
-        co_return Json();
-    };
+    LinkedStop opening(stop);
+    Login login(name, std::bind_front(&FarLink::ask, this), [&](const LinkFailure &failure) {
+        outcome = failure;
+        opening.cancel();
+    });
 
     LinkProcess process(m_machine.address, m_clientId, address);
     LinkedStop answering(Stop{});
@@ -136,14 +89,11 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
     std::vector<Task<>> questions;
     try {
         listener = SocketListener::listen(address);
-        expectNews();
-        questions.push_back(serveAskpass(listener.get(), {.request = answer}, answering.stop()));
-        Descriptor socket = co_await process.open(login.stop());
+        questions.push_back(login.serve(listener.get(), answering.stop()));
+        Descriptor socket = co_await process.open(opening.stop());
         m_hasAnswered = true;
         answering.cancel();
         co_await allSettled(std::exchange(questions, {}));
-        onSilence.reset();
-        silence.reset();
         const Effect linked = m_ctx.on<MachinesChange>([this] {
             if (m_machine.connection.isConnected() && m_machine.isConnecting) {
                 m_isAskedFor = false;
@@ -154,7 +104,7 @@ Task<std::pair<std::string, bool>> FarLink::linkOnce(Stop stop)
         watches.push_back(process.closeWhenSilent(watching.stop()));
         co_await m_machine.connection.attach(std::move(socket), Descriptor(), stop);
     } catch (const LinkFailure &failure) {
-        outcome = {failure.what(), failure.mayPass};
+        outcome = failure;
     } catch (const Unavailable &) {
         // Lost during the greeting, as when the host was just ending.
     } catch (const Error &error) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/machines.h"
+#include "linkprocess.h"
 
 namespace graft {
 
@@ -19,8 +20,8 @@ public:
 
 private:
     Task<> keepLinked(Stop stop);
-    /// Returns why the link ended or never was, and whether trying again by itself can help.
-    Task<std::pair<std::string, bool>> linkOnce(Stop stop);
+    /// Returns why the link ended or never was.
+    Task<LinkFailure> linkOnce(Stop stop);
     Task<std::optional<std::string>> ask(LoginQuestion question, Stop stop);
     Task<> leave(Stop stop);
     void setConnecting(bool isConnecting);

@@ -1,24 +1,22 @@
 #include "links.h"
 
 #include "api/host.h"
+#include "backoff.h"
 #include "client/lifetime.h"
 #include "link/hoststarter.h"
 #include "loader/loader.h"
 #include "remote/greeting.h"
 #include "remote/socket.h"
 
-#include <QDeadlineTimer>
 #include <QFileSystemWatcher>
 #include <fcntl.h>
 
 namespace graft {
 namespace {
 
-constexpr Milliseconds firstDelay(50);
-constexpr Milliseconds longestDelay(10'000);
+constexpr Backoff::Times localRetries{
+    .firstPause = Milliseconds(50), .longestPause = Milliseconds(10'000), .steadyLink = Milliseconds(15'000)};
 constexpr Milliseconds visitLimit(20'000);
-// A host that lived this long is not dying in a loop.
-constexpr Milliseconds healthyLife(15'000);
 constexpr int failuresBeforeTelling = 3;
 
 /// Calls on a host that is not the window's own. Throws if it does not answer.
@@ -70,8 +68,8 @@ private:
 
     Task<> keepLinkedToOne(Stop stop)
     {
-        for (int failures = 0; !m_isQuitting;) {
-            const QDeadlineTimer healthy(healthyLife);
+        for (Backoff backoff(localRetries); !m_isQuitting;) {
+            backoff.beginAttempt();
             std::string cause = fill(Tr::tr("it ended"));
             try {
                 Descriptor input = co_await m_starter.reach(m_launch, stop);
@@ -82,10 +80,10 @@ private:
             } catch (const Error &error) {
                 cause = error.what();
             }
-            failures = healthy.hasExpired() ? 0 : failures + 1;
-            if (failures >= failuresBeforeTelling)
+            backoff.endAttempt();
+            if (backoff.failures() >= failuresBeforeTelling)
                 m_connection.setProblem(explain(cause));
-            co_await sleep(std::min(firstDelay * (1 << std::min(failures, 10)), longestDelay), stop);
+            co_await sleep(backoff.pause(), stop);
         }
     }
 
