@@ -1,6 +1,6 @@
 #include "shell.h"
 
-#include "client/lifetime.h"
+#include "client/farewell.h"
 #include "loader/loader.h"
 #include "widgets/layouts.h"
 #include "widgets/overlay.h"
@@ -12,16 +12,10 @@ namespace {
 
 constexpr QSize largestFirstSize(1440, 900);
 constexpr QSize smallestSize(720, 480);
-constexpr Milliseconds quitLimit(1000);
 
 Task<> quit(Context root, Stop stop)
 {
-    const Timeout timeout(quitLimit, stop);
-    try {
-        co_await root.parallel<BeforeQuit>(timeout.stop());
-    } catch (const std::exception &) {
-        // Whatever failed to say goodbye, the user still wants to leave.
-    }
+    co_await sayFarewell(root, stop);
     root.emit<AppExit>(0);
 }
 

@@ -1,4 +1,5 @@
 #include "client/currentsession.h"
+#include "client/farewell.h"
 #include "loader/launch.h"
 #include "tuikit/slots.h"
 
@@ -8,16 +9,10 @@ namespace graft::tui {
 namespace {
 
 constexpr Milliseconds secondPress(1500);
-constexpr Milliseconds farewellLimit(1000);
 
 Task<> quit(Context ctx, Stop stop)
 {
-    try {
-        const Timeout patience(farewellLimit, stop);
-        co_await ctx.parallel<BeforeQuit>(patience.stop());
-    } catch (const std::exception &) {
-        // The host ends by itself once it is idle.
-    }
+    co_await sayFarewell(ctx, stop);
     ctx.emit<AppExit>(0);
 }
 
