@@ -1,5 +1,6 @@
 #include "loader/boot.h"
 
+#include "loader/commandline.h"
 #include "loader/ending.h"
 #include "loader/loader.h"
 
@@ -8,8 +9,6 @@
 
 namespace graft {
 namespace {
-
-constexpr int usageError = 2;
 
 int signalCounter()
 {
@@ -98,7 +97,7 @@ int reportingErrors(const std::function<int()> &body)
         return body();
     } catch (const std::exception &error) {
         logWarning(error.what());
-        return usageError;
+        return usageExitCode;
     }
 }
 

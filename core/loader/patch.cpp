@@ -41,25 +41,31 @@ Row *findRow(std::vector<Row> &rows, const std::string &id)
     return nullptr;
 }
 
-bool insertsRow(const Json &rows, const std::string &id)
+void collectIds(const Json &rows, std::set<std::string> &ids)
 {
-    return rows.is_array() && std::ranges::any_of(rows, [&](const Json &row) {
-               return row.value("id", "") == id || insertsRow(row.value("config", Json()), id);
-           });
+    if (!rows.is_array())
+        return;
+    for (const Json &row : rows) {
+        if (row.contains("id"))
+            ids.insert(row["id"].get<std::string>());
+        collectIds(row.value("config", Json()), ids);
+    }
 }
 
 // The user's patches serve every command, and each command has rows that the others lack.
 bool isRowOfSomeCommand(const std::string &id)
 {
-    for (const QFileInfo &bundle : QDir(":/bundles").entryInfoList({"graft-*.yml"})) {
-        const std::string name = bundle.filePath().toStdString();
-        const YamlDocument patches = parseYaml(readTextFile(name, maxYamlBytes).value_or(""), name);
-        if (std::ranges::any_of(patches.value, [&](const Json &patch) {
-                return insertsRow(patch.value("insert", Json()), id);
-            }))
-            return true;
-    }
-    return false;
+    static const auto ids = [] {
+        std::set<std::string> found;
+        for (const QFileInfo &bundle : QDir(":/bundles").entryInfoList({"graft-*.yml"})) {
+            const std::string name = bundle.filePath().toStdString();
+            const YamlDocument patches = parseYaml(readTextFile(name, maxYamlBytes).value_or(""), name);
+            for (const Json &patch : patches.value)
+                collectIds(patch.value("insert", Json()), found);
+        }
+        return found;
+    }();
+    return ids.contains(id);
 }
 
 class LayerReader
@@ -209,12 +215,6 @@ private:
     YamlDocument m_document;
 };
 
-std::string yamlWord(const std::string &word)
-{
-    const bool isPlain = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == std::string::npos;
-    return isPlain && word != "-" && !Json::accept(word) ? word : dumpJson(word);
-}
-
 } // namespace
 
 bool Row::hasExpressions() const
@@ -235,33 +235,6 @@ std::vector<Row> readRowList(const std::string &file, const std::string &text, c
     Composition composition{packages};
     LayerReader(composition, file, text, {}).insertAll();
     return std::move(composition.rows);
-}
-
-std::string describeRows(const std::vector<Row> &rows, int indent)
-{
-    const std::string margin(size_t(indent), ' ');
-    std::string text;
-    for (const Row &row : rows) {
-        text += fill("%1- id: %2  # %3\n", margin, yamlWord(row.id), join(row.origins, ", "));
-        const auto field = [&](bool isSet, std::string_view key, const std::string &value) {
-            if (isSet)
-                text += fill("%1  %2: %3\n", margin, key, value);
-        };
-        Json isolate;
-        for (const auto &[service, label] : row.isolate)
-            isolate[service] = label.empty() ? Json(true) : Json(label);
-        field(!row.name.empty(), "name", yamlWord(row.name));
-        field(row.disabled, "disabled", "true");
-        field(!row.disabledIf.empty(), "disabled", "!!js " + dumpJson(row.disabledIf));
-        field(row.essential, "essential", "true");
-        field(!row.inject.empty(), "inject", dumpJson(toJson(row.inject)));
-        field(!isolate.is_null(), "isolate", dumpJson(isolate));
-        field(!row.group && !row.config.is_null(), "config", dumpJson(row.config));
-        field(row.group, "group", "true");
-        if (row.group)
-            text += fill("%1  config:\n%2", margin, describeRows(row.children, indent + 4));
-    }
-    return text;
 }
 
 } // namespace graft
