@@ -14,6 +14,7 @@
 #include "host/worktrees.h"
 #include "kernel/plugin.h"
 #include "loader/commandline.h"
+#include "options.h"
 #include "progress.h"
 #include "questions.h"
 #include "terminal.h"
@@ -22,75 +23,13 @@
 namespace graft {
 namespace {
 
-struct RunOptions
+template<class S>
+S &serviceFor(const Context &ctx, std::string_view option, std::string_view plugin)
 {
-    std::string prompt;
-    std::optional<api::ModelSelection> model;
-    std::optional<api::PermissionPreset> permission;
-    std::optional<std::string> preset;
-    std::vector<std::string> rules;
-    std::optional<std::string> sessionId;
-    std::optional<bool> plans;
-    bool continues = false;
-    bool printsJson = false;
-    bool trusts = false;
-    bool isIsolated = false;
-};
-
-std::optional<RunOptions> readOptions(const Context &ctx)
-{
-    QCommandLineParser parser;
-    parser.setApplicationDescription(
-        Tr::tr("Runs one turn in this folder. Piped input is added to the prompt."));
-    parser.addOptions({
-        {"model", Tr::tr("The model, in place of the default."), "PROVIDER/ID"},
-        {"effort", Tr::tr("How hard that model reasons, where it offers a choice."), "LEVEL"},
-        {"preset", Tr::tr("The agent's preset, such as minimal, in place of the default."), "NAME"},
-        {"permission", Tr::tr("read-only, workspace-write or danger-full-access."), "PRESET"},
-        {"allow", Tr::tr("Allow this without asking, such as \"network npm install *\". May be repeated."),
-         "RULE"},
-        {"trust", Tr::tr("Trust this folder's settings, MCP servers and hooks, from now on.")},
-        {"plan", Tr::tr("Plan first: nothing is changed until you approve the plan.")},
-        {"no-plan", Tr::tr("End plan mode in the session that goes on.")},
-        {"worktree", Tr::tr("Work in a new git worktree of this folder, on a branch of its own.")},
-        {"continue", Tr::tr("Go on with the latest session of this folder.")},
-        {"session", Tr::tr("Go on with this session."), "ID"},
-        {"json", Tr::tr("Print the session's events, one a line, in place of the answer.")},
-    });
-    if (!parseArguments(ctx, parser, Tr::tr("Usage: graft run [OPTIONS] PROMPT")))
-        return std::nullopt;
-
-    RunOptions options{.prompt = parser.positionalArguments().join(' ').toStdString(),
-                       .continues = parser.isSet("continue"),
-                       .printsJson = parser.isSet("json"),
-                       .trusts = parser.isSet("trust"),
-                       .isIsolated = parser.isSet("worktree")};
-    if (parser.isSet("session"))
-        options.sessionId = parser.value("session").toStdString();
-    if (parser.isSet("preset"))
-        options.preset = parser.value("preset").toStdString();
-    if (options.sessionId && options.continues)
-        throw Error(Tr::tr("give --continue or --session, not both"));
-    if (options.isIsolated && (options.sessionId || options.continues))
-        throw Error(
-            Tr::tr("--worktree starts a new session, so it goes with neither --continue nor --session"));
-    if (parser.isSet("plan") && parser.isSet("no-plan"))
-        throw Error(Tr::tr("give --plan or --no-plan, not both"));
-    if (parser.isSet("plan") || parser.isSet("no-plan"))
-        options.plans = parser.isSet("plan");
-    if (parser.isSet("permission")) {
-        const Json choice{{"--permission", parser.value("permission").toStdString()}};
-        options.permission = fromJson<std::map<std::string, api::PermissionPreset>>(choice).begin()->second;
-    }
-    for (const QString &rule : parser.values("allow"))
-        options.rules.push_back(rule.toStdString());
-    if (parser.isSet("model"))
-        options.model = api::parseModel(parser.value("model").toStdString());
-    if (parser.isSet("effort") && !options.model)
-        throw Error(Tr::tr("--effort needs --model"));
-    if (parser.isSet("effort"))
-        options.model->effort = parser.value("effort").toStdString();
-    return options;
+    S *service = ctx.find<S>();
+    if (!service)
+        throw Error(Tr::tr("%1 needs the plugin %2"), option, plugin);
+    return *service;
 }
 
 // A script may bring the provider.
@@ -139,12 +78,8 @@ public:
         if (prompt.empty())
             throw Error(Tr::tr("give a prompt, as in: graft run \"Fix the failing test\""));
 
-        for (const std::string &rule : m_options.rules) {
-            Approval *approval = m_ctx.find<Approval>();
-            if (!approval)
-                throw Error(Tr::tr("--allow needs the plugin approval"));
-            approval->allow(m_ctx, rule);
-        }
+        for (const std::string &rule : m_options.rules)
+            serviceFor<Approval>(m_ctx, "--allow", "approval").allow(m_ctx, rule);
         if (m_options.model)
             co_await untilOffered(m_ctx, m_options.model->provider, stop);
         if (auto *providers = m_ctx.find<Providers>();
@@ -152,11 +87,8 @@ public:
             co_return usageExitCode;
         const AgentPtr agent = co_await openAgent(stop);
         if (m_options.trusts) {
-            auto *trust = m_ctx.find<Trust>();
-            if (!trust)
-                throw Error(Tr::tr("--trust needs the plugin trust"));
-            co_await trust->trustAsItIs(m_options.isIsolated ? std::filesystem::current_path() : agent->cwd(),
-                                        stop);
+            const Path folder = m_options.isIsolated ? std::filesystem::current_path() : agent->cwd();
+            co_await serviceFor<Trust>(m_ctx, "--trust", "trust").trustAsItIs(folder, stop);
         }
         m_ctx.on<SessionAppended>(
             [this, own = &agent->session()](Session *session, const api::SessionEvent &event) {
@@ -167,18 +99,12 @@ public:
                                          Stop askStop) { return ask(std::move(asked), std::move(askStop)); });
         m_ctx.on<QuestionRequest>([this](const AgentPtr &, api::QuestionsAsked asked, const auto &,
                                          Stop askStop) { return ask(std::move(asked), std::move(askStop)); });
-        if (m_options.preset) {
-            auto *presets = m_ctx.find<AgentPresets>();
-            if (!presets)
-                throw Error(Tr::tr("--preset needs the plugin agent-presets"));
-            co_await presets->choose(agent, *m_options.preset, stop);
-        }
-        if (m_options.plans) {
-            auto *planMode = m_ctx.find<PlanMode>();
-            if (!planMode)
-                throw Error(Tr::tr("--plan and --no-plan need the plugin plan-mode"));
-            planMode->set(*agent, *m_options.plans);
-        }
+        if (m_options.preset)
+            co_await serviceFor<AgentPresets>(m_ctx, "--preset", "agent-presets")
+                .choose(agent, *m_options.preset, stop);
+        if (m_options.plans)
+            serviceFor<PlanMode>(m_ctx, *m_options.plans ? "--plan" : "--no-plan", "plan-mode")
+                .set(*agent, *m_options.plans);
         if (m_options.model)
             agent->session().append(*m_options.model);
         if (m_options.permission)
@@ -197,11 +123,9 @@ public:
 private:
     Task<std::string> makeWorktree(std::string cwd, Stop stop) const
     {
-        auto *worktrees = m_ctx.find<Worktrees>();
-        if (!worktrees)
-            throw Error(Tr::tr("--worktree needs the plugin worktrees"));
+        auto &worktrees = serviceFor<Worktrees>(m_ctx, "--worktree", "worktrees");
         const api::NewWorktree made =
-            co_await worktrees->create({std::move(cwd), m_options.prompt}, std::move(stop));
+            co_await worktrees.create({std::move(cwd), m_options.prompt}, std::move(stop));
         printError(fill(Tr::tr("Working in %1, on the branch %2.\n"), made.cwd, made.branch));
         co_return made.cwd;
     }
@@ -262,7 +186,7 @@ private:
 void apply(Context ctx, Agents &, Sessions &)
 {
     try {
-        if (auto options = readOptions(ctx))
+        if (auto options = readRunOptions(ctx))
             runCommand(ctx, std::bind_front(&Runner::run, &ctx.make<Runner>(ctx, std::move(*options))));
     } catch (const Error &error) {
         logWarning(error.what());
