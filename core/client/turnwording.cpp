@@ -1,6 +1,7 @@
 #include "client/turnwording.h"
 
 #include "api/subagents.h"
+#include "api/unfinished.h"
 #include "client/printable.h"
 #include "client/wording.h"
 #include <ranges>
@@ -14,14 +15,14 @@ std::optional<Unfinished> unfinishedOf(const ToolUse &use)
         return at == std::string::npos ? "" : use.result.substr(at + mark.size());
     };
     if (use.isDenied)
-        return Unfinished{Tr::tr("denied"), after("They say: ")};
+        return Unfinished{Tr::tr("denied"), after(api::unfinished::userSays)};
     if (use.state != ToolUse::State::Failed || !use.meta.is_null())
         return std::nullopt;
-    if (use.result.starts_with("Stopped before it finished."))
-        return Unfinished{Tr::tr("stopped"), after("\nLast output:\n")};
-    if (use.result.starts_with("Interrupted before it finished."))
-        return Unfinished{Tr::tr("interrupted"), after("\nLast output:\n")};
-    if (use.result == "Not run: the turn ended first.")
+    if (use.result.starts_with(api::unfinished::stopped))
+        return Unfinished{Tr::tr("stopped"), after(api::unfinished::lastOutput)};
+    if (use.result.starts_with(api::unfinished::interrupted))
+        return Unfinished{Tr::tr("interrupted"), after(api::unfinished::lastOutput)};
+    if (use.result == api::unfinished::notRun)
         return Unfinished{Tr::tr("not run"), {}};
     return std::nullopt;
 }

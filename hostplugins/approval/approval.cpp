@@ -1,5 +1,6 @@
 #include "host/approval.h"
 
+#include "api/unfinished.h"
 #include "host/approvalrule.h"
 #include "host/lineage.h"
 #include "host/sandboxpolicy.h"
@@ -46,9 +47,9 @@ std::vector<std::string> sessionRulesOf(const Agent &agent)
 Error refusalOf(const api::ApprovalAsked &request, const api::ApprovalAnswer &answer)
 {
     if (answer.outcome == api::ApprovalOutcome::Rejected)
-        return Error("The user refused this. %1", answer.message.empty()
-                                                      ? "Do not try to get the same effect another way."
-                                                      : "They say: " + answer.message);
+        return Error("The user refused this. %1",
+                     answer.message.empty() ? "Do not try to get the same effect another way."
+                                            : std::string(api::unfinished::userSays) + answer.message);
     return Error(
         "This needs the user's approval (%1), and nobody is there to give it. Carry on without it, or say "
         "what you need.",

@@ -4,6 +4,7 @@
 #include "api/code.h"
 #include "api/commands.h"
 #include "api/questions.h"
+#include "api/unfinished.h"
 
 #include <ranges>
 
@@ -127,12 +128,12 @@ void OpenTurn::close(Session &session, api::TurnEndReason reason) const
 std::string OpenTurn::outcomeOf(const Call &call, api::TurnEndKind kind) const
 {
     if (!call.started)
-        return "Not run: the turn ended first.";
-    std::string text =
-        kind == api::TurnEndKind::Aborted ? "Stopped before it finished." : "Interrupted before it finished.";
+        return std::string(api::unfinished::notRun);
+    std::string text(kind == api::TurnEndKind::Aborted ? api::unfinished::stopped
+                                                       : api::unfinished::interrupted);
     text += " Its outcome is unknown: check what it did before repeating it.";
     if (const auto output = m_drafts.outputs.find(call.id); output != m_drafts.outputs.end())
-        text += "\nLast output:\n" + output->second;
+        text.append(api::unfinished::lastOutput).append(output->second);
     return text;
 }
 

@@ -2,6 +2,7 @@
 
 #include "api/toolname.h"
 #include "api/turns.h"
+#include "api/unfinished.h"
 #include "argumentchecker.h"
 #include "host/agentevents.h"
 #include "host/approval.h"
@@ -109,8 +110,11 @@ public:
             co_return co_await pass(std::move(block), std::move(origin), agent, stop);
         Session &session = agent->session();
         session.append(api::NestedCall{origin.parentId, block.id, block.name, parseJson(block.arguments)});
-        api::NestedResult logged{
-            origin.parentId, block.id, block.name, true, {api::TextBlock{"Stopped before it finished."}}};
+        api::NestedResult logged{origin.parentId,
+                                 block.id,
+                                 block.name,
+                                 true,
+                                 {api::TextBlock{std::string(api::unfinished::stopped)}}};
         const auto log = qScopeGuard([&] { session.append(logged); });
         co_await session.flush(isReadOnly ? Durability::Crash : Durability::PowerLoss, stop);
         ToolResult result = co_await pass(std::move(block), std::move(origin), agent, stop);
