@@ -22,9 +22,9 @@ std::string repositoryIn(const Json &source)
 {
     static const QRegularExpression remote(
         R"(\A((https?|ssh|git)://[^#\s]+|\w[\w.-]*@[\w.-]+:[^#\s]+|\w[\w.-]*/[\w.-]+)\z)");
-    const std::string url = checked(textIn(source, source.contains("repo") ? "repo" : "url"), remote);
-    const std::string commit = textIn(source, textIn(source, "sha").empty() ? "ref" : "sha");
-    const std::string folder = textIn(source, "path");
+    const std::string url = checked(textAt(source, {source.contains("repo") ? "repo" : "url"}), remote);
+    const std::string commit = textAt(source, {textAt(source, {"sha"}).empty() ? "ref" : "sha"});
+    const std::string folder = textAt(source, {"path"});
     return fill("%1%2#%3%4",
                 url.contains("://") ? "git+"
                 : url.contains('@') ? ""
@@ -35,9 +35,9 @@ std::string repositoryIn(const Json &source)
 std::string sourceIn(const Json &source, const Path &base)
 {
     static const QRegularExpression archive(R"(\Ahttps?://[^#\s]+\z)");
-    const std::string kind = source.is_string() ? "local" : textIn(source, "source");
+    const std::string kind = source.is_string() ? "local" : textAt(source, {"source"});
     if (kind == "local") {
-        const std::string path = source.is_string() ? source.get<std::string>() : textIn(source, "path");
+        const std::string path = source.is_string() ? source.get<std::string>() : textAt(source, {"path"});
         const Path folder = (path.starts_with('.') ? Path(path) : base / path).lexically_normal();
         if (path.empty() || folder.is_absolute() || *folder.begin() == "..")
             throw Error(Tr::tr("%1 leads outside the marketplace"), lineFrom(path));
@@ -46,12 +46,12 @@ std::string sourceIn(const Json &source, const Path &base)
     if (kind == "github" || kind == "url" || kind == "git-subdir")
         return repositoryIn(source);
     if (kind == "archive")
-        return fill("%1#sha256=%2", checked(textIn(source, "url"), archive), textIn(source, "sha256"));
+        return fill("%1#sha256=%2", checked(textAt(source, {"url"}), archive), textAt(source, {"sha256"}));
     if (kind == "npm" && source.contains("registry"))
         throw Error(Tr::tr("it names a registry of its own, and Graft uses only yours"));
     if (kind == "npm")
-        return fill(source.contains("version") ? "npm:%1@%2" : "npm:%1", textIn(source, "package"),
-                    textIn(source, "version"));
+        return fill(source.contains("version") ? "npm:%1@%2" : "npm:%1", textAt(source, {"package"}),
+                    textAt(source, {"version"}));
     if (kind == "command")
         throw Error(Tr::tr("a command makes it, and Graft runs nothing before you have reviewed it"));
     throw Error(Tr::tr("Graft cannot fetch from a source of the kind \"%1\""), lineFrom(kind));
@@ -60,7 +60,9 @@ std::string sourceIn(const Json &source, const Path &base)
 MarketEntry entryFrom(const Json &listing, const Path &base)
 {
     MarketEntry entry{
-        {textIn(listing, "name"), textIn(listing, "version"), textIn(listing, "description")}, {}, listing};
+        {textAt(listing, {"name"}), textAt(listing, {"version"}), textAt(listing, {"description"})},
+        {},
+        listing};
     for (const char *key : {"category", "tags", "keywords"})
         std::ranges::move(textsIn(valueAt(listing, {key})), std::back_inserter(entry.info.tags));
     try {
@@ -85,10 +87,10 @@ std::optional<MarketCatalog> readMarketFile(const Path &root, const Path &file)
     if (market["plugins"].size() > maxMarketEntries)
         throw Error(Tr::tr("the marketplace lists more than %1 plugins"), maxMarketEntries);
     const Json &metadata = valueAt(market, {"metadata"});
-    MarketCatalog catalog{textIn(market, "name"),
-                          textIn(market.contains("description") ? market : metadata, "description")};
+    MarketCatalog catalog{textAt(market, {"name"}),
+                          textAt(market.contains("description") ? market : metadata, {"description"})};
     for (const Json &listing : market["plugins"])
-        catalog.entries.push_back(entryFrom(listing, textIn(metadata, "pluginRoot")));
+        catalog.entries.push_back(entryFrom(listing, textAt(metadata, {"pluginRoot"})));
     return catalog;
 }
 

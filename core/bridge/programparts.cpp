@@ -12,14 +12,14 @@ void PackageReader::addServer(const std::string &name, const Json &entry, bool i
             throw Error(Tr::tr("it needs the folder of one project, and serves all sessions in Graft"));
         if (entry.contains("headersHelper"))
             throw Error(Tr::tr("Graft runs no program to get a server's headers"));
-        if (const std::string command = textIn(entry, "command"); command.starts_with("./"))
+        if (const std::string command = textAt(entry, {"command"}); command.starts_with("./"))
             pathInPackage(m_root, command);
 
         api::PackagePart info{api::PackagePart::Kind::McpServer, skillNameFrom(qs(name))};
         info.description = qs(described).section("\n  ", 1).replace("\n  ", ", ").toStdString();
         // It has both where its type says which counts.
-        const bool isProgram = !textIn(entry, "command").empty()
-                               && !qs(textIn(entry, "type")).contains("http", Qt::CaseInsensitive);
+        const bool isProgram = !textAt(entry, {"command"}).empty()
+                               && !qs(textAt(entry, {"type"})).contains("http", Qt::CaseInsensitive);
         (isProgram ? info.programs : info.addresses).push_back(info.description);
         // As Claude Code names it, which a package's own agents and hooks count on.
         add(info, "part-mcp",

@@ -13,12 +13,6 @@ constexpr size_t maxVisits = 100'000;
 
 } // namespace
 
-std::string textIn(const Json &object, const std::string &key)
-{
-    const Json &value = valueAt(object, {key});
-    return value.is_string() ? value.get<std::string>() : "";
-}
-
 std::vector<std::string> textsIn(const Json &value)
 {
     std::vector<std::string> texts;
@@ -59,13 +53,13 @@ Json PackageReader::readJson(const Path &file) const
 
 void PackageReader::describe(const Json &manifest, const std::string &otherName)
 {
-    package.name = trimmed(textIn(manifest, "name"));
+    package.name = trimmed(textAt(manifest, {"name"}));
     if (package.name.empty())
         package.name = otherName;
     if (!isPackageName(package.name))
         package.name = skillNameFrom(qs(package.name));
-    package.version = textIn(manifest, "version");
-    package.description = textIn(manifest, "description");
+    package.version = textAt(manifest, {"version"});
+    package.description = textAt(manifest, {"description"});
 }
 
 void PackageReader::leaveOut(const Text &what, const Text &reason)

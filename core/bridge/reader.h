@@ -3,6 +3,7 @@
 #include "bridge/parts.h"
 #include "hooks/toolnames.h"
 #include "host/skillfile.h"
+#include "kernel/jsontext.h"
 
 namespace graft {
 
@@ -59,8 +60,6 @@ private:
     size_t m_visits = 0;
 };
 
-/// The value if it is a string; else empty.
-std::string textIn(const Json &object, const std::string &key);
 /// The value if it is a string, or the strings in it.
 std::vector<std::string> textsIn(const Json &value);
 /// One line of limited length.

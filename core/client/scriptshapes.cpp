@@ -1,9 +1,9 @@
 #include "client/scriptshapes.h"
 
-#include "api/schema.h"
 #include "client/completion.h"
 #include "client/modelslots.h"
 #include "client/printable.h"
+#include "kernel/jsontext.h"
 
 namespace graft {
 
@@ -42,7 +42,7 @@ std::function<QString()> adaptTitle(const ScriptEntryPtr &entry)
 {
     const auto view = std::make_shared<ScriptView>(entry);
     QObject::connect(view.get(), &ScriptView::changed, view.get(), [entry] { redrawSlot(*entry); });
-    return [view] { return printable(qs(schema::wordOf(view->frame().node, "text")).simplified()); };
+    return [view] { return printable(qs(textAt(view->frame().node, {"text"})).simplified()); };
 }
 
 } // namespace

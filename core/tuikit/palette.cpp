@@ -1,6 +1,6 @@
 #include "tuikit/palette.h"
 
-#include "api/schema.h"
+#include "kernel/jsontext.h"
 
 #include <QRegularExpression>
 
@@ -38,7 +38,7 @@ Palette Palette::with(const Json &tokens) const
     Palette palette = *this;
     for (size_t index = 0; index < inkNames.size(); ++index) {
         const QString word =
-            qs(schema::wordOf(tokens, std::string(inkNames[index]))).replace(shortForm, R"(#\1\1\2\2\3\3)");
+            qs(textAt(tokens, {std::string(inkNames[index])})).replace(shortForm, R"(#\1\1\2\2\3\3)");
         bool isNumber = false;
         const uint value = word.right(6).toUInt(&isNumber, 16);
         if (isNumber && word.startsWith('#'))

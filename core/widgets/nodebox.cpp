@@ -1,6 +1,6 @@
 #include "nodebox.h"
 
-#include "api/schema.h"
+#include "kernel/jsontext.h"
 #include "layouts.h"
 
 namespace graft {
@@ -46,8 +46,8 @@ void NodeBox::setNodes(std::span<const Json> nodes)
     std::map<std::pair<std::string, std::string>, int> counts;
     std::vector<Child *> wanted;
     for (const Json &node : nodes) {
-        const std::string type = schema::wordOf(node, "type");
-        const std::string key = schema::wordOf(node, "key");
+        const std::string type = textAt(node, {"type"});
+        const std::string key = textAt(node, {"key"});
         const std::tuple id(type, key, counts[{type, key}]++);
         const Contribution kind = m_place.slots.find<slot::NodeKinds>(type);
         Child &child = *wanted.emplace_back(&m_children[id]);
@@ -86,7 +86,7 @@ void NodeBox::setNodes(std::span<const Json> nodes)
             continue;
         child.shown = node.contains("children") ? Json() : node;
         attempt(child.kind, [&] { child.present(node); });
-        if (const std::string label = schema::wordOf(node, "label"); !label.empty())
+        if (const std::string label = textAt(node, {"label"}); !label.empty())
             child.widget->setAccessibleName(qs(label));
     }
     m_box->setEnabled(true);

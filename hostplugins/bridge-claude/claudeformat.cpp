@@ -41,7 +41,7 @@ void readSkills(PackageReader &reader, const Json &manifest, const Json &listing
     std::vector<std::string> places = textsIn(valueAt(manifest, {"skills"}));
     // Several entries can share the marketplace's own folder, each with some of its skills.
     const bool isSelection =
-        listing.contains("skills") && Path(textIn(listing, "source") + "/").lexically_normal() == ".";
+        listing.contains("skills") && Path(textAt(listing, {"source"}) + "/").lexically_normal() == ".";
     if (reader.has("skills") && !isSelection)
         places.emplace_back("skills");
     if (places.empty() && reader.has("SKILL.md"))
@@ -57,7 +57,7 @@ void readCommands(PackageReader &reader, const Json &manifest)
     if (const Json &named = valueAt(manifest, {"commands"}); named.is_object()) {
         for (const auto &[name, command] : named.items()) {
             if (command.contains("source"))
-                reader.addCommand(textIn(command, "source"), name, TemplateDialect::Claude);
+                reader.addCommand(textAt(command, {"source"}), name, TemplateDialect::Claude);
             else
                 reader.leaveOut("/" + name, Tr::tr("Graft takes a command only from a file"));
         }
@@ -89,8 +89,8 @@ void readOptions(PackageReader &reader, const Json &options)
                            ? dumpJson(given)
                            : join(textsIn(given), ",");
         reader.package.options.push_back(
-            {key, lineFrom(option.contains("title") ? textIn(option, "title") : key),
-             lineFrom(textIn(option, "description")), fallback, valueAt(option, {"sensitive"}) == true});
+            {key, lineFrom(option.contains("title") ? textAt(option, {"title"}) : key),
+             lineFrom(textAt(option, {"description"})), fallback, valueAt(option, {"sensitive"}) == true});
     }
 }
 
@@ -128,7 +128,7 @@ void noteTheRest(PackageReader &reader, const Json &manifest)
     note("bin", "bin", Tr::tr("The programs in bin"), Tr::tr("Graft does not put them on the PATH"));
     for (const Json &needed : valueAt(manifest, {"dependencies"}))
         reader.leaveOut(fill(Tr::tr("The plugin %1, which it depends on"),
-                             needed.is_string() ? needed.get<std::string>() : textIn(needed, "name")),
+                             needed.is_string() ? needed.get<std::string>() : textAt(needed, {"name"})),
                         Tr::tr("Graft installs only what you ask for"));
 }
 

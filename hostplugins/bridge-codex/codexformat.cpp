@@ -21,7 +21,7 @@ Json translated(Json entry)
         setValueAt(entry, {"headers", name}, value);
     for (const auto &[name, variable] : valueAt(given, {"env_http_headers"}).items())
         setValueAt(entry, {"headers", name}, fill("${%1:-}", fromJson<std::string>(variable)));
-    if (const std::string variable = textIn(given, "bearer_token_env_var"); !variable.empty())
+    if (const std::string variable = textAt(given, {"bearer_token_env_var"}); !variable.empty())
         setValueAt(entry, {"headers", "Authorization"}, fill("Bearer ${%1}", variable));
     for (const std::string &variable : textsIn(valueAt(given, {"env_vars"})))
         setValueAt(entry, {"env", variable}, fill("${%1:-}", variable));

@@ -69,7 +69,7 @@ Fields strictly(const Json &object)
 void checkSchema(const Json &document, std::string_view name)
 {
     const std::string wanted = fill("%1%2/%3.schema.json", schemaHome, "1.0.0", name);
-    require(textIn(document, "$schema") == wanted, fill(Tr::tr("its $schema must be %1"), wanted));
+    require(textAt(document, {"$schema"}) == wanted, fill(Tr::tr("its $schema must be %1"), wanted));
 }
 
 void checkManifest(PackageReader &reader, const Json &manifest)
@@ -149,7 +149,7 @@ void readServers(PackageReader &reader)
             Tr::tr("it must have $schema, the object mcpServers and nothing else"));
     for (const auto &[name, entry] : document["mcpServers"].items()) {
         reader.attempt(fill(Tr::tr("The MCP server %1"), name), [&] {
-            const std::string type = textIn(entry, "type");
+            const std::string type = textAt(entry, {"type"});
             require(type == "stdio" || type == "streamable-http" || type == "sse",
                     Tr::tr("its type must be stdio or streamable-http"));
             if (type == "stdio")
@@ -168,7 +168,7 @@ std::optional<ForeignPackage> readPortable(const PackageFolder &folder)
     PackageReader reader(folder.root);
     const Json manifest = reader.readJson("plugin.json");
     // Other programs have a plugin.json too.
-    if (!textIn(manifest, "$schema").starts_with(schemaHome))
+    if (!textAt(manifest, {"$schema"}).starts_with(schemaHome))
         return std::nullopt;
     try {
         checkManifest(reader, manifest);

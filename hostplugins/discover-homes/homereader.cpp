@@ -52,12 +52,6 @@ std::string descriptionOfSkill(const Path &file)
 
 } // namespace
 
-std::string textAt(const Json &root, const JsonPath &path)
-{
-    const Json &value = valueAt(root, path);
-    return value.is_string() ? value.get<std::string>() : "";
-}
-
 Json::object_t membersAt(const Json &root, const JsonPath &path)
 {
     const Json &value = valueAt(root, path);

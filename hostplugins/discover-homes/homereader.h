@@ -3,6 +3,7 @@
 #include "host/discovery.h"
 #include "host/paths.h"
 #include "kernel/jsonfile.h"
+#include "kernel/jsontext.h"
 
 namespace graft::homes {
 
@@ -41,8 +42,6 @@ private:
     std::string m_agent;
 };
 
-/// The value if it is a string; else empty.
-std::string textAt(const Json &root, const JsonPath &path);
 /// The value's members if it is an object; else none.
 Json::object_t membersAt(const Json &root, const JsonPath &path);
 /// Those of these keys that the object has, under their new names.

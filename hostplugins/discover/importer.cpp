@@ -23,7 +23,7 @@ namespace {
 
 using State = api::Finding::State;
 
-std::string textAt(const Path &file)
+std::string contentOf(const Path &file)
 {
     return readTextFile(file, 16 << 20).value_or("");
 }
@@ -154,7 +154,7 @@ State Importer::stateOfSkill(const Found &found) const
 {
     const Path &path = std::get<recipe::Skill>(found.recipe).path;
     const auto textOfSkill = [](const Path &skill) {
-        return textAt(is_directory(skill) ? skill / "SKILL.md" : skill);
+        return contentOf(is_directory(skill) ? skill / "SKILL.md" : skill);
     };
     for (const Path &own : {skillTarget(found), m_home / "skills" / path.filename(),
                             expandPath("~/.agents/skills", "/") / path.filename()}) {
@@ -186,8 +186,8 @@ Path Importer::instructionsFile() const
 
 State Importer::stateOfInstructions(const Path &file) const
 {
-    const std::string own = textAt(instructionsFile());
-    return stateIf(own.contains(headingFor(file)) || own.contains(trimmed(textAt(file))), true);
+    const std::string own = contentOf(instructionsFile());
+    return stateIf(own.contains(headingFor(file)) || own.contains(trimmed(contentOf(file))), true);
 }
 
 Task<> Importer::appendInstructions(Path file, Stop stop)
@@ -197,7 +197,7 @@ Task<> Importer::appendInstructions(Path file, Stop stop)
     co_await offThread([&] {
         if (stateOfInstructions(file) != State::New)
             return;
-        const std::string own = textAt(target);
+        const std::string own = contentOf(target);
         if (!isWithin(resolvePath(target), resolvePath(m_home)))
             throw Error(
                 Tr::tr("%1 is a link to a file that other programs may read, so add the text yourself"),
@@ -206,7 +206,7 @@ Task<> Importer::appendInstructions(Path file, Stop stop)
                               own.empty()           ? ""
                               : own.ends_with('\n') ? "\n"
                                                     : "\n\n",
-                              headingFor(file), trimmed(textAt(file))));
+                              headingFor(file), trimmed(contentOf(file))));
     });
 }
 

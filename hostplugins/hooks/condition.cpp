@@ -1,6 +1,7 @@
 #include "condition.h"
 
 #include "hooks/toolnames.h"
+#include "kernel/jsontext.h"
 
 #include <QRegularExpression>
 #include <QUrl>
@@ -56,9 +57,7 @@ bool fitsCondition(const std::string &rule, const ToolCall &call)
     if (pattern.isEmpty())
         return true;
     const Json input = foreignInput(Dialect::Claude, call.name, call.arguments, call.agent->cwd());
-    const auto argument = [&](const char *key) {
-        return input.value(key, Json()).is_string() ? qs(input.value(key, "")) : QString();
-    };
+    const auto argument = [&](const char *key) { return qs(textAt(input, {key})); };
     if (call.name == "bash")
         return fitsCommand(pattern, argument("command"));
     if (call.name == "web_fetch")

@@ -1,7 +1,7 @@
 #include "verdict.h"
 
 #include "host/shortening.h"
-#include "kernel/jsonfile.h"
+#include "kernel/jsontext.h"
 
 namespace graft::hooks {
 
@@ -103,9 +103,8 @@ std::optional<std::string> refusalIn(std::string_view output)
          {std::tuple(&specific, "permissionDecision", "permissionDecisionReason"),
           std::tuple(&valueAt(specific, {"decision"}), "behavior", "message"),
           std::tuple(&answer, "decision", "reason")}) {
-        const Json &text = valueAt(*holder, {reason});
         if (const Json &word = valueAt(*holder, {decision}); word == "deny" || word == "block")
-            return text.is_string() ? text.get<std::string>() : "";
+            return textAt(*holder, {reason});
     }
     return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #include "patchreview.h"
 
+#include "kernel/jsontext.h"
 #include "kernel/yaml.h"
 #include "loader/catalog.h"
 #include "loader/clientgroup.h"
@@ -19,14 +20,9 @@ bool holdsEssentialRow(const Row &row)
     return row.essential || std::ranges::any_of(row.children, holdsEssentialRow);
 }
 
-std::string textAt(const Json &fields, const char *key)
-{
-    return fields.contains(key) && fields[key].is_string() ? fields[key].get<std::string>() : "";
-}
-
 std::string idOf(const Json &row)
 {
-    return textAt(row, row.contains("id") && !row["id"].is_null() ? "id" : "name");
+    return textAt(row, {row.contains("id") && !row["id"].is_null() ? "id" : "name"});
 }
 
 // Reads what the patch says rather than what it does today: one that is skipped now may apply later.
@@ -54,7 +50,7 @@ public:
 private:
     void readPatch(const Json &patch)
     {
-        const std::string id = textAt(patch, "id");
+        const std::string id = textAt(patch, {"id"});
         if (!id.empty() && !m_others.contains(id) && !m_ownIds.contains(id))
             note(Kind::Skipped, id, Json::object());
         if (patch.contains("insert") && !patch["insert"].is_null())
@@ -73,7 +69,7 @@ private:
     void readRows(const Json &rows, bool isInOwnPlace)
     {
         for (const Json &row : rows) {
-            const std::string name = nameInGraft(textAt(row, "name"));
+            const std::string name = nameInGraft(textAt(row, {"name"}));
             const std::string id = idOf(row);
             if (const auto same = m_others.find(name);
                 same != m_others.end() && repeatsShippedRow(row, same->second))
@@ -95,7 +91,7 @@ private:
 
     void noteModules(const Json &value)
     {
-        const std::string name = textAt(value, "name");
+        const std::string name = textAt(value, {"name"});
         if (const auto module = moduleOf(name); module && module->isNative()) {
             if (value.value("disabled", Json()) != true)
                 checkModule(module->entry);

@@ -1,7 +1,7 @@
 #include "scriptnodes.h"
 
-#include "api/schema.h"
 #include "client/unifieddiff.h"
+#include "kernel/jsontext.h"
 
 namespace graft::tui {
 namespace {
@@ -15,9 +15,9 @@ struct FrameReader
 {
     Node read(const Json &given, bool isInRow = false) const
     {
-        const std::string type = schema::wordOf(given, "type");
+        const std::string type = textAt(given, {"type"});
         Node made = readKind(given, type, isInRow);
-        made.key = schema::wordOf(given, "key");
+        made.key = textAt(given, {"key"});
         made.send = send;
         // These fill any width, so they share what the others leave.
         made.grows =
@@ -30,7 +30,7 @@ struct FrameReader
         Nodes nodes;
         std::map<std::string, int> counts;
         for (const Json &child : valueAt(given, {"children"})) {
-            const std::string type = schema::wordOf(child, "type");
+            const std::string type = textAt(child, {"type"});
             if (std::string &key = nodes.emplace_back(read(child, isInRow)).key; key.empty())
                 key = fill("%1#%2", type, counts[type]++);
         }
@@ -48,15 +48,15 @@ struct FrameReader
         if (type == node::Button::type)
             return buttonOf(fromJson<node::Button>(given));
         if (isInBar)
-            return line({{schema::wordOf(given, "text")}});
+            return line({{textAt(given, {"text"})}});
         if (type == node::Card::type)
             return framed(fromJson<node::Card>(given).title, Ink::Line, childrenOf(given, false));
         if (type == node::Slot::type)
             return slotOf(fromJson<node::Slot>(given).name);
         if (type == node::Diff::type)
-            return {api::FileDiff{.path = schema::wordOf(given, "path"),
-                                  .hunks = hunksOf(schema::wordOf(given, "text"))}};
-        if (const std::string label = schema::wordOf(given, "label"); type == node::Image::type)
+            return {
+                api::FileDiff{.path = textAt(given, {"path"}), .hunks = hunksOf(textAt(given, {"text"}))}};
+        if (const std::string label = textAt(given, {"label"}); type == node::Image::type)
             return line({{fill("[%1]", label.empty() ? fill(Tr::tr("Image")) : label), Ink::Muted}});
         if (type == "divider")
             return {Divider()};

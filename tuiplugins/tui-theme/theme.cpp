@@ -1,5 +1,6 @@
 #include "api/schema.h"
 #include "client/preferences.h"
+#include "kernel/jsontext.h"
 #include "tuikit/dialogs.h"
 
 // Chooses among the themes, and offers the terminal's own colours and the window's two.
@@ -17,7 +18,7 @@ void apply(Context ctx, Slots &slots, Preferences &preferences)
     preferences.declare(ctx,
                         {section, schema::object("", "", {{"theme", "", "", schema::text("terminal")}}), ""});
     ctx.on<PreferencesChange>([ctx](const std::string &) { ctx.emit<Redraw>(); });
-    const auto chosen = [&] { return schema::wordOf(preferences.get(section), "theme"); };
+    const auto chosen = [&] { return textAt(preferences.get(section), {"theme"}); };
     slots.fill<slot::Colors>(ctx, [&, chosen] {
         for (const Contribution &entry : slots.list<slot::Themes>()) {
             if (entry->name == chosen())
