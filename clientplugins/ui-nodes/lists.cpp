@@ -1,3 +1,4 @@
+#include "kernel/cut.h"
 #include "rowsview.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
@@ -12,7 +13,7 @@ constexpr size_t widestCellBytes = 400;
 
 QString cellText(const std::string &text)
 {
-    return printable(qs(firstBytes(text, widestCellBytes)).simplified());
+    return printable(startOnOneLine(text, widestCellBytes));
 }
 
 class ListNode : public RowsView

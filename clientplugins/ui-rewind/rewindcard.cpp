@@ -1,6 +1,7 @@
 #include "rewindcard.h"
 
 #include "api/attachments.h"
+#include "kernel/cut.h"
 #include "widgets/layouts.h"
 #include "widgets/paint.h"
 
@@ -94,8 +95,7 @@ void RewindCard::addMessage()
     const api::TextBlock *typed = typedPart(*m_preview.message);
     const std::string_view text = typed ? typed->text : std::string_view();
     if (m_purpose != Purpose::Edit)
-        return body()->addWidget(
-            new Label(printable(qs(firstBytes(text, quotedBytes)).simplified()), Label::Muted));
+        return body()->addWidget(new Label(printable(startOnOneLine(text, quotedBytes)), Label::Muted));
     m_words = new GrowingEdit(themeFont(Face::Prose), editedLines);
     m_words->setAccessibleName(Tr::tr("Edited message"));
     m_words->setTabChangesFocus(true);

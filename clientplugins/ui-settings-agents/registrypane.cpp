@@ -1,4 +1,5 @@
 #include "client/wording.h"
+#include "kernel/cut.h"
 #include "panes.h"
 #include "widgets/button.h"
 #include "widgets/card.h"
@@ -102,7 +103,7 @@ private:
         connect(choose, &Button::clicked, this, [this, listing] { open(listing); });
         QLayout *words = column(
             {row({new Label(name, Label::Strong), new Label(qs(listing.version), Label::Small), stretch}),
-             paragraph(printable(qs(firstBytes(listing.description, descriptionBytes)).simplified()))},
+             paragraph(printable(startOnOneLine(listing.description, descriptionBytes)))},
             2);
         return row({{words, 1}, choose}, 16);
     }

@@ -2,6 +2,7 @@
 
 #include "api/approvals.h"
 #include "api/context.h"
+#include "kernel/cut.h"
 
 namespace graft::api {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 std::string briefText(std::string_view text)
 {
     constexpr size_t briefBytes = 140;
-    return qs(firstBytes(trimmed(text), briefBytes)).simplified().toStdString();
+    return startOnOneLine(trimmed(text), briefBytes).toStdString();
 }
 
 std::string gistOf(const Message &reply)

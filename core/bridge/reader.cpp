@@ -2,6 +2,7 @@
 
 #include "host/packagetools.h"
 #include "host/paths.h"
+#include "kernel/cut.h"
 #include "kernel/jsonfile.h"
 
 namespace graft {
@@ -25,8 +26,7 @@ std::vector<std::string> textsIn(const Json &value)
 
 std::string lineFrom(std::string_view text, size_t maxBytes)
 {
-    const std::string_view kept = firstBytes(text, maxBytes);
-    return qs(kept).simplified().toStdString() + (kept.size() < text.size() ? "…" : "");
+    return startOnOneLine(text, maxBytes).toStdString() + (text.size() > maxBytes ? "…" : "");
 }
 
 PackageReader::PackageReader(Path root)

@@ -2,6 +2,7 @@
 #include "host/phrases.h"
 #include "host/steps.h"
 #include "host/subagents.h"
+#include "kernel/cut.h"
 #include "kernel/plugin.h"
 #include "pursuit.h"
 
@@ -135,7 +136,7 @@ private:
                         maxObjectiveBytes >> 10);
         // Otherwise the options would name the session.
         if (agent->session().info().title.empty())
-            agent->session().append(api::SessionTitle{qs(firstBytes(args, 80)).simplified().toStdString()});
+            agent->session().append(api::SessionTitle{startOnOneLine(args, 80).toStdString()});
         return pursue(agent, {.objective = std::string(args), .budget = budget}, {});
     }
 

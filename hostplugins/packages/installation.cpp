@@ -7,6 +7,7 @@
 #include "host/packagetools.h"
 #include "host/paths.h"
 #include "host/scripts.h"
+#include "kernel/cut.h"
 #include "kernel/jsonfile.h"
 #include "loader/commandline.h"
 #include "patchreview.h"
@@ -193,7 +194,7 @@ void Installation::review()
     m_staged.record.askedGrants = m_file.graft.grants;
     review.name = m_file.name;
     review.version = m_file.version;
-    review.description = qs(firstBytes(m_file.description, 500)).simplified().toStdString();
+    review.description = startOnOneLine(m_file.description, 500).toStdString();
     // The rows of parts are Graft's own doing, and the review shows the parts instead.
     if (!review.foreign)
         review.effects = patch.effects;

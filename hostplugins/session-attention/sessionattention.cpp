@@ -3,6 +3,7 @@
 #include "api/questions.h"
 #include "host/sessions.h"
 #include "host/waiting.h"
+#include "kernel/cut.h"
 #include "kernel/jsonfile.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
@@ -115,8 +116,7 @@ private:
     {
         if (std::ranges::count(m_shown, api::Presence{alert.session.id, true}) > 0 || m_queues.empty())
             return;
-        if (alert.text.size() > alertBytes)
-            alert.text = fill("%1…", firstBytes(alert.text, alertBytes));
+        alert.text = withEllipsis(alert.text, alertBytes);
         m_raised.insert(alert.session.id);
         m_queues.front().push_back(std::move(alert));
         m_queued.notifyAll();

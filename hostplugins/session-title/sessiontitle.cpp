@@ -1,4 +1,5 @@
 #include "host/sessions.h"
+#include "kernel/cut.h"
 #include "kernel/plugin.h"
 
 // Names a session after the first line that its user wrote, which costs no request.
@@ -10,7 +11,7 @@ constexpr qsizetype titleLength = 60;
 std::string titleFrom(std::string_view text)
 {
     text = trimmed(text);
-    const QString line = qs(firstBytes(text.substr(0, text.find('\n')), 1000)).simplified();
+    const QString line = startOnOneLine(text.substr(0, text.find('\n')), 1000);
     if (line.size() <= titleLength)
         return line.toStdString();
     const qsizetype space = line.lastIndexOf(' ', titleLength);

@@ -4,6 +4,7 @@
 #include "api/callsubject.h"
 #include "api/questions.h"
 #include "host/lineage.h"
+#include "kernel/cut.h"
 #include "loader/launch.h"
 
 namespace graft::subagents {
@@ -48,7 +49,7 @@ std::string newestRequestIn(const Session &root)
     } else if (const auto asked = root.latest<api::ApprovalAsked>()) {
         text = fill("%1 %2", api::questionOf(*asked), asked->subject);
     }
-    return qs(firstBytes(text, maxRequestBytes)).simplified().toStdString();
+    return startOnOneLine(text, maxRequestBytes).toStdString();
 }
 
 // A copy, since acting on one may change the set.

@@ -4,6 +4,7 @@
 #include "host/sessionstore.h"
 #include "host/tools.h"
 #include "host/turnstile.h"
+#include "kernel/cut.h"
 #include "providers.h"
 #include "records.h"
 #include "wording.h"
@@ -189,8 +190,7 @@ private:
         co_await recoverUnder(parent, stop);
         throwIfStopped(stop);
         check(parent, request);
-        const QString description =
-            qs(firstBytes(trimmed(request.description), maxDescriptionBytes)).simplified();
+        const QString description = startOnOneLine(trimmed(request.description), maxDescriptionBytes);
         const auto run = std::make_shared<Run>(Run{.info = {.id = api::newId(),
                                                             .parent = parent->id(),
                                                             .callId = request.callId,

@@ -1,6 +1,7 @@
 #include "host/skills.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
+#include "kernel/cut.h"
 #include "kernel/plugin.h"
 
 // Lists skills in the prompt, and gives an agent the tool that loads one for as long as it has any.
@@ -24,8 +25,7 @@ const api::ToolSchema skillSchema{
 
 std::string lineFor(const api::SkillInfo &skill, size_t descriptionBytes)
 {
-    const std::string_view shown = firstBytes(skill.description, descriptionBytes);
-    return fill("\n- %1: %2%3", skill.name, shown, shown.size() < skill.description.size() ? "…" : "");
+    return fill("\n- %1: %2", skill.name, withEllipsis(skill.description, descriptionBytes));
 }
 
 std::string listOf(const std::vector<Skill> &skills, size_t maxBytes)

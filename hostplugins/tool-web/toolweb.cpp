@@ -5,6 +5,7 @@
 #include "host/tools.h"
 #include "host/turnstile.h"
 #include "host/web.h"
+#include "kernel/cut.h"
 #include "kernel/plugin.h"
 
 namespace graft {
@@ -57,11 +58,8 @@ std::string partOf(const WebPage &page, size_t offset)
 
 std::string describe(const WebSource &source)
 {
-    const auto line = [](std::string_view text, size_t bytes) {
-        return qs(firstBytes(text, bytes)).simplified();
-    };
-    QStringList lines{line(source.title, 200), line(source.url, 2000), line(source.publishedAt, 10),
-                      line(source.snippet, 500)};
+    QStringList lines{startOnOneLine(source.title, 200), startOnOneLine(source.url, 2000),
+                      startOnOneLine(source.publishedAt, 10), startOnOneLine(source.snippet, 500)};
     lines.removeAll(QString());
     return lines.join('\n').toStdString();
 }
