@@ -20,9 +20,7 @@ struct Copier
         const bool isOwn = isWithin(real, root);
         if (!isOwn)
             check(from, real);
-        bytes += is_regular_file(real) ? file_size(real) : 0;
-        if (bytes > maxPackageBytes || ++files > maxPackageFiles || depth > maxPackageDepth)
-            throw packageTooLarge();
+        tally.add(is_regular_file(real) ? file_size(real) : 0, depth);
         // A script that is called through a link finds its neighbours by its real path.
         if (isOwn && real != from && !isWithin(real, root / "node_modules"))
             return create_symlink(
@@ -42,8 +40,7 @@ struct Copier
     Path target;
     LinkCheck check;
     Stop stop;
-    size_t bytes = 0;
-    size_t files = 0;
+    PackageTally tally;
 };
 
 } // namespace

@@ -13,6 +13,23 @@ inline constexpr size_t maxPackageDepth = 48;
 
 Error packageTooLarge();
 
+/// Adds up a package as it is walked.
+class PackageTally
+{
+public:
+    /// `depth` is 1 for what lies in the package's own folder. Throws packageTooLarge() past a limit.
+    void add(size_t bytes, size_t depth)
+    {
+        m_bytes += bytes;
+        if (m_bytes > maxPackageBytes || ++m_files > maxPackageFiles || depth > maxPackageDepth)
+            throw packageTooLarge();
+    }
+
+private:
+    size_t m_bytes = 0;
+    size_t m_files = 0;
+};
+
 /// Waits for a program, and ends whatever it left running. Unless it succeeded, throws the end of its output
 /// under `failure`.
 Task<> finishProgram(ProcessPtr process, QString failure, Stop stop);
@@ -22,10 +39,6 @@ Task<> finishProgram(ProcessPtr process, QString failure, Stop stop);
 Task<> unpackArchive(Subprocess *subprocess, Path archive, Path unpacked, Stop stop);
 /// The same for the fetched package, which loses a lone top folder.
 Task<> unpackPackage(Subprocess *subprocess, Path archive, PackageFetch fetch, Stop stop);
-
-/// Runs the user's npm in `folder`, with their registries and logins. It can start no other program, so it
-/// runs nothing that it fetches.
-Task<> runNpm(Subprocess *subprocess, std::vector<std::string> words, Path folder, Path scratch, Stop stop);
 
 /// The path, if the text is written as one: a name alone is that of a package.
 std::optional<Path> pathWrittenAs(std::string_view written);

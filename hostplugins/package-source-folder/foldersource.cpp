@@ -17,8 +17,7 @@ void copyFiles(const Path &from, const Path &to, const Stop &stop)
     if (isWithin(to, from))
         throw Error(Tr::tr("%1 holds the profile itself"), from);
     create_directory(to);
-    size_t bytes = 0;
-    size_t files = 0;
+    PackageTally tally;
     for (auto entry = std::filesystem::recursive_directory_iterator(from); entry != end(entry); ++entry) {
         throwIfStopped(stop);
         const Path name = entry->path().filename();
@@ -28,9 +27,7 @@ void copyFiles(const Path &from, const Path &to, const Stop &stop)
             entry.disable_recursion_pending();
             continue;
         }
-        bytes += is_regular_file(status) ? entry->file_size() : 0;
-        if (bytes > maxPackageBytes || ++files > maxPackageFiles || size_t(entry.depth()) >= maxPackageDepth)
-            throw packageTooLarge();
+        tally.add(is_regular_file(status) ? entry->file_size() : 0, size_t(entry.depth()) + 1);
         if (is_symlink(status))
             copy_symlink(*entry, target);
         else if (is_directory(status))

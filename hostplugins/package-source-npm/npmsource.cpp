@@ -1,3 +1,4 @@
+#include "host/npm.h"
 #include "host/packagetools.h"
 #include "host/paths.h"
 #include "kernel/plugin.h"

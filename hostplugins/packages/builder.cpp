@@ -1,6 +1,7 @@
 #include "builder.h"
 
 #include "contents.h"
+#include "host/npm.h"
 #include "host/packagetools.h"
 #include "host/paths.h"
 #include "host/sandbox.h"

@@ -18,8 +18,7 @@ constexpr size_t stagingAllowance = 3;
 
 void checkContents(const Path &folder, const Stop &stop)
 {
-    size_t bytes = 0;
-    size_t files = 0;
+    PackageTally tally;
     for (Walk entry(folder); entry != Walk(); ++entry) {
         throwIfStopped(stop);
         const auto status = entry->symlink_status();
@@ -29,9 +28,7 @@ void checkContents(const Path &folder, const Stop &stop)
             throw Error(Tr::tr("%1 is a link that leads outside the package"), name());
         if (is_other(status))
             throw Error(Tr::tr("%1 is not a file, a folder or a link"), name());
-        bytes += is_regular_file(status) ? entry->file_size() : 0;
-        if (bytes > maxPackageBytes || ++files > maxPackageFiles || size_t(entry.depth()) >= maxPackageDepth)
-            throw packageTooLarge();
+        tally.add(is_regular_file(status) ? entry->file_size() : 0, size_t(entry.depth()) + 1);
     }
 }
 
