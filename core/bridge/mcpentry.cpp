@@ -1,8 +1,8 @@
 #include "bridge/mcpentry.h"
 
-#include "bridge/replace.h"
 #include "host/paths.h"
 #include "kernel/jsonfile.h"
+#include "kernel/replace.h"
 
 #include <QDir>
 #include <QProcess>

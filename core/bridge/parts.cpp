@@ -1,7 +1,7 @@
 #include "bridge/parts.h"
 
-#include "bridge/replace.h"
 #include "host/paths.h"
+#include "kernel/replace.h"
 
 namespace graft {
 

@@ -1,5 +1,7 @@
 #include "client/printable.h"
 
+#include "kernel/replace.h"
+
 #include <QRegularExpression>
 
 namespace graft {
@@ -26,14 +28,9 @@ QString revealed(const QString &text)
         R"(\x{e0100}-\x{e01ef}\x{fdd0}-\x{fdef}\x{fffc}])");
     if (std::ranges::all_of(text, [](QChar one) { return one >= ' ' && one <= '~'; }))
         return text;
-    QString shown;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch &match : hidden.globalMatch(text)) {
-        shown += QStringView(text).sliced(done, match.capturedStart() - done);
-        shown += QString::asprintf("⟨U+%04X⟩", match.captured().toUcs4().front());
-        done = match.capturedEnd();
-    }
-    return shown + text.mid(done);
+    return replaceMatches(text, hidden, [](const QRegularExpressionMatch &match) {
+        return QString::asprintf("⟨U+%04X⟩", match.captured().toUcs4().front());
+    });
 }
 
 } // namespace graft

@@ -1,6 +1,7 @@
 #include "host/commands.h"
 
 #include "host/agentevents.h"
+#include "host/phrases.h"
 
 namespace graft {
 
@@ -9,12 +10,11 @@ std::optional<api::CommandRun> commandIn(const api::Message &message)
     const auto texts = api::blocksOf<api::TextBlock>(message.content);
     if (message.source.kind != "user" || texts.empty())
         return std::nullopt;
-    const std::string_view line = trimmed(texts.front()->text);
-    const std::string_view word = line.substr(0, line.find_first_of(" \t\r\n"));
+    std::string_view rest = texts.front()->text;
+    const std::string word = takeWord(rest);
     if (word.size() < 2 || word.rfind('/') != 0)
         return std::nullopt;
-    return api::CommandRun{message.id, std::string(word.substr(1)),
-                           std::string(trimmed(line.substr(word.size())))};
+    return api::CommandRun{message.id, word.substr(1), std::string(rest)};
 }
 
 Task<ScopePtr> scopeOf(Context ctx, api::Whereabouts place, Stop stop)

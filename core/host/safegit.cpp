@@ -1,26 +1,12 @@
 #include "host/safegit.h"
 
-#include <unistd.h>
+#include "host/converter.h"
 
 namespace graft {
 namespace {
 
 constexpr size_t maxGitConfigBytes = 8 << 20;
 constexpr size_t maxComplaintBytes = 4000;
-
-// If git stops reading, its exit says why.
-Task<> feedGit(Descriptor pipe, std::string input, Stop stop)
-{
-    const Descriptor closing = std::move(pipe);
-    for (std::string_view rest = input; !rest.empty();) {
-        if (const ssize_t written = ::write(closing.number(), rest.data(), rest.size()); written >= 0)
-            rest.remove_prefix(size_t(written));
-        else if (errno == EAGAIN)
-            co_await untilWritable(closing.number(), stop);
-        else
-            break;
-    }
-}
 
 // What a hook leaves running would keep the pipes open.
 Task<> awaitGit(ProcessPtr process, ProcessExit *exit, Stop stop)
@@ -46,7 +32,7 @@ Task<std::string> outputOfGit(ProcessPtr process, std::string input, size_t maxB
     ProcessExit exit;
     std::vector<Task<>> reading;
     reading.push_back(awaitGit(process, &exit, stop));
-    reading.push_back(feedGit(std::move(process->input), std::move(input), stop));
+    reading.push_back(feedPipe(std::move(process->input), std::move(input), stop));
     reading.push_back(readPipe(process->output.number(), takeOutput, stop));
     reading.push_back(readPipe(process->errors.number(), takeComplaint, stop));
     for (const std::exception_ptr &failure : co_await allSettled(std::move(reading)))

@@ -1,7 +1,7 @@
-#include "bridge/replace.h"
 #include "host/commands.h"
 #include "host/skills.h"
 #include "kernel/plugin.h"
+#include "kernel/replace.h"
 
 #include <QProcess>
 

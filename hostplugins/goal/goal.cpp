@@ -1,4 +1,5 @@
 #include "budget.h"
+#include "host/lineage.h"
 #include "host/phrases.h"
 #include "host/steps.h"
 #include "host/subagents.h"
@@ -11,11 +12,6 @@ namespace graft {
 namespace {
 
 constexpr size_t maxObjectiveBytes = size_t(16) << 10;
-
-const Agent &rootOf(const Agent &agent)
-{
-    return agent.parent() ? rootOf(*agent.parent()) : agent;
-}
 
 api::GoalProgress progressOf(const Session &session)
 {
@@ -53,7 +49,7 @@ public:
 
     Task<StepDecision> beforeStep(const Step &step, const Next<StepDecision> &next, const Stop &)
     {
-        if (const auto found = m_pursuits.find(rootOf(*step.agent).id()); found != m_pursuits.end())
+        if (const auto found = m_pursuits.find(rootOf(step.agent)->id()); found != m_pursuits.end())
             found->second.checkBudget();
         return next();
     }

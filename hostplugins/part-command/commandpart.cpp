@@ -1,9 +1,9 @@
 #include "bridge/parts.h"
-#include "bridge/replace.h"
 #include "host/commands.h"
 #include "host/skillfile.h"
 #include "host/tools.h"
 #include "kernel/plugin.h"
+#include "kernel/replace.h"
 #include "loader/launch.h"
 
 // One command, or prompt template, of another agent's package.
