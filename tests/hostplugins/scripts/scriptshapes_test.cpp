@@ -176,7 +176,35 @@ private Q_SLOTS:
         bench.grant({.sessions = true});
         QVERIFY(bench.js(rendering).ends_with("It rains."));
     }
+
+    void aPresetsScriptRegistersOnOneAgentsContext()
+    {
+        ScriptBench bench;
+        const Path preset = bench.graftHome / "presets/own";
+        bench.write(preset / "agent.cordis.yml", "- name: ./own.mjs");
+        bench.package = bench.write(preset / "own.mjs", scriptOf(R"(
+            ctx.on('llm/stream', ({ sessionId }, next) => { console.log(`heard ${sessionId}`); return next() });
+            ctx.on('agent/created', ({ agent }) =>
+            agent.ctx.tools.register({ name: `for_${agent.id}`, description: 'Mine', execute: () => '' })))"));
+        bench.grant({.sessions = true, .models = true, .agents = true});
+        const auto toolsIn = [&](const std::string &id, const std::string &name) {
+            const AgentPtr agent = wait(bench.tree->service<Agents>().open(id, bench.work.string(), {}));
+            wait(bench.tree->service<AgentPresets>().choose(agent, name, {}));
+            agent->session().append(api::ModelSelection{"deepseek", "scripted"});
+            agent->send(api::userMessage("Hello"));
+            wait(agent->whenIdle({}));
+            std::vector<std::string> names = bench.model.requests.back().toolNames();
+            std::erase_if(names, [](const std::string &tool) { return !tool.starts_with("for_"); });
+            return join(names, " ");
+        };
+        QCOMPARE(toolsIn("one", "own"), "for_one");
+        QCOMPARE(toolsIn("two", "own"), "for_two");
+        QCOMPARE(toolsIn("three", "standard"), "");
+        const std::string log = bench.scripts().log(bench.package);
+        QVERIFY2(log.contains("heard one") && !log.contains("heard three"), log.c_str());
+    }
 };
 
 QTEST_GUILESS_MAIN(ScriptShapesTest)
+#include "host/presets.h"
 #include "scriptshapes_test.moc"
