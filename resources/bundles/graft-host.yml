@@ -37,7 +37,7 @@
     # Settings → Agents
     - { id: acp-settings, name: acp-settings }
 
-    # Packages
+    # Packages. graft-plugin.yml has the same sources and bridges.
     - { id: packages, name: packages }
     - { id: package-source-npm, name: package-source-npm }
     - { id: package-source-git, name: package-source-git }

@@ -10,7 +10,7 @@
     - { id: discover-command, name: discover-command }
     - { id: mcp-sources, name: mcp-sources, config: { startsServers: false } }
 
-    # Packages
+    # Packages. graft-host.yml has the same sources and bridges.
     - { id: packages, name: packages }
     - { id: package-source-npm, name: package-source-npm }
     - { id: package-source-git, name: package-source-git }
