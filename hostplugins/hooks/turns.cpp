@@ -1,5 +1,6 @@
 #include "api/context.h"
 #include "host/hookpoints.h"
+#include "host/pluginnote.h"
 #include "host/steps.h"
 #include "loader/ending.h"
 #include "runner.h"
@@ -15,8 +16,7 @@ void appendContext(Agent &agent, const Verdict &verdict)
 {
     if (verdict.context.empty())
         return;
-    const api::Message message = api::pluginMessage(messageSource, join(verdict.context, "\n\n"));
-    agent.session().append(api::UserMessage{message.id, message.role, message.content, message.source});
+    appendNote(agent.session(), messageSource, join(verdict.context, "\n\n"));
 }
 
 void throwIfHalted(const Verdict &verdict)

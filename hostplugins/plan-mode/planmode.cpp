@@ -1,6 +1,7 @@
 #include "host/planmode.h"
 
 #include "api/plan.h"
+#include "host/pluginnote.h"
 #include "host/sandboxpolicy.h"
 #include "host/steps.h"
 #include "host/tools.h"
@@ -75,10 +76,8 @@ public:
         if (!session.latestEvent(api::PlanModeChoice::type))
             co_return decision;
         if (const std::string notice = isActive(*step.agent) ? onNotice : offNotice;
-            notice != lastNoticeIn(session.history())) {
-            const api::Message message = api::pluginMessage(noticeSource, notice);
-            session.append(api::UserMessage{message.id, message.role, message.content, message.source});
-        }
+            notice != lastNoticeIn(session.history()))
+            appendNote(session, noticeSource, notice);
         co_return decision;
     }
 

@@ -1,3 +1,4 @@
+#include "host/pluginnote.h"
 #include "host/spillfile.h"
 #include "host/steps.h"
 #include "host/tools.h"
@@ -101,14 +102,13 @@ void check(const Config &config, const Trail::Circle &circle, Session &session)
             circle.tools, circle.rounds);
     if (circle.rounds != config.remindAfter || !circle.isRoundComplete)
         return;
-    api::Message reminder = api::pluginMessage(
-        "repeat-tool-reminder",
+    appendNote(
+        session, "repeat-tool-reminder",
         fill(
             "You have made the same calls (%1) %2 times with the same results. Use what they told you, try another "
             "way, or tell the user what is in the way. If you are waiting for something, wait much longer in one "
             "call. At %3 times the turn is ended.",
             circle.tools, circle.rounds, config.stopAfter));
-    session.append(api::UserMessage{reminder.id, reminder.role, reminder.content, reminder.source});
 }
 
 void apply(Context ctx, Config config)

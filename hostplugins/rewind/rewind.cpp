@@ -1,4 +1,5 @@
 #include "destination.h"
+#include "host/pluginnote.h"
 #include "host/subagents.h"
 #include "host/turnstile.h"
 #include "kernel/plugin.h"
@@ -22,9 +23,8 @@ void tellModel(Session &session, std::string_view news, std::vector<std::string>
         paths.resize(namedFiles);
         paths.push_back(fill("and %1 more", count - namedFiles));
     }
-    const api::Message note = api::pluginMessage(
-        "rewind", fill("%1 Read them again before you rely on them:\n%2", news, join(paths, "\n")));
-    session.append(api::UserMessage{note.id, note.role, note.content, note.source});
+    appendNote(session, "rewind",
+               fill("%1 Read them again before you rely on them:\n%2", news, join(paths, "\n")));
 }
 
 Task<> stopTurn(Context ctx, AgentPtr agent, Stop stop)

@@ -110,11 +110,8 @@ public:
             co_return co_await pass(std::move(block), std::move(origin), agent, stop);
         Session &session = agent->session();
         session.append(api::NestedCall{origin.parentId, block.id, block.name, parseJson(block.arguments)});
-        api::NestedResult logged{origin.parentId,
-                                 block.id,
-                                 block.name,
-                                 true,
-                                 {api::TextBlock{std::string(api::unfinished::stopped)}}};
+        const api::TextBlock stopped{std::string(api::unfinished::stopped)};
+        api::NestedResult logged{origin.parentId, block.id, block.name, true, {stopped}};
         const auto log = qScopeGuard([&] { session.append(logged); });
         co_await session.flush(isReadOnly ? Durability::Crash : Durability::PowerLoss, stop);
         ToolResult result = co_await pass(std::move(block), std::move(origin), agent, stop);
