@@ -85,7 +85,12 @@ void Runner::start(const AgentPtr &agent, const Occasion &occasion)
 
 bool Runner::begin(const AgentPtr &agent)
 {
-    return covers(*agent) && !std::exchange(m_sessions[agent->id()].beginning, sceneOf(agent));
+    if (!covers(*agent))
+        return false;
+    SessionState &state = m_sessions[agent->id()];
+    if (std::ranges::any_of(m_set.hooks, [](const Hook &hook) { return hook.event == "SessionEnd"; }))
+        state.beginning = sceneOf(agent);
+    return !std::exchange(state.hasBegun, true);
 }
 
 Task<> Runner::end(std::string sessionId, Stop stop)

@@ -67,6 +67,8 @@ private:
 
     struct SessionState
     {
+        bool hasBegun = false;
+        /// Kept only if a hook waits for the session's end, since it is large and outlasts the agent.
         std::optional<Scene> beginning;
         /// The hooks with `once` that have run.
         std::set<const Hook *> spent;

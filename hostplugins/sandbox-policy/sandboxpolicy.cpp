@@ -134,9 +134,14 @@ public:
         Policy policy{agent->id(), permissions, readOnlyReason, agent->cwd(),
                       resolvePath(expandPath("~", "/"))};
         policy.rules = rulesFor(policy);
-        policy.scratch = last ? last->scratch : above ? above->scratch : makeScratchFolder();
+        if (!m_scratches.contains(agent->id()))
+            m_scratches.emplace(agent->id(), above ? above->scratch : makeScratchFolder());
+        policy.scratch = m_scratches.at(agent->id());
         policy.rules.push_back({policy.scratch, Access::Write});
-        return m_policies[agent->id()] = std::make_shared<const Policy>(std::move(policy));
+        PolicyPtr made = std::make_shared<const Policy>(std::move(policy));
+        if (agent->context().isLive())
+            m_policies[agent->id()] = made;
+        return made;
     }
 
     Policy readingPolicy(const Path &workspace) const override
@@ -148,20 +153,19 @@ public:
         return policy;
     }
 
+    void release(const AgentPtr &agent) { m_policies.erase(agent->id()); }
+
     Task<> forget(std::string sessionId)
     {
-        const auto entry = m_policies.extract(sessionId);
-        const auto sharesScratch = [&](const auto &other) {
-            return other.second->scratch == entry.mapped()->scratch;
-        };
-        if (entry && std::ranges::none_of(m_policies, sharesScratch))
-            co_await offThread([&] { removeScratchFolder(entry.mapped()->scratch); });
+        const auto entry = m_scratches.extract(sessionId);
+        if (entry && std::ranges::count(m_scratches | std::views::values, entry.mapped()) == 0)
+            co_await offThread([&] { removeScratchFolder(entry.mapped()); });
     }
 
     Task<> forgetAll()
     {
-        while (!m_policies.empty())
-            co_await forget(m_policies.begin()->first);
+        while (!m_scratches.empty())
+            co_await forget(m_scratches.begin()->first);
     }
 
 private:
@@ -216,7 +220,10 @@ private:
     Config m_config;
     Path m_graftHome;
     Path m_profile;
+    /// Only of live agents, since the rules of one take some 40 KiB.
     std::map<std::string, PolicyPtr> m_policies;
+    /// A session's temporary folder outlasts its agent.
+    std::map<std::string, std::string> m_scratches;
 };
 
 void offerPresets(const Context &ctx, const Config &config, Agents &agents, Settings &settings,
@@ -249,6 +256,7 @@ void apply(Context ctx, const Config &config, Launch &launch, Agents &agents, Sy
 {
     auto &policies = ctx.make<SessionPolicies>(config, launch);
     ctx.defer("temporary folders", [&policies] { return policies.forgetAll(); });
+    ctx.on<AgentDisposed>(std::bind_front(&SessionPolicies::release, &policies), {.global = true});
     ctx.on<SessionRemoved>([ctx, &policies](const std::string &id) {
         ctx.spawn("temporary folder", [&policies, id](Stop) { return policies.forget(id); });
     });

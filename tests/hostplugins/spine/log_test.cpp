@@ -4,6 +4,7 @@
 #include "api/rewind.h"
 #include "api/todos.h"
 #include "host/agents.h"
+#include "host/sandboxpolicy.h"
 #include "host/sessionstore.h"
 #include "host/tokenmeter.h"
 #include "support/scratch.h"
@@ -282,6 +283,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(host.history(), "Do the task.");
         QVERIFY(eventually([&] { return !host.isOpen(); }));
         QCOMPARE(user.graft({"session", "remove", host.id}).code, 0);
+    }
+
+    void aReleasedSessionLetsGoOfItsPathRules()
+    {
+        Scratch user;
+        releaseSoon(user);
+        const Host host(user);
+        const std::weak_ptr policy = host.tree.service<SandboxPolicy>().policyOf(host.agent());
+        QVERIFY(eventually([&] { return policy.expired(); }));
     }
 
     void aJobKeepsItsSessionAndCanBeReadAfterTheRelease()
