@@ -11,6 +11,18 @@ namespace {
 constexpr size_t maxYamlDepth = 64;
 constexpr size_t maxYamlValues = 100'000;
 constexpr size_t maxExpandedBytes = 16 * maxYamlBytes;
+constexpr size_t maxMarksAhead = 100'000;
+constexpr size_t maxOpenBracketsAhead = 10'000;
+
+[[noreturn]] void refuse(const YAML::Mark &mark, const Text &problem)
+{
+    throw YAML::Exception(mark, problem.value);
+}
+
+Text tooDeep()
+{
+    return fill(Tr::tr("the document is nested too deeply; the limit is %1 levels"), maxYamlDepth);
+}
 
 // Plain scalars have the types of YAML 1.2, where "no" and "on" are only words.
 Json plainScalar(const std::string &text)
@@ -72,6 +84,8 @@ public:
     void OnSequenceEnd() override { close(); }
     void OnMapEnd() override { close(); }
 
+    size_t valueCount() const { return m_count; }
+
     YamlDocument document;
 
 private:
@@ -91,11 +105,6 @@ private:
         std::optional<std::string> key;
     };
 
-    [[noreturn]] static void refuse(const YAML::Mark &mark, const Text &problem)
-    {
-        throw YAML::Exception(mark, problem.value);
-    }
-
     static void checkTag(const YAML::Mark &mark, const std::string &tag)
     {
         if (tag.size() > 1 && tag != "tag:yaml.org,2002:str")
@@ -106,8 +115,7 @@ private:
     void checkDepth(const YAML::Mark &mark, size_t more) const
     {
         if (m_levels.size() + more > maxYamlDepth)
-            refuse(mark,
-                   fill(Tr::tr("the document is nested too deeply; the limit is %1 levels"), maxYamlDepth));
+            refuse(mark, tooDeep());
     }
 
     void charge(const YAML::Mark &mark, size_t bytes, size_t count)
@@ -194,6 +202,49 @@ private:
     size_t m_count = 0;
 };
 
+// What is in brackets may prove to be a key, so yaml-cpp holds all its tokens, at up to 250 bytes for each
+// mark of punctuation, before the reader sees one. This bounds how far it gets ahead of the reader.
+class YamlSource final : public std::stringbuf
+{
+public:
+    YamlSource(std::string text, const YamlReader &reader)
+        : std::stringbuf(std::move(text), std::ios::in)
+        , m_reader(reader)
+    {}
+
+protected:
+    std::streamsize xsgetn(char *bytes, std::streamsize wanted) override
+    {
+        if (std::exchange(m_valueCount, m_reader.valueCount()) != m_reader.valueCount())
+            m_marks = m_openBrackets = 0;
+        const std::streamsize size = std::stringbuf::xsgetn(bytes, wanted);
+        for (const char byte : std::string_view(bytes, size))
+            count(byte);
+        return size;
+    }
+
+private:
+    void count(char byte)
+    {
+        m_place.line += byte == '\n';
+        if (!std::string_view(R"([]{},:?&*!"')").contains(byte))
+            return;
+        if ((byte == '[' || byte == '{') && ++m_openBrackets > maxOpenBracketsAhead)
+            refuse(m_place, tooDeep());
+        if ((byte == ']' || byte == '}') && m_openBrackets > 0)
+            --m_openBrackets;
+        if (++m_marks > maxMarksAhead)
+            refuse(m_place,
+                   fill(Tr::tr("a value is too large; it may have %1 marks of punctuation"), maxMarksAhead));
+    }
+
+    const YamlReader &m_reader;
+    YAML::Mark m_place;
+    size_t m_valueCount = 0;
+    size_t m_marks = 0;
+    size_t m_openBrackets = 0;
+};
+
 } // namespace
 
 int YamlDocument::lineOf(const std::string &pointer) const
@@ -205,9 +256,10 @@ int YamlDocument::lineOf(const std::string &pointer) const
 YamlDocument parseYaml(const std::string &text, const std::string &name, Expressions expressions)
 {
     try {
-        std::istringstream stream(qs(text).replace("\r\n", "\n").replace('\r', '\n').toStdString());
-        YAML::Parser parser(stream);
         YamlReader reader(expressions);
+        YamlSource source(qs(text).replace("\r\n", "\n").replace('\r', '\n').toStdString(), reader);
+        std::istream stream(&source);
+        YAML::Parser parser(stream);
         while (parser.HandleNextDocument(reader)) {
         }
         return std::move(reader.document);
