@@ -10,12 +10,32 @@ namespace {
 
 constexpr int maxDepth = 24;
 constexpr int maxNodes = 2000;
-constexpr size_t maxCopiedBytes = 1 << 20;
+constexpr size_t maxSpentBytes = 1 << 20;
 
 bool isTypeName(const Json &type)
 {
     static const Json names{"string", "number", "integer", "boolean", "object", "array", "null"};
     return std::find(names.begin(), names.end(), type) != names.end();
+}
+
+Json distinct(Json values)
+{
+    Json kept = Json::array();
+    std::set<std::string> seen;
+    for (Json &value : values) {
+        if (seen.insert(dumpJson(value)).second)
+            kept.push_back(std::move(value));
+    }
+    return kept;
+}
+
+// Moves those of the keywords that it has into a schema of their own.
+Json extract(Json &schema, std::initializer_list<const char *> keywords)
+{
+    Json part = Json::object();
+    for (const char *keyword : keywords)
+        part.get_ref<Json::object_t &>().insert(schema.get_ref<Json::object_t &>().extract(keyword));
+    return part;
 }
 
 // The first to say a thing is believed, which admits at least what both together would.
@@ -47,10 +67,8 @@ void complete(Json &schema)
         schema["items"] = Json::object();
 
     Json required = Json::array();
-    std::set<Json> seen;
-    for (const Json &name : at(schema, {"required"})) {
-        if (name.is_string() && schema["properties"].contains(name.get_ref<const std::string &>())
-            && seen.insert(name).second)
+    for (const Json &name : distinct(at(schema, {"required"}))) {
+        if (name.is_string() && schema["properties"].contains(name.get_ref<const std::string &>()))
             required.push_back(name);
     }
     schema.erase("required");
@@ -72,29 +90,25 @@ public:
         Json choices = Json::object();
         for (const Json &choice : at(whole, {"anyOf"})) {
             for (const auto &property : at(choice, {"properties"}).items())
-                addChoice(choices[property.key()], property.value());
+                choices[property.key()].push_back(property.value());
         }
-        Json schema{{"type", "object"}};
-        for (const char *keyword : {"properties", "propertyOrder", "required", "additionalProperties"}) {
-            if (whole.contains(keyword))
-                schema[keyword] = std::move(whole[keyword]);
-        }
+        Json schema = extractOfObject(whole);
+        schema["type"] = "object";
         for (const auto &property : choices.items())
-            absorb(schema, {{"properties", {{property.key(), anyOf(property.value())}}}});
+            absorb(schema, {{"properties", {{property.key(), anyOf(distinct(property.value()))}}}});
         complete(schema);
         return schema;
     }
 
 private:
-    static void addChoice(Json &choices, const Json &choice)
+    static Json extractOfObject(Json &schema)
     {
-        if (std::find(choices.begin(), choices.end(), choice) == choices.end())
-            choices.push_back(choice);
+        return extract(schema, {"properties", "propertyOrder", "required", "additionalProperties"});
     }
 
-    static Json anyOf(const Json &choices)
+    static Json anyOf(Json choices)
     {
-        return choices.size() == 1 ? choices[0] : Json{{"anyOf", choices}};
+        return choices.size() == 1 ? std::move(choices[0]) : Json{{"anyOf", std::move(choices)}};
     }
 
     Json simplify(const Json &original, int depth)
@@ -102,44 +116,49 @@ private:
         Json schema = flatten(original, depth);
         if (!schema.contains("type") && schema.contains("properties"))
             schema["type"] = "object";
-        Json choices = at(schema, {"anyOf"});
-        schema.erase("anyOf");
+        Json choices = std::move(extract(schema, {"anyOf"})["anyOf"]);
         // Some providers take no list of types, and no type beside alternatives.
-        if (at(schema, {"type"}).is_array()) {
-            choices = {};
-            // Each choice is a copy, so a repeated type would double the schema at each level.
-            std::set<Json> seen;
-            for (const Json &type : schema["type"]) {
-                if (!seen.insert(type).second)
-                    continue;
-                Json choice = type == "null" ? Json::object() : schema;
-                choice["type"] = type;
-                choice.erase("description");
-                choice.erase("default");
-                complete(choice);
-                choices.push_back(std::move(choice));
-            }
-        } else if (choices.empty() || schema.contains("properties")) {
+        const bool hasManyTypes = at(schema, {"type"}).is_array();
+        if (!hasManyTypes && (choices.empty() || schema.contains("properties"))) {
             complete(schema);
             return schema;
         }
-        Json result = anyOf(choices);
-        for (const char *keyword : {"description", "default"}) {
-            if (schema.contains(keyword))
-                result[keyword] = schema[keyword];
-        }
+        const Json notes = extract(schema, {"description", "default"});
+        Json result = anyOf(hasManyTypes ? choiceForEachType(std::move(schema)) : std::move(choices));
+        result.update(notes);
         return result;
+    }
+
+    Json choiceForEachType(Json schema)
+    {
+        const Json types = distinct(extract(schema, {"type"}).at("type"));
+        Json own;
+        own["object"] = extractOfObject(schema);
+        own["array"] = extract(schema, {"items"});
+        m_spentBytes += types.size() * dumpJson(schema).size();
+        Json choices = Json::array();
+        for (const Json &type : types) {
+            Json choice = std::move(own[type.get<std::string>()]);
+            if (type != "null")
+                choice.update(schema);
+            choice["type"] = type;
+            complete(choice);
+            choices.push_back(std::move(choice));
+        }
+        return choices;
     }
 
     // One schema for a node, what it refers to and what it must be all of.
     Json flatten(const Json &original, int depth)
     {
-        if (!original.is_object() || depth > maxDepth || ++m_nodes > maxNodes || m_copied > maxCopiedBytes)
+        if (!original.is_object() || depth > maxDepth || ++m_nodes > maxNodes || m_spentBytes > maxSpentBytes)
             return Json::object();
         Json schema = plainKeywords(original);
-        m_copied += dumpJson(schema).size();
+        m_spentBytes += dumpJson(schema).size();
         addParts(schema, original, depth + 1);
         if (const Json *target = targetOf(original)) {
+            // All of it is read again for each reference, however little of it is kept.
+            m_spentBytes += dumpJson(*target).size();
             m_path.push_back(target);
             absorb(schema, flatten(*target, depth + 1));
             m_path.pop_back();
@@ -187,10 +206,8 @@ private:
     void addParts(Json &schema, const Json &original, int depth)
     {
         if (const Json &properties = at(original, {"properties"}); properties.is_object()) {
-            for (const auto &property : properties.items()) {
-                m_copied += property.key().size();
+            for (const auto &property : properties.items())
                 schema["properties"][property.key()] = simplify(property.value(), depth);
-            }
         }
         const Json &others = at(original, {"additionalProperties"});
         if (!original.contains("patternProperties") && !original.contains("allOf")
@@ -202,9 +219,11 @@ private:
             items.is_object() && !original.contains("prefixItems"))
             schema["items"] = simplify(items, depth);
         if (const Json &choices = at(original, {original.contains("anyOf") ? "anyOf" : "oneOf"});
-            choices.is_array()) {
+            choices.is_array() && !choices.empty()) {
+            Json simplified;
             for (const Json &choice : choices)
-                addChoice(schema["anyOf"], simplify(choice, depth));
+                simplified.push_back(simplify(choice, depth));
+            schema["anyOf"] = distinct(std::move(simplified));
         }
     }
 
@@ -226,7 +245,7 @@ private:
     const Json &m_root;
     std::vector<const Json *> m_path;
     int m_nodes = 0;
-    size_t m_copied = 0;
+    size_t m_spentBytes = 0;
 };
 
 // A model writes arguments in the order of the properties, which authors choose so that each leads to the

@@ -236,7 +236,9 @@ private Q_SLOTS:
         };
         std::string script = R"(
             const $defs = Array.from({ length: 40 }, (_, n) => ({ properties: { a: { $ref: `#/$defs/${n + 1}` }, b: { $ref: `#/$defs/${n + 1}` } } }))
-            tools = [tool('vast', { inputSchema: { $ref: '#/$defs/0', $defs } })])";
+            tools = [tool('vast', { inputSchema: { $ref: '#/$defs/0', $defs } })]
+            const properties = Object.fromEntries(Array.from({ length: 900 }, (_, n) => [`p${n}`, { $ref: '#/d' }]))
+            tools.push(tool('reread', { inputSchema: { properties, d: { type: 'string', examples: ['x'.repeat(400_000)] } } })))";
         for (size_t index = 0; index < cases.size(); ++index)
             script += fill("\ntools.push(tool('t%1', { inputSchema: %2 }))", index, cases[index].first);
         McpHost host;
@@ -251,6 +253,7 @@ private Q_SLOTS:
             QCOMPARE(dumpJson(parseJson(schemas[fill("mcp__plain__t%1", index)])),
                      dumpJson(parseJson(cases[index].second)));
         QVERIFY(schemas["mcp__plain__vast"].size() < 100'000);
+        QCOMPARE(qs(schemas["mcp__plain__reread"]).count("string"), 2);
         QCOMPARE(host.text("mcp__plain__t2", {{"kind", "b"}}), "ran t2");
     }
 
