@@ -24,19 +24,30 @@ void appendKeepingEnd(std::string &text, std::string_view more, size_t limit)
     text.append(more);
 }
 
+// The place of its last byte. One that cannot be in it ends it and is kept, so a broken code costs no text.
 size_t endOfEscape(std::string_view text, size_t at)
 {
-    if (text.substr(at + 1, 1) == "]") {
-        const size_t end = std::min(text.find_first_of("\a\x1b\n", at + 1), text.size() - 1);
-        return text[end] == '\x1b' ? end + 1 : end;
+    if (text.substr(++at, 1).find_first_of("]PX^_") == 0) {
+        const size_t end = std::min(text.find_first_of("\a\x1b\n", at), text.size());
+        return text.substr(end).starts_with('\a') ? end : end - 1;
     }
-    const char firstFinal = text.substr(++at, 1) == "[" ? (++at, '@') : '0';
+    const char firstFinal = text.substr(at, 1) == "[" ? (++at, '@') : '0';
     while (at < text.size() && text[at] >= ' ' && text[at] < firstFinal)
         ++at;
-    return at;
+    return at < text.size() && text[at] >= firstFinal && text[at] <= '~' ? at : at - 1;
 }
 
-// As a terminal would leave it: no codes, and only the last state of a progress line.
+size_t unfinishedCharacter(std::string_view text)
+{
+    for (size_t size = 1; size <= 3 && size <= text.size(); ++size) {
+        if (const size_t length = std::countl_one(uint8_t(text[text.size() - size])); length != 1)
+            return length > size ? size : 0;
+    }
+    return 0;
+}
+
+} // namespace
+
 std::string plainOutput(std::string_view text)
 {
     std::string plain;
@@ -57,17 +68,6 @@ std::string plainOutput(std::string_view text)
     }
     return plain;
 }
-
-size_t unfinishedCharacter(std::string_view text)
-{
-    for (size_t size = 1; size <= 3 && size <= text.size(); ++size) {
-        if (const size_t length = std::countl_one(uint8_t(text[text.size() - size])); length != 1)
-            return length > size ? size : 0;
-    }
-    return 0;
-}
-
-} // namespace
 
 CommandOutput::CommandOutput(ProcessPtr process, Path spillFolder)
     : m_process(std::move(process))

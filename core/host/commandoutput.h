@@ -47,6 +47,9 @@ private:
     std::optional<SpillFile> m_spill;
 };
 
+/// As a terminal would leave it: no codes, and only the last state of a progress line.
+std::string plainOutput(std::string_view text);
+
 /// For the model, such as "exit code 2".
 std::string describe(const ProcessExit &exit);
 
