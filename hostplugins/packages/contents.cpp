@@ -14,6 +14,26 @@ using Walk = std::filesystem::recursive_directory_iterator;
 // An archive, its unpacked files and a build's tools may be there at once.
 constexpr size_t stagingAllowance = 3;
 
+// A package is moved once it is checked, so a link may not even go out and come back by the folder's name.
+bool leadsOutside(const Path &link, const Path &folder)
+{
+    const Path target = read_symlink(link);
+    if (target.is_absolute() || !isWithin(resolvePath(link), folder))
+        return true;
+    Path place = link.parent_path();
+    for (const Path &part : target) {
+        if (part == ".." && place == folder)
+            return true;
+        if (part == "..")
+            place = place.parent_path();
+        else if (part != ".")
+            place /= part;
+        if (const auto status = statusOf(place); status && S_ISLNK(status->st_mode))
+            place = resolvePath(place);
+    }
+    return false;
+}
+
 } // namespace
 
 void checkContents(const Path &folder, const Stop &stop)
@@ -23,8 +43,7 @@ void checkContents(const Path &folder, const Stop &stop)
         throwIfStopped(stop);
         const auto status = entry->symlink_status();
         const auto name = [&] { return entry->path().lexically_relative(folder); };
-        if (is_symlink(status)
-            && (read_symlink(*entry).is_absolute() || !isWithin(resolvePath(*entry), folder)))
+        if (is_symlink(status) && leadsOutside(*entry, folder))
             throw Error(Tr::tr("%1 is a link that leads outside the package"), name());
         if (is_other(status))
             throw Error(Tr::tr("%1 is not a file, a folder or a link"), name());

@@ -316,6 +316,7 @@ private Q_SLOTS:
              "cannot be unpacked"},
             {tarHeader("package/package.json", '2', kept), "leads outside"},
             {tarHeader("package/a", '2', ".") + tarHeader("package/b", '2', "a/.."), "leads outside"},
+            {tarHeader("package/a", '2', ".") + tarHeader("package/b", '2', "a/../package"), "leads outside"},
             {tarHeader("package", '2', user.root), "leads outside"},
             {tarHeader("package/hard", '1', kept), "outside its folder"},
             {tarHeader("package/door", '2', user.root) + tarHeader("package/hard", '1', "package/door/kept"),
