@@ -2,13 +2,14 @@
 set(plugin_parsers
     checkpoints/ignorerules git-status/formats llm/events llm-anthropic/anthropic llm-chat/chat llm-chat/decoder
     llm-responses/responses mcp-client/eventstream mcp-client/frames mcp-oauth/challenge mcp-resources/uritemplate
-    mcp-sources/serverfile mcp-tools/schema terminals/emulator/screen tool-fs-search/fileglob web-fetch-http/page/markdown)
+    mcp-sources/serverfile mcp-tools/schema packages/contents terminals/emulator/screen tool-fs-search/fileglob
+    web-fetch-http/page/markdown)
 list(TRANSFORM plugin_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/hostplugins/\\0.cpp)
 set(core_parsers
     acp/toolcalls acp/updates api/schema api/schemafaults client/markdown/block client/markdown/dialect
     client/markdown/document client/markdown/effort client/markdown/parser client/markdown/tex client/printable client/unifieddiff
-    code/workflowfile hooks/hookfile host/approvalrule host/gitconfig host/llm/failure host/llm/lines host/llm/reply
-    host/semver host/skillfile kernel/decode kernel/json loader/patch kernel/yaml remote/channel)
+    code/workflowfile hooks/hookfile host/approvalrule host/commandoutput host/gitconfig host/llm/failure host/llm/lines
+    host/llm/reply host/semver host/skillfile kernel/decode kernel/json loader/patch kernel/yaml remote/channel)
 list(TRANSFORM core_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/core/\\0.cpp)
 file(GLOB targets CONFIGURE_DEPENDS *targets.cpp)
 foreach(source IN LISTS plugin_parsers core_parsers targets)
@@ -16,7 +17,9 @@ foreach(source IN LISTS plugin_parsers core_parsers targets)
     cmake_path(GET folder FILENAME group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
-set(libraries graft-acp graft-code graft-hooks graft-mcp graft-client graft-host PkgConfig::gumbo PkgConfig::VTERM)
+pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
+set(libraries graft-acp graft-code graft-hooks graft-mcp graft-client graft-host
+    PkgConfig::archive PkgConfig::gumbo PkgConfig::VTERM)
 
 add_library(fuzz-parsers OBJECT ${plugin_parsers})
 graft_set_up_target(fuzz-parsers FALSE ${libraries})

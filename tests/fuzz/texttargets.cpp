@@ -3,6 +3,7 @@
 #include "client/printable.h"
 #include "client/unifieddiff.h"
 #include "host/approvalrule.h"
+#include "host/commandoutput.h"
 #include "host/semver.h"
 #include "hostplugins/checkpoints/ignorerules.h"
 #include "hostplugins/git-status/formats.h"
@@ -92,6 +93,20 @@ void fuzzShownText(const std::string &input)
         require(!shown.contains('\x1b') && !shown.contains(u'\u202e'), "nothing can hide or move text");
 }
 
+void fuzzCommandOutput(const std::string &input)
+{
+    const std::string plain = plainOutput(input);
+    require(!plain.contains('\x1b') && !plain.contains('\r') && !plain.contains('\0'), "no code is left");
+    require(plainOutput(plain) == plain, "plain text stays as it is");
+    require(std::ranges::count(plain, '\n') == std::ranges::count(input, '\n'), "no line is lost");
+    require(!QByteArrayView(input).isValidUtf8() || QByteArrayView(plain).isValidUtf8(),
+            "no character is cut");
+    require(plainOutput(input + "\x1b[1;31mred\x1b]0;title\a\x1bPq\x1b\\.")
+                == plainOutput(input + "\x1b\\red."),
+            "a broken code does not let the next one through");
+    require(plainOutput(input + "\x1b[0mend").ends_with("end"), "text after a code is kept");
+}
+
 const bool textsAreListed = addTargets({{"rules", fuzzRules},
                                         {"semver", fuzzSemver},
                                         {"tex", fuzzTex},
@@ -99,7 +114,8 @@ const bool textsAreListed = addTargets({{"rules", fuzzRules},
                                         {"html", fuzzHtml},
                                         {"patterns", fuzzPatterns},
                                         {"challenge", fuzzHeaders},
-                                        {"shown-text", fuzzShownText}});
+                                        {"shown-text", fuzzShownText},
+                                        {"command-output", fuzzCommandOutput}});
 
 } // namespace
 } // namespace graft::fuzz

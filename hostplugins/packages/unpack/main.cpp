@@ -1,16 +1,13 @@
-#include <algorithm>
+#include "entry.h"
+
 #include <archive.h>
-#include <archive_entry.h>
 #include <clocale>
-#include <filesystem>
 #include <iostream>
 
 // graft-unpack ARCHIVE MAX_BYTES MAX_FILES MAX_DEPTH: unpacks a tar or zip archive into the current folder.
 // If it refuses, it prints a word for the reason and then the detail. It is a program of its own so that the
 // host loads no decoder and survives a faulty one.
 namespace {
-
-using Path = std::filesystem::path;
 
 constexpr size_t blockBytes = 64 << 10;
 
@@ -26,23 +23,12 @@ void check(archive *handle, la_ssize_t result)
         refuse("failed", archive_error_string(handle));
 }
 
-bool leadsOut(const Path &path)
-{
-    return path.is_absolute() || std::ranges::count(path, "..") > 0;
-}
-
 void admit(archive_entry *entry, int64_t maxDepth)
 {
-    const char *name = archive_entry_pathname(entry);
-    const char *original = archive_entry_hardlink(entry);
-    const auto type = archive_entry_filetype(entry);
-    if (!name || leadsOut(name) || (original && leadsOut(original)))
-        refuse("outside", name);
-    if (type != AE_IFREG && type != AE_IFDIR && type != AE_IFLNK && !original)
-        refuse("special", name);
-    if (std::ranges::distance(Path(name)) > maxDepth)
-        refuse("deep");
-    const bool isProgram = type == AE_IFDIR || (archive_entry_perm(entry) & 0100) != 0;
+    if (const std::string_view fault = graft::unpack::faultOf(entry, maxDepth); !fault.empty())
+        refuse(fault, archive_entry_pathname(entry));
+    const bool isProgram =
+        archive_entry_filetype(entry) == AE_IFDIR || (archive_entry_perm(entry) & 0100) != 0;
     archive_entry_set_perm(entry, isProgram ? 0755 : 0644);
 }
 
