@@ -10,6 +10,7 @@ namespace graft::http {
 namespace {
 
 constexpr size_t maxUnreadBytes = 256 << 10;
+constexpr size_t maxLinesOfHeader = 32;
 constexpr long bufferBytes = 64 << 10;
 constexpr long connectSeconds = 30;
 
@@ -65,12 +66,19 @@ public:
         return int(status);
     }
 
+    // A list may be spread over several lines. A line that is only repeated adds nothing.
     std::optional<std::string> header(const std::string &name) const override
     {
+        std::vector<std::string> values;
         curl_header *found = nullptr;
-        if (curl_easy_header(m_handle.get(), name.c_str(), 0, CURLH_HEADER, -1, &found) != CURLHE_OK)
-            return std::nullopt;
-        return found->value;
+        for (size_t index = 0;
+             index < maxLinesOfHeader
+             && curl_easy_header(m_handle.get(), name.c_str(), index, CURLH_HEADER, -1, &found) == CURLHE_OK;
+             ++index) {
+            if (!std::ranges::count(values, found->value))
+                values.emplace_back(found->value);
+        }
+        return values.empty() ? std::nullopt : std::optional(join(values, ", "));
     }
 
     std::optional<std::string> redirect() const override
@@ -124,18 +132,22 @@ private:
     // libcurl would parse the whole bundle for each connection, but looks in a folder only for what it needs.
     void setAuthorities()
     {
-        if (const QByteArray file = qgetenv("SSL_CERT_FILE"); !file.isEmpty())
+        if (const QByteArray file = qgetenv("SSL_CERT_FILE"); !file.isEmpty()) {
             set(CURLOPT_CAINFO, file.constData());
-        else if (curl_version_info(CURLVERSION_NOW)->capath)
+            set(CURLOPT_PROXY_CAINFO, file.constData());
+        } else if (curl_version_info(CURLVERSION_NOW)->capath) {
             set(CURLOPT_CAINFO, static_cast<const char *>(nullptr));
+        }
     }
 
     void setHeaders()
     {
-        m_request.headers.emplace("Expect", "");
+        // To libcurl a bare colon removes a header, and a semicolon sends it empty.
+        m_headers.reset(curl_slist_append(nullptr, "Expect:"));
         for (const auto &[name, value] : m_request.headers) {
-            const std::string line = fill("%1: %2", name, value);
-            if (std::ranges::any_of(line, [](unsigned char character) { return character < ' '; }))
+            const std::string line = trimmed(value).empty() ? name + ";" : fill("%1: %2", name, value);
+            if (std::ranges::any_of(
+                    line, [](unsigned char character) { return character < ' ' && character != '\t'; }))
                 throw Error(Tr::tr("the header %1 holds a control character"), name);
             m_headers.reset(curl_slist_append(m_headers.release(), line.c_str()));
         }
@@ -165,7 +177,7 @@ private:
             return;
         if (m_wasRefused && result == CURLE_COULDNT_CONNECT)
             throw refusal();
-        if (result == CURLE_PEER_FAILED_VERIFICATION)
+        if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE)
             throw Error(Tr::tr("%1 is not trusted (%2); SSL_CERT_FILE can name your own authority"), server(),
                         m_errorText.data());
         throw NetworkError(Tr::tr("the connection to %1 failed: %2"), server(),

@@ -17,3 +17,7 @@ class TlsTest(ScratchTest):
         self.assertEqual(self.graft("run", "Hello").stderr.count("is not trusted"), 1)
         self.env["SSL_CERT_FILE"] = str(certificate)
         self.assertEqual(self.graft("run", "Hello").stdout, "Bearer typed-key\n")
+        self.env |= {"http_proxy": self.env["DEEPSEEK_BASE_URL"], "DEEPSEEK_BASE_URL": "http://models.invalid"}
+        self.assertEqual(self.graft("run", "Hello").stdout, "Bearer typed-key\n")
+        self.env["SSL_CERT_FILE"] = str(self.root / "absent.pem")
+        self.assertEqual(self.graft("run", "Hello").stderr.count("absent.pem"), 1)
