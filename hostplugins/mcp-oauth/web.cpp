@@ -101,7 +101,10 @@ Task<Json> Web::post(HttpRequest request, Stop stop) const
 {
     Fetched fetched = co_await fetch(request, stop);
     const std::string code = mcp::textAt(fetched.body, {"error"});
-    if (!code.empty() && fetched.status < 429)
+    // A refusal costs the user the sign-in, and these say nothing against it.
+    const bool isPassing =
+        fetched.status >= 429 || code == "temporarily_unavailable" || code == "server_error";
+    if (!code.empty() && !isPassing)
         throw Refusal(Tr::tr("The sign-in was refused: %1"),
                       describeRefusal(code, mcp::textAt(fetched.body, {"error_description"})));
     if (fetched.status / 100 != 2 || fetched.body.is_null())

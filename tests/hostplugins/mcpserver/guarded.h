@@ -38,6 +38,7 @@ public:
     int lifeSeconds = 3600;
     std::string scopeOfCalls = "read";
     bool grantsAllScopes = true;
+    bool isIssuerBusy = false;
     /// Each is good until the next is given out.
     std::string accessToken;
     std::string refreshToken;
@@ -76,6 +77,8 @@ private:
 
     void giveTokens(LoopbackReply &reply, Form form)
     {
+        if (isIssuerBusy)
+            return answer(reply, {{"error", "temporarily_unavailable"}}, 400);
         const QByteArray proof =
             QCryptographicHash::hash(QByteArray::fromStdString(form["code_verifier"]),
                                      QCryptographicHash::Sha256)

@@ -130,6 +130,19 @@ private Q_SLOTS:
         QCOMPARE(server.tokenRequests.size(), 2U);
     }
 
+    void aBusyIssuerDoesNotCostTheSignIn()
+    {
+        const Scratch user;
+        Guarded server;
+        configure(user, server.url());
+        Login(user, server).allow();
+        server.accessToken = "withdrawn";
+        server.isIssuerBusy = true;
+        QVERIFY(!stateOf(user).contains("connected"));
+        server.isIssuerBusy = false;
+        VERIFY_CONTAINS(stateOf(user), "connected");
+    }
+
     void aTokenGoesToNoOtherAddress()
     {
         const Scratch user;
