@@ -5,6 +5,8 @@ namespace {
 
 constexpr size_t maxUrlBytes = 8 << 10;
 constexpr size_t maxSearchReplyBytes = 4 << 20;
+// Brave may allow one query a second, and a call has several.
+constexpr Milliseconds rateWindow(1000);
 
 } // namespace
 
@@ -34,7 +36,11 @@ Task<Json> searchRequest(Http *http, HttpRequest request, std::string query, std
     const std::string site = siteOf(parseWebUrl(request.url));
     request.url += "&q=" + QUrl::toPercentEncoding(qs(query)).toStdString();
     request.headers.emplace("Accept", "application/json");
-    const HttpResponsePtr response = co_await http->send(std::move(request), stop);
+    HttpResponsePtr response = co_await http->send(request, stop);
+    if (response->status() == 429) {
+        co_await sleep(rateWindow, stop);
+        response = co_await http->send(request, stop);
+    }
     if (!response->isSuccess()) {
         if (const auto moved = response->redirect())
             hints[response->status()] =

@@ -41,14 +41,31 @@ struct ContentType
     QByteArray charset;
 };
 
+// On the web these names stand for larger sets, whose further characters pages do use.
+QStringDecoder widened(QStringDecoder decoder)
+{
+    static const std::map<std::string_view, const char *> wider{
+        {"ISO-8859-1", "windows-1252"}, {"US-ASCII", "windows-1252"}, {"ISO-8859-9", "windows-1254"},
+        {"TIS-620", "windows-874"},     {"GB2312", "GB18030"},        {"GBK", "GB18030"},
+        {"EUC-KR", "windows-949"},      {"Big5", "Big5-HKSCS"}};
+    const auto found = wider.find(decoder.name());
+    return found == wider.end() ? std::move(decoder) : QStringDecoder(found->second);
+}
+
 // As in a browser: a byte order mark comes first, then the header, then the page's own word.
 QString decode(const QByteArray &body, const ContentType &type)
 {
     if (const auto marked = QStringConverter::encodingForData(body))
         return QStringDecoder(*marked)(body);
     QStringDecoder decoder(type.charset.isEmpty() ? "none" : type.charset.constData());
-    if (!decoder.isValid() && type.isHtml(body))
+    if (!decoder.isValid() && type.isHtml(body)) {
         decoder = QStringDecoder::decoderForHtml(body);
+        // A page whose tag could be read as ASCII is not in UTF-16, whatever the tag says.
+        if (decoder.isValid() && std::string_view(decoder.name()).starts_with("UTF-16"))
+            decoder = {};
+    }
+    if (decoder.isValid())
+        decoder = widened(std::move(decoder));
     return decoder.isValid() ? QString(decoder(body)) : QString::fromUtf8(body);
 }
 

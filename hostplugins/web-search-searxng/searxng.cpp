@@ -50,9 +50,15 @@ struct Searxng
         QUrl url = parseWebUrl(base);
         url.setPath(url.path().remove(QRegularExpression("(/search)?/*$")) + "/search");
         url.setQuery("format=json");
+        // Unquoted, SearXNG takes ":has" for a language, "!go" for an engine and "!!" for a redirect.
+        query =
+            qs(query).replace(QRegularExpression(R"((?<!\S)([!:<][^\s"]+)(?!\S))"), R"("\1")").toStdString();
         const auto reply = fromJson<Results>(co_await searchRequest(
             &http, {url.toEncoded().toStdString()}, std::move(query),
-            {{403, Tr::tr("Add json to search.formats in its settings.yml.")}}, std::move(stop)));
+            {{403, Tr::tr("Add json to search.formats in its settings.yml.")},
+             {429,
+              Tr::tr("Its limiter turns programs away. Add this machine to pass_ip in its limiter.toml.")}},
+            std::move(stop)));
         if (reply.results.empty() && !reply.unresponsive_engines.empty())
             throw Error(Tr::tr("SearXNG found nothing, and some of its engines failed: %1"),
                         firstBytes(dumpJson(reply.unresponsive_engines), 300));

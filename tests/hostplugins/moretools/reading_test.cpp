@@ -258,6 +258,11 @@ private Q_SLOTS:
                  "€ café");
         QCOMPARE(bodyOf(get("text/html", "<meta charset=\"Shift_JIS\">\x93\xfa\x96\x7b")), "日本");
         QCOMPARE(bodyOf(get("text/plain; charset=latin1", "\xef\xbb\xbf<é>\r\nb")), "<é>\nb");
+        QCOMPARE(bodyOf(get("text/plain; charset=iso-8859-1", "\x93q\x94")), "“q”");
+        QCOMPARE(bodyOf(get("text/plain; charset=us-ascii", "\x80")), "€");
+        QCOMPARE(bodyOf(get("text/html", "<meta charset=\"gb2312\">\xe9\x46")), "镕");
+        QCOMPARE(bodyOf(get("text/plain; charset=euc-kr", "\x8c\x63")), "똠");
+        QCOMPARE(bodyOf(get("text/html", "<meta charset=\"utf-16\">é")), "é");
         QCOMPARE(bodyOf(get("text/plain", "\xff\xfeh\0i\0"s)), "hi");
         QCOMPARE(bodyOf(get("application/json; charset=nonsense", "[\"é\xff\"]")), "[\"é\uFFFD\"]");
         VERIFY_CONTAINS(get("application/pdf", "%PDF"), "not text but application/pdf");
@@ -357,6 +362,17 @@ private Q_SLOTS:
             QVERIFY2(reachOf(address) == Reach::Public, address);
     }
 
+    void aHeaderOverSeveralLinesIsOneList()
+    {
+        Site site;
+        site.pages["/"] = {
+            "", "WWW-Authenticate: Basic\r\nWWW-Authenticate: Bearer scope=a\r\nAge: 1\r\nAge: 1", 401};
+        Workbench bench;
+        const HttpResponsePtr response = wait(bench.tree->service<Http>().send({site.url("/")}, {}));
+        QCOMPARE(response->header("www-authenticate").value_or(""), "Basic, Bearer scope=a");
+        QCOMPARE(response->header("age").value_or(""), "1");
+    }
+
     void aSiteIsNamedAsItResolves()
     {
         QCOMPARE(siteOf(parseWebUrl(" HTTPS://Example.ORG:443/a#b")), "example.org");
@@ -383,6 +399,8 @@ private Q_SLOTS:
                  "\n\n# c++ & 100%#é\n\nNo further results.");
         QCOMPARE(server.parameter("q"), "c++ & 100%#é");
         QCOMPARE(server.parameter("format"), "json");
+        search({"css :has !! a<b std::map"});
+        QCOMPARE(server.parameter("q"), R"(css ":has" "!!" a<b std::map)");
         VERIFY_CONTAINS(search({}), "1 to 4 queries");
         for (const auto &[page, cause] : std::vector<std::pair<Site::Page, std::string>>{
                  {{"", "Server: mock", 403}, "search.formats"},
@@ -413,6 +431,10 @@ private Q_SLOTS:
         QCOMPARE(server.parameter("q"), "a b");
         server.pages["/res/v1/web/search"] = json(R"({"type": "search"})");
         QCOMPARE(bench.call("web_search", {{"queries", {"a"}}}), "# a\n\nNo results.");
+        server.pages["/res/v1/web/search"].status = 429;
+        server.requests.clear();
+        VERIFY_CONTAINS(bench.call("web_search", {{"queries", {"a"}}}), "rate or quota");
+        QCOMPARE(server.requests.size(), 2);
 
         bench.write(bench.profilePatch, braveAt(server.url("/other")));
         bench.tree->reload();
