@@ -37,7 +37,7 @@ public:
             setUsage(event["message"]["usage"]);
         } else if (type == "message_delta") {
             setUsage(event["usage"]);
-            setStop(event["delta"]["stop_reason"].text());
+            setStop(event["delta"]);
         } else if (type == "message_stop") {
             m_reply.finish = m_finish;
             return true;
@@ -97,16 +97,19 @@ private:
         set(usage.outputTokens, "output_tokens");
         set(usage.cacheReadTokens, "cache_read_input_tokens");
         set(usage.cacheWriteTokens, "cache_creation_input_tokens");
+        usage.reasoningTokens =
+            figures["output_tokens_details"]["thinking_tokens"].count().value_or(usage.reasoningTokens);
         m_reply.usage = usage;
     }
 
-    void setStop(std::string_view reason)
+    void setStop(JsonView delta)
     {
+        const std::string_view reason = delta["stop_reason"].text();
+        const std::string_view explanation = delta["stop_details"]["explanation"].text();
         if (reason == "refusal")
-            throw refusal(reason);
+            throw refusal(explanation.empty() ? reason : explanation);
         if (reason == "model_context_window_exceeded")
-            throw LlmError(
-                {fill(Tr::tr("the reply filled the context window")), api::FailureCode::ContextOverflow});
+            throw windowFilled();
         if (reason == "max_tokens")
             m_finish = Finish::MaxTokens;
         else if (!reason.empty() && !std::ranges::count(wholeEndings, reason))

@@ -1,6 +1,8 @@
 #include "decoder.h"
 #include "kernel/plugin.h"
 
+#include <deque>
+
 namespace graft::chat {
 namespace {
 
@@ -8,6 +10,7 @@ namespace {
 // other results. In a result's encoding it follows this character, which compact JSON never holds.
 constexpr char imagesMark = '\n';
 constexpr std::string_view resultOpening = R"({"role":"tool")";
+constexpr std::string_view userOpening = R"({"role":"user")";
 
 template<class Block>
 Json partsOf(const std::vector<Block> &content, bool withText)
@@ -24,7 +27,7 @@ Json partsOf(const std::vector<Block> &content, bool withText)
 
 std::string userMessage(const Json &content)
 {
-    return fill(R"({"role":"user","content":%1})", dumpJson(content));
+    return fill(R"(%1,"content":%2})", userOpening, dumpJson(content));
 }
 
 std::string encodeResult(const api::ToolResultBlock &result)
@@ -38,6 +41,17 @@ std::string encodeResult(const api::ToolResultBlock &result)
     return encoded;
 }
 
+Json withThinkingPart(const std::string &thought, const std::string &signature, const std::string &text)
+{
+    const auto textPart = [](const std::string &words) { return Json{{"type", "text"}, {"text", words}}; };
+    Json parts = Json::array({{{"type", "thinking"}, {"thinking", Json::array({textPart(thought)})}}});
+    if (!signature.empty())
+        parts[0]["signature"] = signature;
+    if (!text.empty())
+        parts.push_back(textPart(text));
+    return parts;
+}
+
 std::string encodeAssistant(const api::Message &message, const Route &route)
 {
     Json json{{"role", "assistant"}, {"content", api::textOf(message.content)}};
@@ -45,7 +59,10 @@ std::string encodeAssistant(const api::Message &message, const Route &route)
         json["reasoning_content"] = "";
     for (const auto *reasoning : api::blocksOf<api::ReasoningBlock>(message.content)) {
         const auto replay = fromJson<ReasoningReplay>(reasoning->replay);
-        if (replay.details.is_null())
+        if (replay.field == "content")
+            json["content"] =
+                withThinkingPart(reasoning->text, replay.signature, api::textOf(message.content));
+        else if (replay.details.is_null())
             json[replay.field] = reasoning->text;
         else
             json["reasoning_details"] = replay.details;
@@ -83,6 +100,46 @@ std::string markedForCache(std::string_view encoded)
     return dumpJson(message);
 }
 
+// OpenAI's models that reason refuse the older name, which is the only one that many other servers know.
+const char *outputLimitName(std::string_view model)
+{
+    const bool isOpenAis = (model.starts_with("gpt-") && !model.starts_with("gpt-oss"))
+                           || (model.size() > 1 && model[0] == 'o' && model[1] >= '1' && model[1] <= '9');
+    return isOpenAis ? "max_completion_tokens" : "max_tokens";
+}
+
+// The chat templates of these families raise an error unless an answer comes between two messages of the
+// user.
+bool needsAlternation(const Route &route)
+{
+    const QString model = qs(route.model.id).toLower();
+    return model.contains(u"stral") || model.contains(u"mixtral") || model.contains(u"gemma");
+}
+
+// Joins a user's messages that are neighbours, and puts an answer before one that follows a result.
+void appendAlternating(std::string &body, std::span<const std::string_view> items)
+{
+    const auto isUsers = [](std::string_view item) { return item.starts_with(userOpening); };
+    for (auto at = items.begin(); at != items.end();) {
+        const auto end = std::max(std::find_if_not(at, items.end(), isUsers), at + 1);
+        if (isUsers(*at) && at != items.begin() && at[-1].starts_with(resultOpening))
+            appendItem(body, R"({"role":"assistant","content":"I have the results."})");
+        if (end == at + 1) {
+            appendItem(body, *at++);
+            continue;
+        }
+        Json parts = Json::array();
+        for (; at != end; ++at) {
+            const Json content = parseJson(*at)["content"];
+            if (content.is_string())
+                parts.push_back({{"type", "text"}, {"text", content}});
+            else
+                parts.insert(parts.end(), content.begin(), content.end());
+        }
+        appendItem(body, userMessage(parts));
+    }
+}
+
 class ChatWire final : public Wire
 {
 public:
@@ -92,7 +149,7 @@ public:
     {
         Json parameters{{"stream_options", {{"include_usage", true}}}};
         if (request.maxTokens)
-            parameters["max_tokens"] = std::min(*request.maxTokens, route.model.maxTokens);
+            parameters[outputLimitName(route.model.id)] = std::min(*request.maxTokens, route.model.maxTokens);
         return parameters;
     }
 
@@ -120,21 +177,28 @@ public:
     {
         const bool marksCache = needsCacheMarks(route);
         const size_t previous = previousLength(messages);
-        std::string images;
+        std::deque<std::string> marked;
+        std::vector<std::string_view> items;
+        std::vector<std::string_view> images;
+        items.reserve(messages.size());
         for (size_t count = 0; const EncodedMessage &message : messages) {
             ++count;
             if (!message.text.starts_with(resultOpening))
-                appendItem(body, std::exchange(images, {}));
+                std::ranges::copy(std::exchange(images, {}), std::back_inserter(items));
             const size_t mark = message.text.find(imagesMark);
             const std::string_view own = message.text.substr(0, mark);
             if (marksCache && (count == previous || count == messages.size()))
-                appendItem(body, markedForCache(own));
+                items.push_back(marked.emplace_back(markedForCache(own)));
             else
-                appendItem(body, own);
+                items.push_back(own);
             if (mark != std::string_view::npos)
-                appendItem(images, message.text.substr(mark + 1));
+                images.push_back(message.text.substr(mark + 1));
         }
-        appendItem(body, images);
+        std::ranges::copy(images, std::back_inserter(items));
+        if (needsAlternation(route))
+            return appendAlternating(body, items);
+        for (const std::string_view item : items)
+            appendItem(body, item);
     }
 
     std::unique_ptr<Decoder> decoder(ReplyBuilder &reply) const override { return makeDecoder(reply); }

@@ -3,6 +3,23 @@
 namespace graft::chat {
 namespace {
 
+JsonView firstOf(std::initializer_list<JsonView> candidates)
+{
+    const auto found = std::ranges::find_if(candidates, &JsonView::operator bool);
+    return found == candidates.end() ? JsonView() : *found;
+}
+
+// OpenRouter's prices differ with the host that it picks. With the user's own key, that host bills too.
+std::optional<double> billedCost(JsonView usage)
+{
+    const auto dollars = [](JsonView value) { return std::max(0.0, qs(value.dump()).toDouble()); };
+    if (!usage["cost"] || !usage["is_byok"])
+        return std::nullopt;
+    const bool hasOwnKey = usage["is_byok"].dump() == "true";
+    return dollars(usage["cost"])
+           + (hasOwnKey ? dollars(usage["cost_details"]["upstream_inference_cost"]) : 0);
+}
+
 class ChunkDecoder final : public Decoder
 {
 public:
@@ -21,10 +38,17 @@ public:
         m_reply.append(m_text, delta["refusal"].text());
         for (const JsonView &call : delta["tool_calls"].items())
             addToCall(call);
-        if (const JsonView usage = chunk["usage"] ? chunk["usage"] : choice["usage"])
+        const JsonView groq = chunk["x_groq"];
+        if (groq["error"])
+            throw endedEarly(groq["error"].text());
+        if (const JsonView usage = firstOf({chunk["usage"], choice["usage"], groq["usage"]}))
             setUsage(usage);
-        if (const std::string_view reason = choice["finish_reason"].text(); !reason.empty())
+        if (const std::string_view reason = choice["finish_reason"].text(); !reason.empty()) {
+            // OpenRouter turns some of a maker's failures into "stop".
+            throwIfUnfinished(choice["native_finish_reason"].text());
+            throwIfUnfinished(reason);
             setFinish(reason);
+        }
         // Usage may follow the finish.
         return false;
     }
@@ -75,8 +99,15 @@ private:
     void addContent(JsonView content)
     {
         m_reply.append(m_text, content.text());
-        for (const JsonView &part : content.items())
+        for (const JsonView &part : content.items()) {
             m_reply.append(m_text, part["text"].text());
+            for (const JsonView &thought : part["thinking"].items()) {
+                reasoningReplay()["field"] = "content";
+                m_reply.append(m_reasoning, thought["text"].text());
+            }
+            if (const std::string_view signature = part["signature"].text(); !signature.empty())
+                reasoningReplay()["signature"] = m_reply.keep(signature);
+        }
     }
 
     void addToCall(JsonView delta)
@@ -145,19 +176,38 @@ private:
     void setUsage(JsonView usage)
     {
         const JsonView details = usage["prompt_tokens_details"];
-        const JsonView hits = usage["prompt_cache_hit_tokens"];
-        m_reply.usage = usageWithin(usage["prompt_tokens"], hits ? hits : details["cached_tokens"],
-                                    details["cache_write_tokens"], usage["completion_tokens"],
-                                    usage["completion_tokens_details"]["reasoning_tokens"]);
+        api::TokenUsage tokens = usageWithin(
+            usage["prompt_tokens"],
+            firstOf({usage["prompt_cache_hit_tokens"], details["cached_tokens"], usage["cached_tokens"],
+                     usage["num_cached_tokens"]}),
+            details["cache_write_tokens"], usage["completion_tokens"],
+            firstOf({usage["completion_tokens_details"]["reasoning_tokens"], usage["reasoning_tokens"]}));
+        // Some servers bill reasoning as output, but count it only in the total.
+        const int64_t total = usage["total_tokens"].count().value_or(0);
+        const int64_t output = total - usage["prompt_tokens"].count().value_or(total);
+        if (output > tokens.outputTokens) {
+            tokens.reasoningTokens = output - tokens.outputTokens;
+            tokens.outputTokens = output;
+        }
+        tokens.cost = billedCost(usage);
+        m_reply.usage = tokens;
+    }
+
+    // Servers have many words for a good end, so only the bad ones are listed.
+    static void throwIfUnfinished(std::string_view reason)
+    {
+        if (reason.starts_with("content_filter") || reason == "sensitive" || reason == "refusal")
+            throw refusal(reason);
+        if (reason == "model_context_window_exceeded")
+            throw windowFilled();
+        if (reason.ends_with("error") || reason.starts_with("abort") || reason.contains("MALFORMED")
+            || reason == "insufficient_system_resource" || reason == "pause_turn"
+            || reason == "schema_enforcement_failed")
+            throw endedEarly(reason);
     }
 
     void setFinish(std::string_view reason)
     {
-        if (reason.starts_with("content_filter") || reason == "sensitive")
-            throw refusal(reason);
-        if (reason.ends_with("error") || reason == "insufficient_system_resource" || reason == "abort"
-            || reason == "pause_turn" || reason == "schema_enforcement_failed")
-            throw endedEarly(reason);
         if (m_reply.finish != Finish::MaxTokens)
             m_reply.finish =
                 reason.ends_with("length") || reason == "max_tokens" ? Finish::MaxTokens : Finish::Stop;

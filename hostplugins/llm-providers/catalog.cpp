@@ -51,8 +51,10 @@ ModelSpec overlaid(const ProviderSpec &provider, const std::string &id,
 
 std::string normalisedUrl(std::string_view text, const ProviderSpec &usual)
 {
-    const QString given = qs(trimmed(text));
+    QString given = qs(trimmed(text));
     const bool isBare = usual.local && !given.contains(u"://");
+    if (isBare && given.count(':') > 1 && !given.contains('['))
+        given = '[' + given + ']';
     QUrl url(isBare ? (given.startsWith(':') ? "http://127.0.0.1" : "http://") + given : given);
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != u"http" && url.scheme() != u"https")
         || url.hasQuery() || url.hasFragment() || !url.userInfo().isEmpty())
@@ -115,6 +117,10 @@ ProviderSpec Catalog::spec(const std::string &id, Json own)
     if (!spec.keyVariable.empty() && !spec.keyVariable.ends_with("_KEY")
         && !spec.keyVariable.ends_with("_TOKEN"))
         throw Error(Tr::tr("keyVariable must end in _KEY or _TOKEN, which keeps it from commands"));
+    // In one spelling, so that none is sent beside Graft's own header of that name.
+    for (const auto &[name, value] : std::exchange(spec.request.headers, {}))
+        spec.request.headers[qs(name).toLower().toStdString()] = value;
+    spec.request.keyHeader = qs(spec.request.keyHeader).toLower().toStdString();
     spec.id = id;
     spec.baseUrl = normalisedUrl(spec.baseUrl, usual);
     return spec;
@@ -152,7 +158,13 @@ std::vector<ModelSpec> Catalog::models(const ProviderSpec &provider, const Json 
 ModelSpec Catalog::model(const ProviderSpec &provider, const Json &own, const std::string &id)
 {
     const Json *known = withId(resource("providers/" + provider.id), id);
-    return overlaid(provider, id, {withId(listed(provider), id), known}, ownModels(own));
+    const Json *asListed = withId(listed(provider), id);
+    // Ollama lists a name with the tag that it implies.
+    if (!asListed && provider.pulls)
+        asListed = withId(listed(provider), id + ":latest");
+    ModelSpec model = overlaid(provider, id, {asListed, known}, ownModels(own));
+    model.id = id;
+    return model;
 }
 
 void Catalog::applyEffort(RequestRules &rules, const ModelSpec &model,
@@ -180,7 +192,11 @@ void Catalog::applyEffort(RequestRules &rules, const ModelSpec &model,
     }
     body.update(rules.body, true);
     rules.body = std::move(body);
-    rules.headers.merge(style.headers);
+    // Such a header lists features, and the body needs the style's as well as the user's.
+    for (const auto &[name, value] : style.headers) {
+        std::string &list = rules.headers[name];
+        list += (list.empty() ? "" : ",") + value;
+    }
 }
 
 const Json &Catalog::listed(const ProviderSpec &provider)

@@ -18,6 +18,7 @@ const std::string section = "models";
 constexpr Milliseconds probeTime(1500);
 constexpr Milliseconds refreshTime(3000);
 constexpr std::chrono::hours listLifetime(1);
+constexpr int64_t leastUsefulWindow = 16'384;
 
 struct ModelSettings
 {
@@ -214,12 +215,20 @@ public:
         co_return co_await next();
     }
 
-    // The model may change during a turn.
+    // The model may change during a turn. Ollama knows its window only once a first step has loaded it.
     Task<StepDecision> beforeStep(Step step, Next<StepDecision> next, Stop stop)
     {
         const api::ModelSelection model = step.request->model;
-        if (!m_usedModels.contains({model.provider, model.model}))
+        const auto provider = step.number == 2 ? providerToAsk(model) : std::nullopt;
+        const bool isOllama = provider && provider->spec.pulls;
+        if (isOllama || !m_usedModels.contains({model.provider, model.model}))
             co_await refreshList(model, stop);
+        if (const int64_t window = isOllama ? route({model.provider, model.model}).model.contextWindow : 0;
+            isOllama && window < leastUsefulWindow)
+            warnOnce(Error(
+                Tr::tr(
+                    "Ollama gives %1 a window of only %2 tokens. Start Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more."),
+                model.model, window));
         co_return co_await next();
     }
 

@@ -18,10 +18,10 @@ public:
     {
         const std::string_view type = event["type"].text();
         if (type == "response.output_text.delta" || type == "response.refusal.delta") {
-            m_reply.append(opened<api::TextBlock>(m_text), event["delta"].text());
+            m_reply.append(openedText(), event["delta"].text());
         } else if (type == "response.reasoning_summary_text.delta"
                    || type == "response.reasoning_text.delta") {
-            m_reply.append(opened<api::ReasoningBlock>(m_reasoning), event["delta"].text());
+            m_reply.append(openedReasoning(), event["delta"].text());
         } else if (type == "response.reasoning_summary_part.added" && m_reasoning) {
             m_reply.append(*m_reasoning, "\n\n");
         } else if (type == "response.output_item.added" && event["item"]["type"].text() == "function_call") {
@@ -39,12 +39,21 @@ public:
     }
 
 private:
-    template<class Block>
-    size_t opened(std::optional<size_t> &place)
+    size_t openedReasoning()
     {
-        if (!place)
-            place = m_reply.open(Block{});
-        return *place;
+        if (!m_reasoning)
+            m_reasoning = m_reply.open(api::ReasoningBlock{});
+        return *m_reasoning;
+    }
+
+    // A text block has no `replay`, so an empty reasoning block before it carries the message's phase.
+    size_t openedText()
+    {
+        if (!m_text) {
+            m_phase = m_reply.open(api::ReasoningBlock{});
+            m_text = m_reply.open(api::TextBlock{});
+        }
+        return *m_text;
     }
 
     // A call is taken only from its finished item, which has the whole arguments.
@@ -58,17 +67,27 @@ private:
             m_reply.append(place, item["arguments"].text());
         } else if (type == "reasoning") {
             endReasoning(item);
-        } else if (type == "message" && !std::exchange(m_text, std::nullopt)) {
-            const size_t place = m_reply.open(api::TextBlock{});
+        } else if (type == "message") {
+            endMessage(item);
+        }
+    }
+
+    void endMessage(JsonView item)
+    {
+        if (!m_text) {
+            const size_t place = openedText();
             for (const JsonView &part : item["content"].items())
                 m_reply.append(place, part[part["refusal"] ? "refusal" : "text"].text());
         }
+        m_text.reset();
+        if (const std::string_view phase = item["phase"].text(); !phase.empty())
+            m_reply.at<api::ReasoningBlock>(m_phase)->replay["phase"] = m_reply.keep(phase);
     }
 
     // Nothing is stored on the server, so an item can go back only if it carries its own content.
     void endReasoning(JsonView item)
     {
-        const size_t place = opened<api::ReasoningBlock>(m_reasoning);
+        const size_t place = openedReasoning();
         m_reasoning.reset();
         if (item["encrypted_content"].text().empty() && !item["content"].firstItem())
             return;
@@ -89,6 +108,8 @@ private:
             throw refusal(reason);
         if (reason == "max_output_tokens")
             m_reply.finish = Finish::MaxTokens;
+        else if (!reason.empty())
+            throw endedEarly(reason);
         else if (isComplete && m_openCalls <= 0)
             m_reply.finish = Finish::Stop;
         if (const JsonView usage = response["usage"]) {
@@ -101,6 +122,7 @@ private:
 
     ReplyBuilder &m_reply;
     std::optional<size_t> m_text;
+    size_t m_phase = 0;
     std::optional<size_t> m_reasoning;
     int64_t m_openCalls = 0;
 };
@@ -120,15 +142,18 @@ Json inputOf(const std::vector<Block> &content)
     return parts;
 }
 
-std::string encodeOutput(const api::ContentBlock &block)
+// With no id, a message is valid only in its short form, whose content is a string.
+std::string encodeOutput(const api::ContentBlock &block, const api::ContentBlock *previous)
 {
     if (const auto *call = std::get_if<api::ToolCallBlock>(&block))
         return fill(R"({"type":"function_call","call_id":%1,"name":%2,"arguments":%3})", jsonText(call->id),
                     jsonText(call->name), jsonText(call->arguments));
     if (const auto *reasoning = std::get_if<api::ReasoningBlock>(&block))
         return reasoning->replay.contains("type") ? dumpJson(reasoning->replay) : "";
-    return fill(R"({"type":"message","role":"assistant","content":[{"type":"output_text","text":%1}]})",
-                jsonText(std::get<api::TextBlock>(block).text));
+    Json item{{"type", "message"}, {"role", "assistant"}, {"content", std::get<api::TextBlock>(block).text}};
+    if (const auto *mark = std::get_if<api::ReasoningBlock>(previous); mark && mark->replay.contains("phase"))
+        item["phase"] = mark->replay["phase"];
+    return dumpJson(item);
 }
 
 class ResponsesWire final : public Wire
@@ -167,10 +192,12 @@ public:
         // Text between a call and its result is refused by some servers, so the calls go last.
         std::string items;
         std::string calls;
+        const api::ContentBlock *previous = nullptr;
         for (const api::ContentBlock &block : message.content) {
             const bool isCall = std::holds_alternative<api::ToolCallBlock>(block);
             const bool isText = std::holds_alternative<api::TextBlock>(block);
-            appendItem(isCall || (!isText && !calls.empty()) ? calls : items, encodeOutput(block));
+            appendItem(isCall || (!isText && !calls.empty()) ? calls : items,
+                       encodeOutput(block, std::exchange(previous, &block)));
         }
         appendItem(items, calls);
         return items;

@@ -59,6 +59,8 @@ private:
             m_data.append(data).append("\n");
         } else if (m_isError) {
             throw LlmError(failureFrom(data));
+        } else if (!data.starts_with('{')) {
+            m_words = firstBytes(data, maxStrayBytes);
         }
     }
 
@@ -68,6 +70,10 @@ private:
         if (!m_data.empty() && !dispatch(std::exchange(m_data, {})))
             throw LlmError(
                 {fill(Tr::tr("the reply holds an event that is not JSON")), api::FailureCode::Server});
+        // An event's type may come after its data.
+        if (m_isError && !m_words.empty())
+            throw LlmError(failureFrom(m_words));
+        m_words.clear();
         m_isError = false;
     }
 
@@ -99,6 +105,8 @@ private:
     LineSplitter m_lines;
     JsonParser m_parser;
     std::string m_data;
+    /// The event's data, if it is not JSON.
+    std::string m_words;
     std::string m_stray;
     bool m_isError = false;
     bool m_hasEvents = false;

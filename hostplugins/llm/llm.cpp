@@ -8,6 +8,9 @@
 namespace graft::llm {
 namespace {
 
+// In a provider's `request.body`. Some cache a prompt only for requests that say they belong together.
+constexpr const char *sessionMark = "{session}";
+
 std::optional<double> costOf(const api::TokenUsage &usage, const std::vector<Price> &prices)
 {
     const int64_t prompt = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
@@ -126,7 +129,7 @@ private:
             const std::unique_ptr<Decoder> decoder = wire->value->decoder(builder);
             co_await readEvents(response.get(), decoder.get(), work.stop());
             LlmReply reply = builder.take(*request);
-            if (reply.usage)
+            if (reply.usage && !reply.usage->cost)
                 reply.usage->cost = costOf(*reply.usage, route.model.prices);
             co_return reply;
         } catch (const Error &) {
@@ -138,7 +141,12 @@ private:
     {
         Json parameters = wire->parameters(route, request);
         m_ctx.emit<LlmParameters>(&request, &parameters);
-        parameters.merge_patch(route.provider.spec.request.body);
+        Json own = route.provider.spec.request.body;
+        for (Json &value : own) {
+            if (value == sessionMark)
+                value = request.sessionId.empty() ? Json() : Json(request.sessionId);
+        }
+        parameters.merge_patch(own);
         parameters["model"] = route.model.id;
         parameters["stream"] = true;
         std::string body = dumpJson(parameters);

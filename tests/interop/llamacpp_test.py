@@ -60,6 +60,8 @@ class LlamaCppTest(ScratchTest):
                                  [("read", {"file_path": "fruit.txt"})], replies)
                 self.assertIn(word, replies[-1]["message"]["content"][0]["text"])
                 self.assertGreater(replies[-1]["usage"]["outputTokens"], 0)
+                later = self.graft("run", "--continue", "--model", f"{wire}/smol", "Read fruit.txt")
+                self.assertEqual(later.returncode, 0, later.stderr)
 
     def test_a_first_run_names_the_server(self):
         self.env["LLAMACPP_BASE_URL"] = self.url

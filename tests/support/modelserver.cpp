@@ -151,6 +151,8 @@ void ModelServer::answer(QTcpSocket *socket, Request request)
 {
     const std::string path = request.path.substr(0, request.path.find('?'));
     std::unique_ptr<Dialect> dialect = dialectFor(path);
+    if (path == "/api/ps")
+        return writeRaw(socket, {.raw = {dumpJson({{"models", loaded}})}});
     if (path.starts_with("/absent") || (!dialect && !path.ends_with("/models") && path != "/api/pull"))
         return writeRaw(socket, refuse(404, "Not found"));
     if (path.ends_with("/models")) {

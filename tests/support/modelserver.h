@@ -92,6 +92,8 @@ public:
     /// Its answer at /models in place of that list, and the requests made there.
     std::optional<Reply> listing;
     std::vector<Request> listRequests;
+    /// The models that Ollama's /api/ps lists.
+    Json loaded = Json::array();
     int connections = 0;
 
 private:

@@ -1,6 +1,38 @@
 #include "host/llm/wire.h"
 
 namespace graft {
+namespace {
+
+Json::object_t propertiesOf(JsonView schema)
+{
+    const JsonView properties = schema["properties"];
+    return properties.isObject() ? parseJson(properties.dump()).get<Json::object_t>() : Json::object_t();
+}
+
+// Providers refuse the whole request unless a schema's top is a plain object with properties. The tool still
+// checks its arguments against the original.
+std::string plainObjectSchema(JsonView schema)
+{
+    constexpr auto refused = std::to_array({"anyOf", "oneOf", "allOf", "not", "enum"});
+    if (schema["type"].text() == "object" && schema["properties"].isObject()
+        && std::ranges::none_of(refused, [&](const char *keyword) { return bool(schema[keyword]); }))
+        return schema.dump();
+    Json plain = schema.isObject() ? parseJson(schema.dump()) : Json::object();
+    Json properties = Json::object();
+    for (const char *keyword : refused) {
+        for (const JsonView &part : schema[keyword].items()) {
+            for (const auto &[name, choice] : propertiesOf(part))
+                properties[name]["anyOf"].push_back(choice);
+        }
+        plain.erase(keyword);
+    }
+    properties.update(propertiesOf(schema));
+    plain["type"] = "object";
+    plain["properties"] = std::move(properties);
+    return dumpJson(plain);
+}
+
+} // namespace
 
 size_t previousLength(std::span<const EncodedMessage> messages)
 {
@@ -32,9 +64,8 @@ std::string encodeTools(const std::vector<api::ToolSchema> &tools, std::string_v
     JsonParser parser;
     std::string list;
     for (const api::ToolSchema &tool : tools) {
-        const JsonView schema = parser.parseLeniently(tool.parameters);
         appendItem(list, fill(pattern, jsonText(tool.name), jsonText(tool.description),
-                              schema.isObject() ? schema.dump() : R"({"type":"object","properties":{}})"));
+                              plainObjectSchema(parser.parseLeniently(tool.parameters))));
     }
     return list.empty() ? "" : fill(R"("tools":[%1],)", list);
 }
@@ -53,11 +84,16 @@ LlmError endedEarly(std::string_view reason)
                      api::FailureCode::Server});
 }
 
+LlmError windowFilled()
+{
+    return LlmError({fill(Tr::tr("the reply filled the context window")), api::FailureCode::ContextOverflow});
+}
+
 LlmError refusal(std::string_view reason)
 {
-    return LlmError(
-        {fill(Tr::tr("the reply was refused (%1); reword the message or choose another model"), reason),
-         api::FailureCode::InvalidRequest});
+    return LlmError({fill(Tr::tr("the reply was refused (%1); reword the message or choose another model"),
+                          firstBytes(reason, 400)),
+                     api::FailureCode::InvalidRequest});
 }
 
 } // namespace graft

@@ -70,5 +70,7 @@ api::TokenUsage usageWithin(JsonView prompt, JsonView cacheRead, JsonView cacheW
 LlmError refusal(std::string_view reason);
 /// For a reply that the server left unfinished, which another attempt may complete.
 LlmError endedEarly(std::string_view reason);
+/// For a reply that ran into the end of the context window.
+LlmError windowFilled();
 
 } // namespace graft

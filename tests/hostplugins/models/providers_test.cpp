@@ -209,6 +209,60 @@ private Q_SLOTS:
         QCOMPARE(model.prices.at(0).output, 4.0);
     }
 
+    void eachMakersListIsReadInItsOwnTerms()
+    {
+        User user;
+        user.model.listing = jsonReply(R"({"data": [
+            {"id": "router", "reasoning": {"mandatory": false, "supported_efforts": ["max", "low"]}},
+            {"id": "adaptive", "capabilities": {"effort": {"high": {"supported": true}, "max": {"supported": false}},
+                                                "thinking": {"types": {"adaptive": {"supported": true}}}}},
+            {"id": "budget", "capabilities": {"thinking": {"types": {"enabled": {"supported": true}}}}},
+            {"id": "blind", "capabilities": {"vision": false}, "pricing": {"input": 0.5, "output": 2}},
+            {"id": "a", "capabilities": {"function_calling": false}}, {"id": "b", "type": "image"},
+            {"id": "c", "active": false}, {"id": "d", "lifecycle": "retired"}]})");
+        Client client;
+        QCOMPARE(client.save({"mine", user.model.url()}).models.size(), 4);
+        const auto spec = [&](const char *id) {
+            return client.tree.service<Providers>().route({"mine", id}).model;
+        };
+        QCOMPARE(join(spec("router").efforts, " "), "off low max");
+        QCOMPARE(join(spec("adaptive").efforts, " "), "high");
+        QCOMPARE(spec("adaptive").effortStyle, "messages");
+        QCOMPARE(spec("budget").effortStyle, "messages-budget");
+        QVERIFY(!spec("blind").takesImages);
+        QCOMPARE(spec("blind").prices.at(0).output, 2.0);
+    }
+
+    void ollamasWindowIsLearntOnceItHasLoadedTheModel()
+    {
+        User user;
+        User::setVariable("OLLAMA_HOST", user.model.url());
+        user.model.models = {"tiny:latest"};
+        const auto load = [&] {
+            user.model.loaded = {{{"model", "tiny:latest"}, {"context_length", 12'000}}};
+        };
+        user.model.add({{.calls = {{"x"}}, .before = load}});
+        const Outcome outcome = user.ask("ollama/tiny");
+        VERIFY_CONTAINS(outcome.err, "a window of only 12000 tokens");
+        QCOMPARE(outcome.out, "DONE\n");
+        QCOMPARE(user.last().body.at("model"), "tiny");
+        User::setVariable("OLLAMA_HOST", "::");
+        QCOMPARE(Client().tree.service<Providers>().find("ollama").spec.baseUrl, "http://[::]:11434/v1");
+    }
+
+    void aUsersHeaderCountsInAnySpellingAndKeepsTheBetasThatTheBodyNeeds()
+    {
+        const User user;
+        const Json headers{
+            {"Anthropic-Beta", "mine"}, {"Anthropic-Version", "1"}, {"x-none", ""}, {"x-tab", "a\tb"}};
+        user.setProviders({{"anthropic", {{"request", {{"headers", headers}}}}}});
+        QCOMPARE(user.ask("anthropic/claude-sonnet-5-6").code, 0);
+        VERIFY_CONTAINS(user.last().headers.at("anthropic-beta"), "mine,thinking-binding");
+        QCOMPARE(user.last().headers.at("anthropic-version"), "1");
+        QCOMPARE(user.last().headers.at("x-none"), "");
+        QCOMPARE(user.last().headers.at("x-tab"), "a\tb");
+    }
+
     void aLocalServerIsAskedForItsWindowAtEachTurn()
     {
         User user({{.calls = {{"x"}}}});

@@ -31,10 +31,10 @@ api::TurnEndKind sendAll(const User &user, const api::ModelSelection &model,
     return end.kind;
 }
 
-void stream(const std::string &provider, const std::vector<api::Message> &messages)
+void stream(LlmRequest start, const std::vector<api::Message> &messages = {})
 {
     const Tree tree(Side::Host);
-    const auto request = std::make_shared<LlmRequest>(api::ModelSelection{provider, "scripted"});
+    const auto request = std::make_shared<LlmRequest>(std::move(start));
     for (const api::Message &message : messages)
         request->messages.push_back(
             std::make_shared<HistoryItem>(int64_t(request->messages.size()), message));
@@ -115,6 +115,95 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.last().text(), R"("extra_content":{"google":{"thought_signature":"G"}})");
         user.ask("deepseek/other", {"--continue"});
         QVERIFY(!user.last().text().contains("signature"));
+    }
+
+    void mistralGetsItsThinkingBackAsAPartAndTheSessionAsItsCacheKey()
+    {
+        const auto parts = [](const char *thought) {
+            return parseJson(fill(
+                R"([{"type": "thinking", "thinking": [{"type": "text", "text": "%1"}], "signature": "S"}])",
+                thought));
+        };
+        const User user(
+            {{.raw = {chatDelta({{"content", parts("one ")}}), chatDelta({{"content", parts("two")}}),
+                      chatDelta({{"content", "Yes"}}, "stop")}}});
+        User::setVariable("MISTRAL_BASE_URL", user.model.url());
+        User::setVariable("MISTRAL_API_KEY", secretKey);
+        QCOMPARE(user.ask("mistral/mistral-medium-latest", {"--effort", "high"}).out, "Yes\n");
+        user.ask("mistral/mistral-medium-latest", {"--continue"});
+        Json whole = parts("one two");
+        whole.push_back({{"type", "text"}, {"text", "Yes"}});
+        VERIFY_CONTAINS(user.last().text(), fill(R"({"content":%1,"role":"assistant"})", dumpJson(whole)));
+        const Json key = user.last().body.at("prompt_cache_key");
+        QCOMPARE(user.model.requests.front().body.at("prompt_cache_key"), key);
+        user.ask("mistral");
+        QVERIFY(user.last().body.at("prompt_cache_key") != key);
+    }
+
+    void aMessagesPhaseGoesBackToItsModel()
+    {
+        const auto message = [](const char *text, const char *phase) {
+            return sseEvent({{"type", "response.output_text.delta"}, {"delta", text}})
+                   + sseEvent({{"type", "response.output_item.done"},
+                               {"item", {{"type", "message"}, {"phase", phase}}}});
+        };
+        const User user({{.raw = {message("Looking", "commentary"), message("Found", "final_answer"),
+                                  sseEvent({{"type", "response.completed"}})}}});
+        user.ask("openai");
+        user.ask("openai", {"--continue"});
+        VERIFY_CONTAINS(user.last().text(),
+                        R"({"content":"Looking","phase":"commentary","role":"assistant","type":"message"},)"
+                        R"({"content":"Found","phase":"final_answer","role":"assistant","type":"message"})");
+        user.ask("openai/other", {"--continue"});
+        QVERIFY(!user.last().text().contains(R"("phase")"));
+    }
+
+    void rolesAlternateForModelsWhoseTemplateDemandsIt()
+    {
+        const User user;
+        const auto rolesFor = [&](const char *model) {
+            stream({{"deepseek", model}},
+                   {api::userMessage("One"), withImage("QUJD"),
+                    assistant({api::ToolCallBlock{"a", "x", "{}"}}),
+                    result("a", {api::ImageBlock{"image/png", "REVG"}}), api::userMessage("Two")});
+            std::string roles;
+            for (const Json &message : user.last().history())
+                roles += message.value("role", "").front();
+            return roles;
+        };
+        QCOMPARE(rolesFor("qwen3"), "uuatuu");
+        QCOMPARE(rolesFor("gemma-3"), "uatau");
+        QCOMPARE(rolesFor("Devstral-Small.gguf"), "uatau");
+        for (const char *kept : {"One", "Look.", "QUJD", "REVG", "Two"})
+            VERIFY_CONTAINS(user.last().text(), kept);
+    }
+
+    void anOutputLimitGoesUnderTheNameThatTheModelTakes()
+    {
+        const User user;
+        const auto bodyFor = [&](const char *model) {
+            stream({.model = {"deepseek", model}, .maxTokens = 99});
+            return user.last().text();
+        };
+        for (const char *model : {"gpt-5.5", "o3"})
+            VERIFY_CONTAINS(bodyFor(model), R"("max_completion_tokens":99)");
+        for (const char *model : {"gpt-oss-20b", "olmo"})
+            VERIFY_CONTAINS(bodyFor(model), R"("max_tokens":99)");
+    }
+
+    void aToolsSchemaIsAPlainObjectAtTheTop()
+    {
+        const User user;
+        const api::RequestPrefix prefix{
+            "",
+            {{"bare", "", R"({"type":"object"})"},
+             {"either", "",
+              R"({"type":"object","properties":{"a":{}},"oneOf":[{"properties":{"b":{"const":1}}},{"properties":{"b":{"const":2}}}]})"}}};
+        stream({{"anthropic", "scripted"}, std::make_shared<api::RequestPrefix>(prefix)});
+        const Json &tools = user.last().body.at("tools");
+        QCOMPARE(dumpJson(tools.at(0).at("input_schema")), R"({"properties":{},"type":"object"})");
+        QCOMPARE(dumpJson(tools.at(1).at("input_schema")),
+                 R"({"properties":{"a":{},"b":{"anyOf":[{"const":1},{"const":2}]}},"type":"object"})");
     }
 
     void geminiGetsAPlaceholderSignatureOnAnotherModelsCalls()
@@ -206,7 +295,7 @@ private Q_SLOTS:
         QFETCH(std::string, provider);
         const User user;
         const auto call = [](const char *id) { return api::ToolCallBlock{id, "x", "{}"}; };
-        stream(provider,
+        stream({{provider, "scripted"}},
                {result("orphan", {api::TextBlock{"lost"}}), assistant({}),
                 assistant({api::ReasoningBlock{"only this"}}),
                 assistant({api::TextBlock{" "}, call("a"), call("b"), call("c"), Json{{"type", "future"}}}),

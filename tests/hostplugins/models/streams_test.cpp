@@ -179,6 +179,14 @@ private Q_SLOTS:
             "upstream died");
         row("error text", sseEvent({{"error", "out of memory"}}), "out of memory");
         row("error event", "event: error\ndata: gateway fell over\n\n", "gateway fell over");
+        row("type after data", "data: gateway fell over\nevent: error\n\n", "gateway fell over");
+        row("Groq", sseEvent({{"x_groq", {{"error", "over capacity"}}}}) + stopped, "over capacity");
+        row("Gemini", chatDelta(Json::object(), "function_call_filter: MALFORMED_FUNCTION_CALL"),
+            "MALFORMED");
+        row("OpenRouter",
+            sseEvent(
+                {{"choices", {{{"finish_reason", "stop"}, {"native_finish_reason", "MALFORMED_RESPONSE"}}}}}),
+            "MALFORMED");
         row("clean close", ": bye\n\n", "broke off");
         row("done with no finish", done, "broke off");
         row("garbled event", "data: {\"choi\n\n" + stopped, "not JSON");
@@ -222,6 +230,19 @@ private Q_SLOTS:
         row(413, "Request too large", "", ContextOverflow, 1);
         row(500, "the runner's container image is restarting", "", Server, 3);
         row(200, "Insufficient Balance in a 200", "", Quota, 1);
+        row(400, "Input length 9 exceeds the maximum allowed input length of 8 tokens", "", ContextOverflow,
+            1);
+        row(200, "Request exceeds the maximum size", "request_too_large", ContextOverflow, 1);
+        row(200, "This was declined", "bio_policy", InvalidRequest, 1);
+        row(400, "Failed to call a function", "tool_use_failed", EmptyReply, 2);
+        QTest::newRow("OpenRouter's filter")
+            << 403
+            << std::string(
+                   R"({"error": {"message": "Flagged", "metadata": {"error_type": "content_policy_violation"}}})")
+            << InvalidRequest << size_t(1);
+        QTest::newRow("Cerebras in a stream")
+            << 200 << sseEvent({{"error", {{"message", "Bad field"}}}, {"status_code", 400}})
+            << InvalidRequest << size_t(1);
         QTest::newRow("proxy's page")
             << 502 << std::string("<html>Bad gateway</html>") << Server << size_t(3);
         QTest::newRow("login page") << 200 << std::string("<html>Sign in</html>") << Unknown << size_t(1);
@@ -241,16 +262,20 @@ private Q_SLOTS:
         QTest::addColumn<QString>("value");
         QTest::newRow("seconds") << "Retry-After" << "200";
         QTest::newRow("milliseconds") << "retry-after-ms" << "200000";
-        QTest::newRow("date") << "Retry-After" << "";
+        QTest::newRow("date") << "Retry-After" << "ddd, dd MMM yyyy hh:mm:ss 'GMT'";
+        QTest::newRow("RFC 850 date") << "Retry-After" << "dddd, dd-MMM-yy hh:mm:ss 'GMT'";
+        QTest::newRow("asctime date") << "Retry-After" << "ddd MMM  d hh:mm:ss yyyy";
+        QTest::newRow("Gemini's detail") << "" << R"([{"error": {"details": [{"retryDelay": "200s"}]}}])";
+        QTest::newRow("in words") << "" << R"({"error": {"message": "Please try again in 199.5s."}})";
     }
     void theWaitThatAServerAsksForIsAnnouncedAndCanBeInterrupted()
     {
         QFETCH(QString, header);
         QFETCH(QString, value);
-        const QString date = QLocale::c().toString(QDateTime::currentDateTimeUtc().addSecs(200),
-                                                   u"ddd, dd MMM yyyy hh:mm:ss 'GMT'");
+        if (value.startsWith("ddd"))
+            value = QLocale::c().toString(QDateTime::currentDateTimeUtc().addSecs(200), value);
         Reply busy = refuse(429, "Slow down");
-        busy.headers[header.toStdString()] = (value.isEmpty() ? date : value).toStdString();
+        (header.isEmpty() ? busy.raw.front() : busy.headers[header.toStdString()]) = value.toStdString();
         const User user({busy});
         const auto program = user.startRun({"--json"});
         QVERIFY(eventually([&] { return program->peek(1 << 20).contains("llm/retry"); }));
@@ -267,6 +292,30 @@ private Q_SLOTS:
         const User user({busy});
         VERIFY_CONTAINS(user.run().err, "another model");
         QCOMPARE(user.model.requests.size(), 1);
+    }
+
+    void aServerThatSaysWhetherToRetryIsObeyed()
+    {
+        Reply lasting = refuse(500, "Broken");
+        lasting.headers["x-should-retry"] = "false";
+        Reply passing = refuse(400, "Not now");
+        passing.headers["x-should-retry"] = "true";
+        const User user({lasting, passing});
+        QCOMPARE(user.run().code, 1);
+        QCOMPARE(user.run().out, "DONE\n");
+        QCOMPARE(user.model.requests.size(), 3);
+    }
+
+    void theServersReasonForAnEarlyEndIsShown()
+    {
+        const Json refused{{"stop_reason", "refusal"},
+                           {"stop_details", {{"explanation", "Against the rules"}}}};
+        User user({{.raw = {sseEvent({{"type", "message_delta"}, {"delta", refused}})}}});
+        VERIFY_CONTAINS(user.ask("anthropic").err, "Against the rules");
+        const Json late{{"incomplete_details", {{"reason", "reasoning_deadline_exceeded"}}}};
+        user.model.add(std::vector<Reply>(
+            3, {.raw = {sseEvent({{"type", "response.incomplete"}, {"response", late}})}}));
+        VERIFY_CONTAINS(user.ask("openai").err, "reasoning_deadline_exceeded");
     }
 
     void silenceIsRetriedButASlowReplyIsNot()
@@ -383,6 +432,44 @@ private Q_SLOTS:
         QCOMPARE(dumpJson(usageOf(provider + "/priced")),
                  dumpJson(toJson(api::TokenUsage{400, 50, 600, 0, 0, 0.0096})));
         QVERIFY(!usageOf(provider).contains("cost"));
+    }
+
+    void usageIsFoundWhereEachServerPutsIt_data()
+    {
+        QTest::addColumn<std::string>("provider");
+        QTest::addColumn<std::string>("body");
+        QTest::addColumn<std::string>("usage");
+        const auto chat = [](const char *name, const char *chunk, const api::TokenUsage &usage) {
+            QTest::newRow(name) << std::string("deepseek")
+                                << chatDelta({{"content", "a"}}, "stop") + sseEvent(parseJson(chunk))
+                                << dumpJson(toJson(usage));
+        };
+        chat("Kimi", R"({"usage": {"prompt_tokens": 10, "cached_tokens": 6}})", {4, 0, 6});
+        chat("Mistral", R"({"usage": {"prompt_tokens": 10, "num_cached_tokens": 6}})", {4, 0, 6});
+        chat("Groq", R"({"x_groq": {"usage": {"prompt_tokens": 10}}})", {10});
+        chat("only in the total",
+             R"({"usage": {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 19}})",
+             {10, 9, 0, 0, 7});
+        chat("OpenRouter",
+             R"({"usage": {"cost": 0.25, "is_byok": false, "cost_details": {"upstream_inference_cost": 1}}})",
+             {.cost = 0.25});
+        chat("OpenRouter with an own key",
+             R"({"usage": {"cost": 0.25, "is_byok": true, "cost_details": {"upstream_inference_cost": 1}}})",
+             {.cost = 1.25});
+        const Json figures{{"output_tokens", 9}, {"output_tokens_details", {{"thinking_tokens", 7}}}};
+        QTest::newRow("Anthropic") << std::string("anthropic")
+                                   << sseEvent({{"type", "content_block_delta"}, {"delta", {{"text", "a"}}}})
+                                          + sseEvent({{"type", "message_delta"}, {"usage", figures}})
+                                          + sseEvent({{"type", "message_stop"}})
+                                   << dumpJson(toJson(api::TokenUsage{0, 9, 0, 0, 7}));
+    }
+    void usageIsFoundWhereEachServerPutsIt()
+    {
+        QFETCH(std::string, provider);
+        QFETCH(std::string, body);
+        const User user({{.raw = {body}}});
+        QTEST(dumpJson(toJson(eventsIn<api::AssistantMessage>(user.ask(provider, {"--json"})).at(0).usage)),
+              "usage");
     }
 
     void stepsShareOneConnection_data() { addWireRows(); }
