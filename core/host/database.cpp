@@ -88,6 +88,13 @@ void Database::snapshot(const std::function<void()> &body)
     enclose("BEGIN", body);
 }
 
+bool Database::hasMoved() const
+{
+    int moved = 0;
+    sqlite3_file_control(m_connection.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved != 0;
+}
+
 void Database::enclose(const char *begin, const std::function<void()> &body)
 {
     query(begin);

@@ -63,6 +63,8 @@ public:
     void transaction(const std::function<void()> &body);
     /// Runs `body` on the file as it is at one moment.
     void snapshot(const std::function<void()> &body);
+    /// Whether its path now leads to another file, or to none. Closing it then touches nothing at that path.
+    bool hasMoved() const;
 
 private:
     void enclose(const char *begin, const std::function<void()> &body);

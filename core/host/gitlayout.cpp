@@ -242,6 +242,12 @@ bool isOfWorktree(const Path &gitFolder)
            && statusOf(common / "HEAD") && statusOf(common / "objects");
 }
 
+std::optional<Path> commonGitFolderOf(const Path &tree)
+{
+    const std::optional<Path> folder = gitFolderOf(tree);
+    return folder && isOfWorktree(*folder) ? folder->parent_path().parent_path() : folder;
+}
+
 std::optional<Path> enclosingGitFolder(const Path &path)
 {
     Path prefix;

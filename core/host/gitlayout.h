@@ -65,6 +65,9 @@ private:
 /// Whether this is a repository's `worktrees/NAME`. Blocks.
 bool isOfWorktree(const Path &gitFolder);
 
+/// The folder that has the config and `info` of the repository at the top of this tree. Blocks.
+std::optional<Path> commonGitFolderOf(const Path &tree);
+
 /// The path up to its first part named `.git`, if it has one.
 std::optional<Path> enclosingGitFolder(const Path &path);
 

@@ -25,7 +25,9 @@ public:
         if (m_store.has(agent->cwd())) {
             const Coverage coverage = m_recorder.coverageOf(agent);
             const Store::Hold hold = co_await m_store.hold(agent->cwd(), stop);
-            co_await hold.run([&](Ledger &ledger) {
+            const api::SessionInfo session = agent->session().info();
+            const auto look = [&](Ledger &ledger) {
+                files = {};
                 closeAbandoned(hold, ledger, coverage, stop);
                 std::vector<Reversal> plan = planReversals(ledger, coverage, id, selection);
                 std::ranges::sort(plan, {}, [](const Reversal &one) {
@@ -40,7 +42,10 @@ public:
                 }
                 if (!selection.key)
                     files.gaps = gapsOf(ledger.recordsOf(id, selection.range));
-            });
+                if (const auto loss = hold.shelf->lossOf(session, selection.range.first))
+                    files.gaps.push_back(*loss);
+            };
+            co_await hold.run(look, Shelf::OnDamage::Repeat);
         }
         if (const auto problem = m_recorder.problemOf(id))
             files.gaps.push_back(*problem);
@@ -53,9 +58,10 @@ public:
         const Coverage coverage = m_recorder.coverageOf(agent);
         co_await m_recorder.catchUp(id, {});
         const Store::Hold hold = co_await m_store.hold(agent->cwd(), {});
-        RestoreResult result = co_await hold.run([&](Ledger &ledger) {
+        RestoreResult result;
+        co_await hold.run([&](Ledger &ledger) {
             closeAbandoned(hold, ledger, coverage, {});
-            return restoreFiles(ledger, coverage, id, order);
+            result = restoreFiles(ledger, coverage, id, order);
         });
         m_ctx.emit<RecordsChange>(id);
         co_return result;

@@ -1,5 +1,6 @@
 #include "coverage.h"
 
+#include "host/gitconfig.h"
 #include "host/gitlayout.h"
 #include "host/paths.h"
 #include "host/workspace.h"
@@ -20,12 +21,27 @@ IgnoreRules::Ptr withFile(const Path &file, const Path &folder, IgnoreRules::Ptr
     return text ? std::make_shared<const IgnoreRules>(*text, folder, std::move(outer)) : outer;
 }
 
+// See gitignore(5).
+Path excludesFileOf(const Path &top, const Path &home)
+{
+    const Path chosen = qgetenv("XDG_CONFIG_HOME").toStdString();
+    const Path folder = (chosen.is_absolute() ? chosen : home / ".config") / "git";
+    for (const Path &config :
+         {commonGitFolderOf(top).value_or(top / ".git") / "config", home / ".gitconfig", folder / "config"}) {
+        if (const std::string file = GitConfig::read(config).valueOf("core.excludesfile"); !file.empty())
+            return expandPath(file, top);
+    }
+    return folder / "ignore";
+}
+
 // A repository starts afresh from `common`, whatever the one around it ignores.
 IgnoreRules::Ptr rulesIn(const Path &folder, const IgnoreRules::Ptr &outer, const IgnoreRules::Ptr &common)
 {
+    if (!statusOf(folder / ".git"))
+        return withFile(folder / ".gitignore", folder, outer);
+    const std::optional<Path> git = commonGitFolderOf(folder);
     return withFile(folder / ".gitignore", folder,
-                    statusOf(folder / ".git") ? withFile(folder / ".git/info/exclude", folder, common)
-                                              : outer);
+                    git ? withFile(*git / "info/exclude", folder, common) : common);
 }
 
 // A workspace that its repository ignores is a project of its own.
@@ -96,7 +112,7 @@ std::optional<std::vector<FoundFile>> Coverage::walk(std::set<std::string> &igno
     }
     const Path top = projectRootOf(root);
     const IgnoreRules::Ptr common =
-        withFile(m_policy.userHome / ".config/git/ignore", top,
+        withFile(excludesFileOf(top, m_policy.userHome), top,
                  std::make_shared<const IgnoreRules>(join(m_config.ignore, "\n"), top, nullptr));
 
     std::vector<FoundFile> found;

@@ -1,6 +1,7 @@
 #include "ledger.h"
 
 #include <QCryptographicHash>
+#include <QDateTime>
 #include <zstd.h>
 
 namespace graft::checkpoints {
@@ -34,6 +35,16 @@ Known knownFrom(sqlite::Row row)
     return {{row.number(1), row.number(2)}, row.number(3), row.number(4)};
 }
 
+std::string formatOf(sqlite::Database &database)
+{
+    std::string format = std::to_string(database.number("PRAGMA user_version"));
+    database.query("SELECT sql FROM sqlite_schema ORDER BY name", {}, [&](sqlite::Row row) {
+        format += row.text(0);
+        return true;
+    });
+    return format;
+}
+
 } // namespace
 
 Ledger::Ledger(const Path &file)
@@ -44,16 +55,36 @@ Ledger::Ledger(const Path &file)
         throw Error(Tr::tr("%1 was written by a newer Graft (format %2); update Graft to open it"), file,
                     version);
     if (version == 0) {
+        // Syncing would hold up the first turn. A power cut before the first sync leaves an empty file or a
+        // damaged one, and either is begun again.
         m_database.script("PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL");
-        transaction([this] { m_database.script(schema); });
+        transaction([this] {
+            m_database.script(schema);
+            // Beyond the ids of any ledger that this one replaces, which turns and clients may still hold.
+            m_database.query("INSERT INTO sqlite_sequence VALUES ('copies', ?1), ('records', ?1)",
+                             {int64_t(QDateTime::currentMSecsSinceEpoch()) * 1000});
+        });
     }
     m_database.script("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; "
                       "PRAGMA journal_size_limit = 4194304");
 }
 
+bool Ledger::isSound(const Path &file)
+{
+    try {
+        sqlite::Database database(file);
+        Ledger model(":memory:");
+        return formatOf(database) == formatOf(model.m_database)
+               && database.number("SELECT integrity_check = 'ok' FROM pragma_integrity_check");
+    } catch (const sqlite::Failure &failure) {
+        return !failure.mayBeDamage();
+    }
+}
+
 void Ledger::durably(const std::function<void()> &body)
 {
-    m_database.script("PRAGMA synchronous = FULL");
+    // A commit syncs only the write-ahead log, which SQLite discards if a power cut leaves a new file empty.
+    m_database.script("PRAGMA wal_checkpoint; PRAGMA synchronous = FULL");
     transaction(body);
     m_database.script("PRAGMA synchronous = NORMAL");
 }
@@ -127,6 +158,11 @@ void Ledger::save(Record &record)
                       point.title, record.seq, int64_t(record.isOpen), record.watchedSince,
                       int64_t(record.gap)});
     record.id = m_database.number("SELECT last_insert_rowid()");
+}
+
+bool Ledger::has(const Record &record)
+{
+    return m_database.number("SELECT 1 FROM records WHERE id = ?", {record.id});
 }
 
 void Ledger::close(Record record)

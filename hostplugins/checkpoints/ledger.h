@@ -64,6 +64,10 @@ class Ledger
 public:
     explicit Ledger(const Path &file);
 
+    /// Reads all of the file.
+    static bool isSound(const Path &file);
+    bool hasMoved() const { return m_database.hasMoved(); }
+
     void transaction(const std::function<void()> &body) { m_database.transaction(body); }
     /// One that survives a loss of power, with all before it.
     void durably(const std::function<void()> &body);
@@ -79,6 +83,7 @@ public:
 
     /// Adds it, and gives it an id, unless it has one.
     void save(Record &record);
+    bool has(const Record &record);
     /// A turn that has nothing to tell is dropped.
     void close(Record record);
     std::vector<Record> openRecords();

@@ -126,24 +126,29 @@ Task<std::optional<Store::Hold>> Recorder::holdFor(RecordingPtr recording, Stop 
 
 // Opens the record if need be. False if the job was not done.
 Task<bool> Recorder::attempt(const std::optional<Store::Hold> *hold, RecordingPtr recording, Job job,
-                             Stop stop)
+                             Stop stop, Shelf::OnDamage onDamage)
 {
     if (!*hold)
         co_return false;
     const std::optional<Record> successor = std::exchange(recording->successor, std::nullopt);
     const auto calls = successor ? recording->calls : std::vector<Suspect::Span>();
+    const Job withRecord = [&, hasLooked = recording->hasLooked](Ledger &ledger) {
+        // Its ledger was set aside. To go on watching would take the files that only that one knew for new.
+        if (Record &record = recording->record; record.id && !ledger.has(record)) {
+            record.id = record.watchedSince = 0;
+            record.gap = hasLooked ? Gap::Failed : record.gap;
+        }
+        if (successor)
+            recording->record = handOver(ledger, recording->coverage, recording->record, *successor, calls);
+        if (!recording->record.id) {
+            closeAbandoned(**hold, ledger, recording->coverage, stop);
+            ledger.save(recording->record);
+            recording->lock = (*hold)->lockRecord(recording->record.id);
+        }
+        job(ledger);
+    };
     try {
-        co_await (*hold)->run([&](Ledger &ledger) {
-            if (successor)
-                recording->record =
-                    handOver(ledger, recording->coverage, recording->record, *successor, calls);
-            if (!recording->record.id) {
-                closeAbandoned(**hold, ledger, recording->coverage, stop);
-                ledger.save(recording->record);
-                recording->lock = (*hold)->lockRecord(recording->record.id);
-            }
-            job(ledger);
-        });
+        co_await (*hold)->run(withRecord, onDamage);
         co_return true;
     } catch (const Error &error) {
         recording->record.gap = Gap::Failed;
@@ -255,8 +260,9 @@ Task<Nothing> Recorder::aroundWrite(AgentPtr agent, Path path, Next<Nothing> nex
 
     const bool isCopied = co_await attempt(&hold, recording, before, stop);
     co_await next();
+    // A new ledger would have no copy from before, and take the file for a new one.
     if (isCopied)
-        co_await attempt(&hold, recording, after, {});
+        co_await attempt(&hold, recording, after, {}, Shelf::OnDamage::Fail);
     m_ctx.emit<RecordsChange>(recording->sessionId);
     co_return {};
 }

@@ -65,7 +65,8 @@ private:
     RecordingPtr recordingFor(const AgentPtr &agent);
     void closeIfDone(const RecordingPtr &recording);
     Task<std::optional<Store::Hold>> holdFor(RecordingPtr recording, Stop stop);
-    Task<bool> attempt(const std::optional<Store::Hold> *hold, RecordingPtr recording, Job job, Stop stop);
+    Task<bool> attempt(const std::optional<Store::Hold> *hold, RecordingPtr recording, Job job, Stop stop,
+                       Shelf::OnDamage onDamage = Shelf::OnDamage::Repeat);
     void noteFailure(Recording &recording, const std::exception &error);
     Task<> beginSpan(RecordingPtr recording, std::string callId, Stop stop);
     static void endSpan(Recording &recording, const std::string &callId);

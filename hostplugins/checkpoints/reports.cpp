@@ -23,15 +23,18 @@ std::vector<api::Checkpoint> checkpointsOf(const std::vector<Record> &records)
 }
 
 void fillReport(api::ChangesReport &report, const Store::Hold &hold, Ledger &ledger,
-                const std::string &sessionId)
+                const api::SessionInfo &session)
 {
+    const std::string &sessionId = session.id;
     report.checkpoints = checkpointsOf(ledger.recordsOf(sessionId, api::wholeSession));
     std::vector<Record> records = ledger.recordsOf(sessionId, report.range);
     for (Record &record : records) {
         if (hold.isAbandoned(record))
             record.gap = Gap::Interrupted;
     }
-    report.files.gaps = gapsOf(records);
+    report.files = {.gaps = gapsOf(records)};
+    if (const auto loss = hold.shelf->lossOf(session, report.range.first))
+        report.files.gaps.push_back(*loss);
     const Changes changes = ledger.changesOf(sessionId, report.range);
     if (changes.empty())
         return;
@@ -66,8 +69,12 @@ Task<api::ChangesReport> Reports::report(api::ChangesParams params, Stop stop) c
         if (!turns.empty())
             report.range = {turns.back().seq, turns.back().seq};
     }
-    if (const auto hold = co_await holdFor(params.sessionId, stop))
-        co_await hold->run([&](Ledger &ledger) { fillReport(report, *hold, ledger, params.sessionId); });
+    if (const auto session = co_await ctx.get<SessionStore>().find(params.sessionId);
+        session && store.has(session->cwd)) {
+        const Store::Hold hold = co_await store.hold(session->cwd, stop);
+        co_await hold.run([&](Ledger &ledger) { fillReport(report, hold, ledger, *session); },
+                          Shelf::OnDamage::Repeat);
+    }
     if (const auto problem = recorder.problemOf(params.sessionId))
         report.files.gaps.push_back(*problem);
     co_return report;

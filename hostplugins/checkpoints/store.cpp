@@ -93,6 +93,7 @@ Task<> Store::trim(Path workspace)
             ledger.trim(since, mebibytes(std::min(m_config.maxWorkspaceMiB, m_config.maxTotalMiB)));
             excess += ledger.bytes();
             others = leastUsedFirst(m_folder);
+            dropDamagedLedgers(m_folder, since);
         });
     }
     std::erase_if(others, [own = fileOf(workspace)](const LedgerFile &file) { return file.path == own; });
@@ -102,16 +103,16 @@ Task<> Store::trim(Path workspace)
         if (other.bytes <= emptyLedgerBytes || (excess <= 0 && other.usedAt >= since))
             continue;
         const Hold held = co_await holdFile(other.path, {});
-        excess -= co_await held.run([&](Ledger &ledger) {
+        co_await held.run([&](Ledger &ledger) {
             const std::vector<Record> open = ledger.openRecords();
             if (!std::ranges::all_of(open, std::bind_front(&Hold::isAbandoned, &held)))
-                return int64_t(0);
+                return;
             for (Record record : open) {
                 record.gap = Gap::Interrupted;
                 ledger.close(record);
             }
             ledger.shelve(since, other.bytes - std::max<int64_t>(excess, 0));
-            return other.bytes - ledger.bytes();
+            excess -= other.bytes - ledger.bytes();
         });
     }
 }

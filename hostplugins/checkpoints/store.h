@@ -2,7 +2,7 @@
 
 #include "coverage.h"
 #include "host/turnstile.h"
-#include "listing.h"
+#include "shelf.h"
 
 #include <QThreadPool>
 
@@ -11,26 +11,14 @@ namespace graft::checkpoints {
 /// The ledgers of all workspaces, a file each.
 class Store
 {
-    struct Shelf
-    {
-        Path file;
-        std::optional<Ledger> ledger;
-        Lister lister;
-    };
-
 public:
     /// The sole use of one ledger, among all processes, for as long as this lives.
     struct Hold
     {
-        /// Runs `job(Ledger &)` on another thread.
-        template<class Job>
-        auto run(Job job) const
+        /// Runs the job on another thread.
+        Task<> run(std::function<void(Ledger &)> job, Shelf::OnDamage onDamage = Shelf::OnDamage::Fail) const
         {
-            return offThread(
-                [this, job = std::move(job)] {
-                    return job(shelf->ledger ? *shelf->ledger : shelf->ledger.emplace(shelf->file));
-                },
-                pool);
+            return offThread([this, job = std::move(job), onDamage] { shelf->use(job, onDamage); }, pool);
         }
         Lister &lister() const { return shelf->lister; }
         /// What the writer of an open record keeps, so that its death shows. Empty if someone has it.

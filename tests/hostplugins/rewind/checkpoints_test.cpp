@@ -11,6 +11,13 @@ std::string randomFile(const std::string &name, int kilobytes)
     return fill("head -c %1K /dev/urandom > %2", kilobytes, name);
 }
 
+// On the database in $f.
+QString sql(const QString &statement)
+{
+    return "python3 -c \"import sqlite3; c = sqlite3.connect('$f'); c.execute('" + statement
+           + "'); c.close()\"";
+}
+
 } // namespace
 
 class CheckpointsTest : public QObject
@@ -164,12 +171,14 @@ private Q_SLOTS:
     void ignoreFilesAreReadAsGitReadsThem()
     {
         Project project(
-            R"(git init -q; mkdir sub; echo excluded > .git/info/exclude; echo '!b.log' > sub/.gitignore
+            R"(git init -q ../main; git -C ../main commit -q --allow-empty -m 1; git -C ../main worktree add -q "$PWD"
+            git config --global core.excludesFile '~/mine'; echo y > ~/mine
+            mkdir sub; echo excluded > ../main/.git/info/exclude; echo '!b.log' > sub/.gitignore
             printf '\xef\xbb\xbf*.log\r\n# note\n!keep.log\n/top\nout/\ndoc/**/x\n**/cache/*\n\\#odd  \nall/**\n' > .gitignore)");
         project.turn(
             "Go",
             {bash(
-                R"(for f in a.log keep.log sub/{a,b}.log top sub/top out/f sub/out doc/x doc/a/b/x doc/y cache/f \
+                R"(for f in a.log keep.log sub/{a,b}.log top sub/top out/f sub/out doc/x doc/a/b/x doc/{y,z} cache/f \
             sub/cache/f '#odd' '# note' excluded all/a/b; do install -D /dev/null "$f"; done)")});
         std::string listed;
         for (const api::ChangedFile &file : project.report().files.listed)
@@ -344,18 +353,67 @@ private Q_SLOTS:
         QCOMPARE(project.changes() + project.gaps(), "+made +1 -0");
     }
 
-    void aDamagedStoreStopsNeitherTheTurnNorTheRewindOfTheChat()
+    void aDamagedStoreIsSetAsideAndBegunAgain_data()
+    {
+        QTest::addColumn<QString>("damage");
+        QTest::newRow("a power cut") << "rm *-wal; head -c 4096 /dev/zero > $f";
+        QTest::newRow("a table") << sql("VACUUM")
+                                        + "; dd if=/dev/zero of=$f bs=4096 seek=2 count=4 conv=notrunc";
+        QTest::newRow("a name") << sql("ALTER TABLE known RENAME TO knowm");
+    }
+    void aDamagedStoreIsSetAsideAndBegunAgain()
+    {
+        QFETCH(QString, damage);
+        Project project;
+        const int64_t first = project.turn("One", {bash("echo 1 > a")});
+        project.host.reset();
+        project.asUser(fill("cd %1/checkpoints; f=$(ls *.db); %2", project.graftHome, damage));
+        project.startHost();
+        project.turn("Two", {bash("echo 2 > a")});
+        QCOMPARE(project.changes(), "~a +1 -1");
+        VERIFY_CONTAINS(project.gaps(), project.asUser(fill("printf %s %1/*/*.damaged", project.graftHome)));
+        project.turn("Three", {writing("b", "3\n")});
+        QVERIFY(project.preview(api::ToMessage()).files.gaps.empty());
+        VERIFY_CONTAINS(join(project.report(api::SeqRange{first, first}).files.gaps, ""), "was damaged");
+        project.rewind(api::ToMessage());
+        project.rewind(api::ToMessage());
+        QCOMPARE(project.asUser("grep . * /dev/null"), "a:1\n");
+        project.id = api::newId();
+        project.turn("Another session");
+        QCOMPARE(project.gaps(), "");
+    }
+
+    void aTurnWhoseStoreAnotherProcessSetsAsideTakesNoFileForNew()
+    {
+        Project project("echo 0 > a");
+        project.prompt("Go", {bash("true"), holding()});
+        QVERIFY(eventually([&] { return project.model.isHolding(); }));
+        project.report();
+        project.asUser(
+            fill("cd %1/checkpoints; f=$(ls *.db); %2", project.graftHome, sql("DROP TABLE known")));
+        project.model.add({bash("true")});
+        VERIFY_CONTAINS(project.run().err, "was damaged");
+        project.asUser("sed -i s/0/1/ a");
+        project.model.release();
+        project.finish();
+        QCOMPARE(project.changes(), "");
+        VERIFY_CONTAINS(project.gaps(), "could not be recorded");
+        project.turn("Next", {bash("echo 2 > a")});
+        project.startHost();
+        project.rewind(api::ToMessage());
+        QCOMPARE(project.read("a"), "1\n");
+    }
+
+    void aStoreThatCannotBeOpenedStopsNeitherTheTurnNorTheRewindOfTheChat()
     {
         Project project;
         project.turn("One", {bash("echo 1 > a")});
         project.host.reset();
-        project.asUser(fill("cd %1/checkpoints; rm *-wal; for f in *.db; do yes | head -c 9000 > $f; done",
-                            project.graftHome));
+        project.asUser(fill("cd %1/checkpoints; f=$(ls *.db); rm $f*; mkdir $f", project.graftHome));
         project.startHost();
         project.prompt("Second", {bash("echo 2 > a"), writing("b", "2\n")});
         QVERIFY(eventually([&] { return project.model.requests.size() == 5; }));
-        VERIFY_CONTAINS(join(project.preview(api::ToMessage()).files.gaps, ""),
-                        ".db: file is not a database");
+        VERIFY_CONTAINS(join(project.preview(api::ToMessage()).files.gaps, ""), ".db: unable to open");
         project.rewind(api::ToMessage(), api::Restoring::Chat);
         QCOMPARE(project.read("a") + project.read("b"), "2\n2\n");
         project.prompt("Third");
