@@ -43,13 +43,32 @@ Task<std::string> outputOfGit(ProcessPtr process, std::string input, size_t maxB
     co_return output;
 }
 
+ProcessSpec specOfGit(const GitCommand &command, Environment inherited)
+{
+    ProcessSpec spec{{}, command.folder, command.environment, !command.input.empty(), true};
+    // Git sets these for its hooks, from which Graft may have been started. They would overrule the folder.
+    for (const char *name :
+         {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",
+          "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"}) {
+        if (inherited.contains(name))
+            spec.arguments.insert(spec.arguments.end(), {"env", "-u", name});
+    }
+    spec.arguments.emplace_back("git");
+    std::ranges::copy(command.arguments, std::back_inserter(spec.arguments));
+    int count = qs(inherited["GIT_CONFIG_COUNT"]).toUShort();
+    for (const auto &[key, value] : command.settings) {
+        spec.environment[fill("GIT_CONFIG_KEY_%1", count)] = key;
+        spec.environment[fill("GIT_CONFIG_VALUE_%1", count)] = value;
+        spec.environment["GIT_CONFIG_COUNT"] = std::to_string(++count);
+    }
+    return spec;
+}
+
 } // namespace
 
 Task<std::string> runGit(Subprocess *subprocess, GitCommand command, Stop stop)
 {
-    command.arguments.insert(command.arguments.begin(), "git");
-    const ProcessSpec spec{command.arguments, command.folder, command.environment, !command.input.empty(),
-                           true};
+    const ProcessSpec spec = specOfGit(command, co_await subprocess->environment(command.folder, stop));
     const Timeout limit(command.timeLimit, stop);
     try {
         const ProcessPtr process = co_await subprocess->spawn(spec, limit.stop());
@@ -65,10 +84,7 @@ SafeGit::SafeGit(Subprocess &subprocess, Path folder, Milliseconds timeLimit)
     : m_subprocess(&subprocess)
     , m_folder(std::move(folder))
     , m_timeLimit(timeLimit)
-{
-    set("core.fsmonitor", "false");
-    set("core.hooksPath", "/dev/null");
-}
+{}
 
 Task<> SafeGit::disarmFilters(Stop stop)
 {
@@ -79,22 +95,19 @@ Task<> SafeGit::disarmFilters(Stop stop)
     for (size_t start = 0; start < names.size();) {
         const std::string_view name = names.c_str() + start;
         if (name.starts_with("filter."))
-            set(name, "");
+            m_settings.emplace_back(name, "");
         start += name.size() + 1;
     }
 }
 
 Task<std::string> SafeGit::run(std::vector<std::string> arguments, size_t maxBytes, Stop stop) const
 {
-    return runGit(m_subprocess, {std::move(arguments), m_folder, m_environment, {}, maxBytes, m_timeLimit},
+    // With no protocol allowed, a partial clone cannot fetch what it lacks.
+    const Environment environment{
+        {"GIT_OPTIONAL_LOCKS", "0"}, {"GIT_ALLOW_PROTOCOL", ""}, {"GIT_LITERAL_PATHSPECS", "1"}};
+    return runGit(m_subprocess,
+                  {std::move(arguments), m_folder, environment, {}, maxBytes, m_timeLimit, m_settings},
                   std::move(stop));
-}
-
-void SafeGit::set(std::string_view key, std::string_view value)
-{
-    m_environment[fill("GIT_CONFIG_KEY_%1", m_settings)] = key;
-    m_environment[fill("GIT_CONFIG_VALUE_%1", m_settings)] = value;
-    m_environment["GIT_CONFIG_COUNT"] = std::to_string(++m_settings);
 }
 
 } // namespace graft

@@ -12,10 +12,12 @@ struct GitCommand
     std::string input;
     size_t maxBytes = 0;
     Milliseconds timeLimit{};
+    /// Names and values, which overrule the user's own.
+    std::vector<std::pair<std::string, std::string>> settings;
 };
 
-/// Runs git as the user would, with all that the repository configures. Returns more than `maxBytes` only if
-/// the rest was cut off. Throws git's complaint if it fails.
+/// Runs git as the user would, with all that the folder's repository configures. Returns more than `maxBytes`
+/// only if the rest was cut off. Throws git's complaint if it fails.
 Task<std::string> runGit(Subprocess *subprocess, GitCommand command, Stop stop);
 
 /// Git in one folder with the user's full rights, but with no hook, monitor, filter or transport, so that the
@@ -34,15 +36,10 @@ public:
     Task<std::string> run(std::vector<std::string> arguments, size_t maxBytes, Stop stop) const;
 
 private:
-    void set(std::string_view key, std::string_view value);
-
     Subprocess *m_subprocess;
     Path m_folder;
     Milliseconds m_timeLimit;
-    // With no protocol allowed, a partial clone cannot fetch what it lacks.
-    Environment m_environment{
-        {"GIT_OPTIONAL_LOCKS", "0"}, {"GIT_ALLOW_PROTOCOL", ""}, {"GIT_LITERAL_PATHSPECS", "1"}};
-    int m_settings = 0;
+    decltype(GitCommand::settings) m_settings{{"core.fsmonitor", "false"}, {"core.hooksPath", "/dev/null"}};
 };
 
 } // namespace graft

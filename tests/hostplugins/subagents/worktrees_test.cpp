@@ -75,6 +75,22 @@ private Q_SLOTS:
         QVERIFY(f.exists("ran"));
     }
 
+    void startedFromAHookOfGitItLeavesThatRepositorysIndexAloneAndKeepsTheUsersSettings()
+    {
+        Family f({}, repository + "echo two > src/file; git add .");
+        const std::map<std::string, std::string> given{{"GIT_DIR", f.work / ".git"},
+                                                       {"GIT_INDEX_FILE", f.work / ".git/index"},
+                                                       {"GIT_CONFIG_COUNT", "1"},
+                                                       {"GIT_CONFIG_KEY_0", "core.autocrlf"},
+                                                       {"GIT_CONFIG_VALUE_0", "true"}};
+        for (const auto &[name, value] : given)
+            qputenv(name.c_str(), value.c_str());
+        f.startHost();
+        const auto made = f.call<api::CreateWorktree>({f.work, "apart"});
+        QCOMPARE(f.asUser("git show :src/file"), "two\n");
+        QCOMPARE(f.read(made.cwd + "/src/file"), "one\r\n");
+    }
+
     void uncommittedWorkGoesOnlyWhenAskedAndCommitsNever()
     {
         Family f({}, repository);
