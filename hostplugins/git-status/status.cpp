@@ -13,26 +13,52 @@ namespace {
 
 constexpr size_t maxPreparedBytes = 64 << 10;
 
-void readOperation(api::GitStatus &status, const Path &gitFolder)
+Task<> readOperation(const Repository *repository, api::GitStatus *status, Stop stop)
 {
     using enum api::GitOperation;
-    for (const auto &[name, operation] : {std::pair{"REVERT_HEAD", Revert},
-                                          {"CHERRY_PICK_HEAD", CherryPick},
-                                          {"MERGE_HEAD", Merge},
-                                          {"rebase-merge", Rebase},
-                                          {"rebase-apply", Rebase}}) {
-        if (statusOf(gitFolder / name))
-            status.operation = operation;
-    }
-    // A link could lead to any file of the user's.
-    if (const Descriptor file = openResolved(gitFolder / "MERGE_MSG", O_RDONLY | O_NONBLOCK)) {
-        const std::string text = readAt(file, 0, maxPreparedBytes);
-        for (const std::string_view line : recordsIn(text, '\n')) {
-            if (!line.starts_with('#'))
-                status.preparedMessage.append(line) += '\n';
+    const Path &folder = repository->gitFolder;
+    const auto has = [&](const char *name) { return statusOf(folder / name).has_value(); };
+    // With reftable, these two are references in its tables and not files.
+    if (co_await offThread([&] { return has("reftable"); })) {
+        for (const bool isRevert : {true, false}) {
+            const Arguments arguments{"rev-parse", "--revs-only",
+                                      isRevert ? "REVERT_HEAD" : "CHERRY_PICK_HEAD"};
+            if (!(co_await repository->read(arguments, stop)).empty())
+                status->operation = isRevert ? Revert : CherryPick;
         }
-        status.preparedMessage = std::string(trimmed(status.preparedMessage));
     }
+    co_await offThread([&] {
+        for (const auto &[name, operation] : {std::pair{"REVERT_HEAD", Revert},
+                                              {"CHERRY_PICK_HEAD", CherryPick},
+                                              {"MERGE_HEAD", Merge},
+                                              {"rebase-merge", Rebase},
+                                              {"rebase-apply", Rebase}}) {
+            if (has(name))
+                status->operation = operation;
+        }
+    });
+}
+
+Task<std::string> preparedMessageOf(const Repository *repository, Stop stop)
+{
+    std::string text;
+    co_await offThread([&] {
+        for (const char *name : {"SQUASH_MSG", "MERGE_MSG"}) {
+            // A link could lead to any file of the user's.
+            if (const Descriptor file = openResolved(repository->gitFolder / name, O_RDONLY | O_NONBLOCK))
+                text += readAt(file, 0, maxPreparedBytes);
+        }
+    });
+    if (text.empty())
+        co_return {};
+    const Arguments arguments{"config", "--default=#", "--get", "core.commentChar"};
+    const std::string mark(trimmed(co_await repository->read(arguments, stop)));
+    std::string message;
+    for (const std::string_view line : recordsIn(text, '\n')) {
+        if (!line.starts_with(mark == "auto" ? "#" : mark))
+            message.append(line) += '\n';
+    }
+    co_return std::string(trimmed(message));
 }
 
 Task<api::GitStatus> readStatus(Context ctx, api::GitParams params, Stop stop)
@@ -48,8 +74,9 @@ Task<api::GitStatus> readStatus(Context ctx, api::GitParams params, Stop stop)
         status.files = {
             repository->filesOf(entriesOf(Conflicted, index)), repository->filesOf(entriesOf(Staged, index)),
             repository->filesOf(entriesOf(Unstaged, work)), repository->filesOf(entriesOf(Untracked, work))};
-        readOperation(status, repository->gitFolder);
     });
+    co_await readOperation(&*repository, &status, stop);
+    status.preparedMessage = co_await preparedMessageOf(&*repository, stop);
     for (const api::GitGroup group : {Staged, Unstaged}) {
         api::ChangedFiles &files = group == Staged ? status.files.staged : status.files.unstaged;
         if (files.count == 0)

@@ -300,6 +300,22 @@ private Q_SLOTS:
         QCOMPARE(pathsOf(merge.files), "a|b|c");
     }
 
+    void whatIsInProgressIsReadAsGitKeepsIt()
+    {
+        // A git that does not know reftable ignores the variable.
+        const Developer user(R"(rm -r .git; GIT_DEFAULT_REF_FORMAT=reftable git init -q
+            git config core.commentChar ';'; echo 1 > a; git add a; git commit -qm 1; git switch -qc other
+            echo 2 > a; git commit -qam '#7 Fix'; git switch -q main; echo 3 > a; git commit -qam 3
+            git cherry-pick other || true)");
+        const Desktop desktop(user);
+        const api::GitStatus picking = ask<api::ReadGitStatus>(desktop, {user.work});
+        QVERIFY(picking.operation == api::GitOperation::CherryPick);
+        QCOMPARE(picking.preparedMessage, "#7 Fix");
+        user.sh("git cherry-pick --abort; git merge --squash other || true");
+        const std::string squashed = ask<api::ReadGitStatus>(desktop, {user.work}).preparedMessage;
+        QVERIFY2(squashed.ends_with("#7 Fix"), squashed.c_str());
+    }
+
     void theHistoryComesInPagesWithEachCommitsDiffs()
     {
         const Developer user(R"(for n in $(seq 130); do
