@@ -42,10 +42,11 @@ std::string spellingOf(const std::string &event)
 // Plain names match whole. Anything else is a regular expression, which matches anywhere.
 QRegularExpression matcherOf(Dialect dialect, const std::string &written)
 {
-    static const QRegularExpression names("^[\\w|, -]+$");
+    static const QRegularExpression claudeNames("^[\\w|, -]+$");
+    static const QRegularExpression codexNames("^[\\w|]+$");
     static const QRegularExpression separator(" *[|,] *");
     QString pattern = qs(written == "*" ? "" : trimmed(written));
-    if (dialect == Dialect::Claude && names.match(pattern).hasMatch())
+    if ((dialect == Dialect::Claude ? claudeNames : codexNames).match(pattern).hasMatch())
         pattern = QRegularExpression::anchoredPattern(pattern.replace(separator, "|"));
     const QRegularExpression matcher(pattern);
     if (!matcher.isValid())

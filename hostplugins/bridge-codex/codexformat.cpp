@@ -1,3 +1,4 @@
+#include "bridge/codexserver.h"
 #include "bridge/marketfile.h"
 #include "bridge/reader.h"
 #include "kernel/jsonfile.h"
@@ -9,29 +10,14 @@ namespace {
 
 constexpr int skillDepth = 6;
 
-// From the keys of Codex to those of an mcp.json.
+// A plugin's servers may also have the keys of an mcp.json.
 Json translated(Json entry)
 {
     if (!entry.is_object())
         return entry;
     if (entry.contains("enabled_tools"))
         throw Error(Tr::tr("it is meant to offer only some of its tools, and Graft would offer all"));
-    const Json given = entry;
-    for (const auto &[name, value] : valueAt(given, {"http_headers"}).items())
-        setValueAt(entry, {"headers", name}, value);
-    for (const auto &[name, variable] : valueAt(given, {"env_http_headers"}).items())
-        setValueAt(entry, {"headers", name}, fill("${%1:-}", fromJson<std::string>(variable)));
-    if (const std::string variable = textAt(given, {"bearer_token_env_var"}); !variable.empty())
-        setValueAt(entry, {"headers", "Authorization"}, fill("Bearer ${%1}", variable));
-    for (const std::string &variable : textsIn(valueAt(given, {"env_vars"})))
-        setValueAt(entry, {"env", variable}, fill("${%1:-}", variable));
-    if (given.contains("disabled_tools"))
-        entry["disabledTools"] = given["disabled_tools"];
-    for (const auto &[from, to] : {std::pair("startup_timeout_sec", "startTimeoutMs"),
-                                   std::pair("tool_timeout_sec", "toolCallTimeoutMs")}) {
-        if (given.contains(from))
-            entry[to] = int(std::clamp(fromJson<double>(given[from]), 1.0, 86'400.0) * 1000);
-    }
+    entry.update(entryOfCodexServer(entry), true);
     return entry;
 }
 
@@ -44,11 +30,12 @@ std::optional<ForeignPackage> readPackage(const PackageFolder &folder)
     reader.describe(manifest, folder.name);
     // What the manifest names takes the place of what is usual.
     const auto usual = [&](const char *key, const char *path) {
-        return Path(manifest.contains(key) ? "" : path);
+        const Json &named = valueAt(manifest, {key});
+        return Path(named.is_null() || named == Json::array() ? path : "");
     };
     const auto placesOf = [&](const char *key) {
-        return !manifest.contains(key) && reader.has(key) ? std::vector<std::string>{key}
-                                                          : textsIn(valueAt(manifest, {key}));
+        return !usual(key, key).empty() && reader.has(key) ? std::vector<std::string>{key}
+                                                           : textsIn(valueAt(manifest, {key}));
     };
     for (const std::string &place : placesOf("skills")) {
         for (const Path &file : reader.skillsIn(place, skillDepth))

@@ -1,3 +1,4 @@
+#include "bridge/codexserver.h"
 #include "homereader.h"
 
 #include <QVersionNumber>
@@ -5,32 +6,29 @@
 namespace graft::homes {
 namespace {
 
-Json entryOfCodexServer(const Json &server)
+// The last rule that names a skill counts.
+bool isSwitchedOff(const api::Finding &skill, const Json &rules)
 {
-    Json entry = picked(server, {{"command", ""},
-                                 {"args", ""},
-                                 {"cwd", ""},
-                                 {"url", ""},
-                                 {"enabled", ""},
-                                 {"disabled_tools", "disabledTools"}});
-    for (const auto &[name, value] : membersAt(server, {"env"}))
-        entry["env"][name] = value;
-    for (const Json &name : valueAt(server, {"env_vars"})) {
-        if (name.is_string())
-            entry["env"].emplace(name.get<std::string>(), "${" + name.get<std::string>() + ":-}");
+    bool isOff = false;
+    for (const Json &rule : rules) {
+        std::error_code ignored;
+        if (textAt(rule, {"name"}) == skill.name
+            || equivalent(Path(textAt(rule, {"path"})), Path(skill.place) / "SKILL.md", ignored))
+            isOff = valueAt(rule, {"enabled"}) == false;
     }
-    for (const auto &[name, value] : membersAt(server, {"http_headers"}))
-        entry["headers"][name] = value;
-    for (const auto &[name, variable] : membersAt(server, {"env_http_headers"}))
-        entry["headers"][name] = "${" + textAt(variable, {}) + "}";
-    if (const std::string variable = textAt(server, {"bearer_token_env_var"}); !variable.empty())
-        entry["headers"]["Authorization"] = "Bearer ${" + variable + "}";
-    for (const auto &[seconds, milliseconds] :
-         {std::pair("startup_timeout_sec", "startTimeoutMs"), {"tool_timeout_sec", "toolCallTimeoutMs"}}) {
-        if (const Json &limit = valueAt(server, {seconds}); limit.is_number())
-            entry[milliseconds] = int(std::clamp(limit.get<double>(), 1.0, 1e6) * 1000);
+    return isOff;
+}
+
+QString noteOnPlugin(const Json &plugin)
+{
+    if (valueAt(plugin, {"enabled"}) == false)
+        return Tr::tr("It is switched off there.");
+    for (const Json &server : valueAt(plugin, {"mcp_servers"})) {
+        if (valueAt(server, {"enabled"}) == false || server.contains("enabled_tools")
+            || !valueAt(server, {"disabled_tools"}).empty())
+            return Tr::tr("Only some of its tools were on, and here all would be.");
     }
-    return entry;
+    return {};
 }
 
 Path newestVersionIn(const Path &folder)
@@ -60,17 +58,25 @@ HomeContents readCodexHome()
         const bool isLocal = textAt(config, {"marketplaces", market, "source_type"}) == "local";
         reader.addPlugin(
             id, newestVersionIn(reader.home / "plugins/cache" / market / id.substr(0, id.rfind('@'))),
-            valueAt(plugin, {"enabled"}) == false ? Tr::tr("It is switched off there.") : QString(),
+            noteOnPlugin(plugin),
             isLocal ? Path(textAt(config, {"marketplaces", market, "source"}))
                     : reader.home / ".tmp/marketplaces" / market);
     }
     for (const auto &[name, server] : membersAt(config, {"mcp_servers"})) {
-        reader.addServer(name, entryOfCodexServer(server), file,
-                         server.contains("enabled_tools")
-                             ? Tr::tr("Only some of its tools were on, and here all would be.")
-                             : QString());
+        try {
+            reader.addServer(name, entryOfCodexServer(server), file,
+                             server.contains("enabled_tools")
+                                 ? Tr::tr("Only some of its tools were on, and here all would be.")
+                                 : QString());
+        } catch (const Error &error) {
+            reader.leaveOut(Kind::McpServer, name, file, error.what());
+        }
     }
     reader.addSkills("skills", 4);
+    for (auto &[finding, recipe] : reader.contents.found) {
+        if (finding.kind == Kind::Skill && isSwitchedOff(finding, valueAt(config, {"skills", "config"})))
+            finding.note = fill(Tr::tr("It is switched off there."));
+    }
     // Its prompts take their arguments as Pi's do.
     reader.addLoose(Kind::Commands, "prompts", "package.json",
                     {{"pi", {{"prompts", Json::array({"prompts"})}}}});

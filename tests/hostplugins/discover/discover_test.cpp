@@ -222,6 +222,40 @@ private Q_SLOTS:
             VERIFY_CONTAINS(user.model.requests.at(0).text(), word);
     }
 
+    void whatCodexKeepsOffOrGetsFromAProgramIsNotTakenUnasked()
+    {
+        const Scratch user;
+        const Path codex = user.home / ".codex";
+        for (const std::string name : {"jam", "pie", "tart"})
+            user.write(codex / "skills" / name / "SKILL.md", skill(name, "Sweet"));
+        user.write(codex / "plugins/cache/shop/kit/local/skills/own/SKILL.md", skill("own", "Sweet"));
+        user.write(codex / "config.toml", fill(R"(
+            skills.config = [{name = 'jam', enabled = false}, {path = '%1/skills/pie/SKILL.md', enabled = false},
+                             {name = 'tart', enabled = false}, {name = 'tart', enabled = true}]
+            plugins.'kit@shop'.mcp_servers.one.disabled_tools = ['erase']
+            [mcp_servers]
+            helped = {url = 'http://127.0.0.1:9/mcp', http_headers_helper = 'true', enabled = false}
+            far = {command = 'true', environment_id = 'box', enabled = false}
+            near = {command = 'true', env_vars = ['A', {name = 'B'}], startup_timeout_ms = 2500, enabled = false}
+            [mcp_servers.web]
+            url = 'http://127.0.0.1:9/mcp'
+            enabled = false
+            scopes = ['read']
+            oauth = {client_id = 'mine', client_secret = 'of-the-client', callback_port = 8123})",
+                                               codex));
+        QCOMPARE(user.graft({"plugin", "import", "--all", "--yes"}).code, 0);
+        QCOMPARE(idsIn(user, "new"), "codex/plugin/kit@shop codex/skill/jam codex/skill/pie");
+        QCOMPARE(idsIn(user, "not-carried"), "codex/mcp-server/far codex/mcp-server/helped");
+        Json servers = parseJson(user.read(user.graftHome / "mcp.json"))["mcpServers"];
+        QCOMPARE(
+            dumpJson(servers["near"]),
+            R"({"command":"true","enabled":false,"env":{"A":"${A:-}","B":"${B:-}"},"startTimeoutMs":2500})");
+        VERIFY_CONTAINS(servers["web"]["oauth"].value("clientSecret", ""), "${secret:");
+        servers["web"]["oauth"].erase("clientSecret");
+        QCOMPARE(dumpJson(servers["web"]["oauth"]),
+                 R"({"callbackPort":8123,"clientId":"mine","scopes":["read"]})");
+    }
+
     void aProviderOfCodexComesWithItsKey()
     {
         const Scratch user;

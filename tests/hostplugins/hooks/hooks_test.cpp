@@ -95,7 +95,7 @@ private Q_SLOTS:
     {
         const Scratch user({writing("a.txt"), bash("echo raw")});
         install(user,
-                {on("PreToolUse", "cat >> seen", "Edi"),
+                {on("PreToolUse", "cat >> seen", "Ed.t"), on("SessionStart", "touch partly", "start|resum"),
                  on("PostToolUse", "echo Withheld >&2; exit 2", "^Bash$")},
                 {{"dialect", "codex"}});
         user.run();
@@ -103,7 +103,7 @@ private Q_SLOTS:
         QCOMPARE(seen.value("tool_name", ""), "apply_patch");
         QCOMPARE(seen["tool_input"].value("command", ""),
                  "*** Begin Patch\n*** Add File: a.txt\n+one\n*** End Patch\n");
-        QVERIFY(seen.contains("turn_id"));
+        QVERIFY(seen.contains("turn_id") && !user.exists("partly"));
         VERIFY_CONTAINS(user.results()[1], "Withheld");
         QVERIFY(!user.results()[1].contains("raw"));
     }

@@ -355,13 +355,15 @@ private Q_SLOTS:
         Scratch user;
         const Json server{
             {"command", "node"}, {"args", {"./server.mjs"}}, {"cwd", "."}, {"tool_timeout_sec", 9}};
-        VERIFY_CONTAINS(add(user, lay(user, "one",
-                                      {{".codex-plugin/plugin.json",
-                                        R"({"name": "one", "skills": "./know/", "apps": "./.app.json"})"},
-                                       {"know/fruit/jam/SKILL.md", jam},
-                                       {".mcp.json", dumpJson({{"mcpServers", {{"teller", server}}}})},
-                                       {"server.mjs", tellingServer}})),
-                        "Apps: ");
+        VERIFY_CONTAINS(
+            add(user,
+                lay(user, "one",
+                    {{".codex-plugin/plugin.json",
+                      R"({"name": "one", "skills": "./know/", "apps": "./.app.json", "mcpServers": null})"},
+                     {"know/fruit/jam/SKILL.md", jam},
+                     {".mcp.json", dumpJson({{"mcpServers", {{"teller", server}}}})},
+                     {"server.mjs", tellingServer}})),
+            "Apps: ");
         VERIFY_CONTAINS(resultOf(user, "mcp__plugin_one_teller__pid"), "/package");
 
         const Json pi{
