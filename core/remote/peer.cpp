@@ -130,6 +130,9 @@ void Peer::receiveNotification(const std::string &method, const Json &params)
         if (method == m_handlers.cancelMethod) {
             if (const auto found = m_incoming.find(id); found != m_incoming.end())
                 found->second.request_stop();
+            // An MCP server may also cancel a request that it was sent.
+            else if (m_handlers.cancelMethod != Handlers().cancelMethod && m_handlers.notification)
+                m_handlers.notification(method, params);
         } else if (call && call->onItem) {
             call->onItem(params.at("item"));
         } else if (method != itemMethod && m_handlers.notification) {

@@ -163,7 +163,15 @@ Task<Json> Connection::send(std::string method, Json params, Stop stop)
 {
     if (isModern())
         params["_meta"].update(modernMeta());
-    return ask(std::move(method), std::move(params), std::move(stop));
+    // Its streams cannot be resumed, so a request that broke off is made anew. A tool might then act twice.
+    if (isModern() && method != "tools/call" && method != "subscriptions/listen") {
+        try {
+            co_return co_await ask(method, params, stop);
+        } catch (const StreamBroken &error) {
+            m_around.log->writeLine(fill("%1: %2", method, error.what()));
+        }
+    }
+    co_return co_await ask(std::move(method), std::move(params), std::move(stop));
 }
 
 Task<Json> Connection::ask(std::string method, Json params, Stop stop)
@@ -244,6 +252,11 @@ void Connection::receive(const std::string &method, const Json &params)
         const Json &data = at(params, {"data"});
         m_around.log->writeLine(fill("%1: %2", textAt(params, {"level"}),
                                      data.is_string() ? data.get<std::string>() : dumpJson(data)));
+    } else if (method == cancelMethod) {
+        // This is how a server without a handshake ends a subscription.
+        if (isModern())
+            m_peer.fail(at(params, {"requestId"}),
+                        std::make_exception_ptr(Error(Tr::tr("The server has cancelled it."))));
     } else {
         m_onNotification(method, params);
     }

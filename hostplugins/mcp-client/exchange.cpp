@@ -74,8 +74,11 @@ Task<Json> Exchange::complete(std::string method, Json params)
         const std::string type = m_connection->isModern() ? textAt(result, {"resultType"}) : "";
         if (type == "task")
             co_return co_await followTask(std::move(result));
-        if (type != "input_required")
+        if (type.empty() || type == "complete")
             co_return result;
+        if (type != "input_required")
+            throw Error(Tr::tr("Its answer is of the type \"%1\", which Graft does not know."),
+                        firstBytes(type, 40));
         params.erase("requestState");
         params.erase("inputResponses");
         if (result.contains("requestState"))

@@ -213,7 +213,7 @@ private:
             fruitless = position.lastEventId == before ? fruitless + 1 : 0;
             const bool canResume = !legacyVersion.empty() && !position.lastEventId.empty();
             if (isOpen && (!canResume || fruitless == maxFruitlessResumptions))
-                throw Error(Tr::tr("The connection broke before the answer came."));
+                throw StreamBroken(Tr::tr("The connection broke before the answer came."));
         }
     }
 

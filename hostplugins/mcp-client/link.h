@@ -12,6 +12,12 @@ struct SessionLost : Error
     using Error::Error;
 };
 
+/// The response to a request ended without its answer.
+struct StreamBroken : Error
+{
+    using Error::Error;
+};
+
 /// The server's program has ended by itself.
 struct ServerExited : Error
 {

@@ -28,9 +28,11 @@ Task<> Lists::run(Stop stop)
     co_await allSettled(std::move(jobs));
 }
 
-void Lists::noteNotification(const std::string &method)
+void Lists::noteNotification(const std::string &method, const Json &params)
 {
-    for (const auto &[listMethod, list] : m_lists) {
+    for (auto &[listMethod, list] : m_lists) {
+        if (method == "notifications/subscriptions/acknowledged")
+            list.isFollowed = at(params, {"notifications", list.capability + "ListChanged"}) == true;
         if (method == fill("notifications/%1/list_changed", list.capability))
             markStale(listMethod);
     }
@@ -63,7 +65,7 @@ Task<std::vector<Json>> Lists::get(std::string method, Stop stop)
     if (found == m_lists.end())
         throw Error("%1 is not a list", method);
     const List &list = found->second;
-    const bool isAnnounced = m_hearsOfChanges && at(capability(list.capability), {"listChanged"}) == true;
+    const bool isAnnounced = list.isFollowed && at(capability(list.capability), {"listChanged"}) == true;
     if (!list.isFetching && (list.failure || (!isAnnounced && list.expiry.hasExpired())))
         markStale(method);
     co_await untilFresh(method, std::move(stop));
@@ -149,7 +151,8 @@ Task<> Lists::listen(Stop stop)
         try {
             co_await m_connection->send("subscriptions/listen", {{"notifications", wanted}}, stop);
         } catch (const RpcError &error) {
-            m_hearsOfChanges = false;
+            for (auto &[method, list] : m_lists)
+                list.isFollowed = false;
             co_return m_connection->around().log->writeLine(fill("subscriptions/listen: %1", error.what()));
         } catch (const Error &error) {
             m_connection->around().log->writeLine(fill("subscriptions/listen: %1", error.what()));

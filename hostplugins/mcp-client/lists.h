@@ -19,7 +19,7 @@ public:
 
     /// Gets every list, and again whenever one is due, until it is stopped.
     Task<> run(Stop stop);
-    void noteNotification(const std::string &method);
+    void noteNotification(const std::string &method, const Json &params);
     void markStale(const std::string &method);
 
     /// Waits while it is being fetched. Throws if that failed.
@@ -37,6 +37,8 @@ private:
         std::vector<Json> items;
         QDeadlineTimer expiry;
         bool isStale = true;
+        /// False if the server has refused to tell of its changes.
+        bool isFollowed = true;
         bool isFetching = false;
         int64_t fetches = 0;
         std::exception_ptr failure;
@@ -53,7 +55,6 @@ private:
                                         {promptList, {"prompts", "prompts"}},
                                         {resourceList, {"resources", "resources"}},
                                         {templateList, {"resources", "resourceTemplates"}}};
-    bool m_hearsOfChanges = true;
     bool m_hasEnded = false;
     Condition m_changed;
 };

@@ -198,7 +198,7 @@ Task<> Server::talk(ConnectionPtr connection, bool probes, Stop stop)
 void Server::noteNotification(const std::string &method, const Json &params)
 {
     if (m_lists)
-        m_lists->noteNotification(method);
+        m_lists->noteNotification(method, params);
     m_ctx.emit<McpNotification>(shared_from_this(), method, params);
 }
 

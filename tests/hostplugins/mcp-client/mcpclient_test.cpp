@@ -209,6 +209,48 @@ private Q_SLOTS:
         QCOMPARE(host.text("mcp__web__good", {{"city", "Oslo"}}), "Oslo");
     }
 
+    void aSubscriptionIsRenewedIfTheServerCancelsItAndTrustedOnlyAsFarAsItIsGranted()
+    {
+        McpHost host;
+        const McpServerPtr server = host.add(plain(host, R"(
+            let listens = 0
+            let fetches = 0
+            capabilities.prompts = { listChanged: true }
+            handlers['server/discover'] = () => ({ supportedVersions: ['2026-07-28'], capabilities })
+            handlers['prompts/list'] = () => ({ prompts: [{ name: `p${++fetches}` }], ttlMs: 0 })
+            handlers['tools/call'] = () => ({ ...say('Half'), resultType: 'partial' })
+            handlers['subscriptions/listen'] = (_, requestId) => {
+              send({ method: 'notifications/subscriptions/acknowledged', params: { notifications: { toolsListChanged: true } } })
+              if (++listens === 1) send({ method: 'notifications/cancelled', params: { requestId } })
+              else {
+                tools.push(tool('later'))
+                send({ method: 'notifications/tools/list_changed' })
+              }
+              return never()
+            })"));
+        QVERIFY(eventually([&] { return host.listed().contains("mcp__plain__later"); }));
+        const auto prompts = wait(server->list("prompts/list", {}));
+        QVERIFY(wait(server->list("prompts/list", {})) != prompts);
+        VERIFY_CONTAINS(host.text("mcp__plain__pid"), "of the type \"partial\"");
+    }
+
+    void withoutAHandshakeABrokenRequestIsMadeAnewUnlessItCallsATool()
+    {
+        McpHost host;
+        const Listening web(host, R"(
+            import { createServer } from 'node:http'
+            import { json } from 'node:stream/consumers'
+            const seen = new Set(['server/discover'])
+            const listener = createServer(async (request, response) => {
+              const { id, method } = await json(request)
+              if (seen.size < seen.add(method).size) return response.writeHead(200, { 'content-type': 'text/event-stream' }).end()
+              response.end(JSON.stringify({ jsonrpc: '2.0', id, result: { supportedVersions: ['2026-07-28'],
+                capabilities: { tools: {} }, tools: [{ name: 'pay' }], content: [] } }))
+            }).listen(0, '127.0.0.1', () => console.log(listener.address().port)))");
+        host.add(web.config("web"));
+        VERIFY_CONTAINS(host.text("mcp__web__pay"), "broke before the answer");
+    }
+
     void anErrorThatNamesAPageAsksTheUser()
     {
         std::vector<std::string> askers;

@@ -25,7 +25,7 @@ createInterface({ input: process.stdin }).on('line', async (line) => {
   const { id, method, params } = JSON.parse(line)
   console.error(`got ${method ?? line}`)
   if (!handlers[method]) return
-  try { send({ id, result: await handlers[method](params) }) } catch (error) { send({ id, error }) }
+  try { send({ id, result: await handlers[method](params, id) }) } catch (error) { send({ id, error }) }
 })
 )js";
 
