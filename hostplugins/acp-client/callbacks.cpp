@@ -74,8 +74,16 @@ Json exitStatusOf(const ProcessExit &exit)
 Task<Json> readFileFor(Context ctx, AgentPtr agent, PolicyPtr limit, Json params, Stop stop)
 {
     auto asked = fromJson<FileParams>(params);
-    if (limit)
-        asked.path = co_await offThread([&] { return limit->resolve(asked.path); });
+    const PolicyPtr policy = limit ? limit : ctx.get<SandboxPolicy>().policyOf(agent);
+    co_await offThread([&] {
+        const Path path = policy->resolve(asked.path);
+        // By this code an agent tells a file that it may create from one that it cannot read.
+        if (policy->accessTo(path) != Access::None && !policy->isProtected(path, Access::Read)
+            && !statusOf(path) && errno == ENOENT)
+            throw RpcError(acp::notFound, Error("Resource not found: %1", asked.path));
+        if (limit)
+            asked.path = path;
+    });
     std::string bytes;
     const auto read = [&](const OpenFile &file) {
         requireWithin(limit, file.path, Access::Read);

@@ -39,7 +39,8 @@ const update = (sessionUpdate, fields) =>
 const text = words => ({ type: 'text', text: words })
 const say = words => update('agent_message_chunk', { messageId: `m${message}`, content: text(words) })
 const ask = (method, params) => client.request(method, { sessionId, ...params })
-const attempt = action => action().catch(error => `failed: ${error.code === 'EROFS' ? error.code : error.message}`)
+const attempt = action =>
+  action().catch(error => `failed: ${['EROFS', -32002].includes(error.code) ? error.code : error.message}`)
 
 function begin(toolCallId, fields) {
   message += 1

@@ -230,6 +230,7 @@ private Q_SLOTS:
         const std::string file = user.write("a.txt", "one\ntwo\nthree\n");
         const std::string key = user.write(user.home / ".ssh/id", "one\ntwo\n");
         QCOMPARE(tell(user, "fs-read " + file).out, "two\n");
+        QCOMPARE(tell(user, "fs-read " + file + ".new").out, "failed: -32002\n");
         VERIFY_CONTAINS(tell(user, "fs-read " + key).out, "failed: This needs the user's approval");
         VERIFY_CONTAINS(tell(user, "fs-write " + file, {"--permission", "read-only"}).out, "failed");
         QCOMPARE(tell(user, "fs-write " + file).out, "written\n");
