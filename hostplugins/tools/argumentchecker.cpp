@@ -33,6 +33,23 @@ Json boundedSchema(Json schema)
     return bounded;
 }
 
+// The validator knows draft 7, and takes `format` for a check: of null too, with a recursive expression.
+void fitToValidator(Json &schema)
+{
+    if (!schema.is_structured())
+        return;
+    if (schema.contains("format") && schema["format"].is_string())
+        schema.erase("format");
+    if (schema.contains("prefixItems") && schema["prefixItems"].is_array()) {
+        schema["additionalItems"] = schema.value("items", Json(true));
+        schema["items"] = std::exchange(schema["prefixItems"], {});
+    }
+    for (auto &[keyword, part] : schema.items()) {
+        if (keyword != "enum" && keyword != "const")
+            fitToValidator(part);
+    }
+}
+
 } // namespace
 
 Json ArgumentChecker::check(std::string_view text) const
@@ -64,7 +81,8 @@ std::string ArgumentChecker::faultsOf(const Json &arguments) const
 {
     using Adapter = valijson::adapters::NlohmannJsonAdapter;
     if (!m_schema) {
-        const Json document = boundedSchema(parseJson(m_text));
+        Json document = boundedSchema(parseJson(m_text));
+        fitToValidator(document);
         auto schema = std::make_shared<valijson::Schema>();
         valijson::SchemaParser().populateSchema(Adapter(document), *schema);
         m_schema = std::move(schema);

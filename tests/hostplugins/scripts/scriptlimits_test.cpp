@@ -240,6 +240,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(bench.call("measure", {{"count", "many"}}), "do not fit the tool's schema");
     }
 
+    void aFormatIsOnlyANoteAndATupleIsCheckedByItsPlaces()
+    {
+        ScriptBench bench;
+        bench.add("own", scriptOf(R"(
+            const properties = { days: { items: { type: ['string', 'null'], format: 'date' } },
+              pair: { prefixItems: [{ type: 'string' }, { type: 'integer' }], items: false } }
+            tool('take', () => 'taken', { parameters: { properties } }))"));
+        QCOMPARE(bench.call("take", {{"days", {nullptr, std::string(500'000, '1')}}}), "taken");
+        QCOMPARE(bench.call("take", {{"pair", Json::array({"a", 1})}}), "taken");
+        VERIFY_CONTAINS(bench.call("take", {{"pair", Json::array({"a", "b"})}}), "do not fit");
+        VERIFY_CONTAINS(bench.call("take", {{"pair", Json::array({"a", 1, 2})}}), "do not fit");
+    }
+
     void withNoSandboxOrNoNodeNothingRunsAndTheStateSaysWhatToInstall()
     {
         const Warnings warnings;
