@@ -1,5 +1,6 @@
 #include "kernel/yaml.h"
 
+#include <bit>
 #include <sstream>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -35,6 +36,21 @@ Json plainScalar(const std::string &text)
     return mayBeNumber && Json::accept(text) ? parseJson(text) : Json(text);
 }
 
+// For the escapes \_ and \N, yaml-cpp gives only the second byte of UTF-8.
+std::string withWholeCharacters(std::string_view text)
+{
+    std::string whole;
+    int following = 0;
+    for (const char byte : text) {
+        const int ones = std::countl_one(uint8_t(byte));
+        if (ones == 1 && following == 0)
+            whole += '\xC2';
+        following = std::max(ones == 1 ? following - 1 : ones - 1, 0);
+        whole += byte;
+    }
+    return whole;
+}
+
 // Takes the parser's events, so that a limit holds before anything large is built.
 class YamlReader final : public YAML::EventHandler
 {
@@ -59,7 +75,8 @@ public:
         if (tag == "tag:yaml.org,2002:js" && m_expressions == Expressions::Allow)
             return add({{{expressionKey, text}}, text.size()}, mark, anchor);
         checkTag(mark, tag);
-        add({tag == "?" && !wantsKey() ? plainScalar(text) : Json(text), text.size()}, mark, anchor);
+        add({tag == "?" && !wantsKey() ? plainScalar(text) : Json(withWholeCharacters(text)), text.size()},
+            mark, anchor);
     }
 
     void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override

@@ -342,6 +342,12 @@ private Q_SLOTS:
                  "[1,-2.5,\"3\",\"no\",true,null,\"1.2.3\",\"007\",\"4\"]");
     }
 
+    void everyEscapeOfYamlGivesUtf8()
+    {
+        QCOMPARE(fromJson<std::string>(parseYaml(R"("à\_你\N\xa0\L😀\_")", "").value),
+                 "à\u00a0你\xc2\x85\u00a0\u2028😀\u00a0");
+    }
+
     void aliasesCannotExpandWithoutBound()
     {
         std::string text = "a0: &a0 [x, x]\n";
