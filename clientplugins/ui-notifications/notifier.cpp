@@ -9,6 +9,7 @@ namespace {
 constexpr auto service = "org.freedesktop.Notifications";
 constexpr auto servicePath = "/org/freedesktop/Notifications";
 constexpr auto connectionName = "graft-notifications";
+constexpr auto tokenVariable = "XDG_ACTIVATION_TOKEN";
 constexpr int replyLimitMs = 5000;
 
 } // namespace
@@ -30,6 +31,7 @@ Task<> Notifier::reachBus()
     m_bus = co_await offThread([&] {
         QDBusConnection::disconnectFromBus(connectionName);
         QDBusConnection bus = QDBusConnection::connectToBus(address, connectionName);
+        bus.connect(service, servicePath, service, "ActivationToken", this, SLOT(takeToken(uint, QString)));
         bus.connect(service, servicePath, service, "ActionInvoked", this, SLOT(takeAction(uint)));
         bus.connect(service, servicePath, service, "NotificationClosed", this, SLOT(takeClosing(uint)));
         return bus;
@@ -81,10 +83,22 @@ uint Notifier::idOf(const std::string &key) const
     return found == m_keys.end() ? 0 : found->first;
 }
 
+void Notifier::takeToken(uint id, const QString &token)
+{
+    if (m_keys.contains(id))
+        m_token = token;
+}
+
+// A Wayland compositor raises a window only for a token, which Qt takes from the environment.
 void Notifier::takeAction(uint id)
 {
-    if (const auto found = m_keys.find(id); found != m_keys.end())
-        Q_EMIT clicked(std::string(found->second));
+    const auto found = m_keys.find(id);
+    if (found == m_keys.end())
+        return;
+    if (!m_token.isEmpty())
+        qputenv(tokenVariable, std::exchange(m_token, {}).toUtf8());
+    Q_EMIT clicked(std::string(found->second));
+    qunsetenv(tokenVariable);
 }
 
 void Notifier::takeClosing(uint id)

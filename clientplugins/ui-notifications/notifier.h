@@ -21,9 +21,11 @@ public:
     Task<> withdraw(std::string key, Stop stop);
 
 Q_SIGNALS:
+    /// While this is emitted, a window may activate itself.
     void clicked(const std::string &key);
 
 private Q_SLOTS:
+    void takeToken(uint id, const QString &token);
     void takeAction(uint id);
     void takeClosing(uint id);
 
@@ -34,6 +36,8 @@ private:
 
     std::optional<QDBusConnection> m_bus;
     std::map<uint, std::string> m_keys;
+    /// For the click that comes next.
+    QString m_token;
 };
 
 } // namespace graft

@@ -1,3 +1,4 @@
+#include "client/machines.h"
 #include "client/preferences.h"
 #include "lists.h"
 
@@ -42,6 +43,7 @@ public:
 
     void click(uint id) const
     {
+        m_bus.send(QDBusMessage::createSignal(servicePath, service, "ActivationToken") << id << "token");
         m_bus.send(QDBusMessage::createSignal(servicePath, service, "ActionInvoked") << id << "default");
     }
     void leaveBus() { m_bus.unregisterService(service); }
@@ -131,12 +133,18 @@ private Q_SLOTS:
         QVERIFY(server.comesToHave(1));
         QCOMPARE(server.shown[0].summary, "Finished: In sight");
         QCOMPARE(server.shown[0].body, "Use &lt;a href=&quot;x&quot;&gt;this&lt;/a&gt; &amp; that");
+        QString token;
+        const Effect listening = desktop.tree.root.on<MachineVisit>(
+            [&](const Destination &) { token = qEnvironmentVariable("XDG_ACTIVATION_TOKEN"); });
         server.click(77);
         // The window may not yet have read the notification's id.
         QVERIFY(eventually([&] {
             server.click(1);
             return desktop.session().id() == id;
         }));
+        listening.dispose();
+        QCOMPARE(token, "token");
+        QVERIFY(!qEnvironmentVariableIsSet("XDG_ACTIVATION_TOKEN"));
         QVERIFY(eventually([&] { return server.closed == std::vector<uint>{1}; }));
     }
 
