@@ -27,7 +27,8 @@ QStringList commandFor(const MachineAddress &address, const std::string &clientI
         return QProcess::splitCommand(qs(address.command)) + relay;
     QStringList line{"ssh", "-T", "-x"};
     // What the user's configuration has for an interactive login would open ports, or take the pipe away.
-    for (const char *option : {"ClearAllForwardings=yes", "RemoteCommand=none", "ServerAliveInterval=5",
+    for (const char *option : {"ClearAllForwardings=yes", "RemoteCommand=none", "SessionType=default",
+                               "StdinNull=no", "ForkAfterAuthentication=no", "ServerAliveInterval=5",
                                "ServerAliveCountMax=3", "ConnectTimeout=20"})
         line << "-o" << option;
     return line << "--" << qs(address.name) << relay;

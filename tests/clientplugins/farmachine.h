@@ -116,7 +116,8 @@ public:
             user.home / ".ssh/conf.d/box",
             fill(
                 "Host box\n HostName 127.0.0.1\n Port %1\n HostKeyAlias box\n IdentityFile %2/user_key\n IdentitiesOnly yes\n"
-                " UserKnownHostsFile %3\n GlobalKnownHostsFile /dev/null\n",
+                " UserKnownHostsFile %3\n GlobalKnownHostsFile /dev/null\n"
+                " SessionType none\n StdinNull yes\n",
                 wire.port(), user.root, knownHosts));
         user.write(knownHosts, "box " + user.read(user.root / "host_key.pub"));
         // ssh looks for its configuration in the account's real home, whatever HOME says.
