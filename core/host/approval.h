@@ -19,6 +19,8 @@ public:
     /// throws an Error for the model that says who refused, with the user's message. Nobody is asked, and
     /// nothing logged, if remembered rules cover each line of the request's `rule` (see approvalrule.h).
     virtual Task<> require(AgentPtr agent, api::ApprovalAsked request, Stop stop) = 0;
+    /// The same, but no rule answers it, and no answer is remembered.
+    virtual Task<> requireAnswer(AgentPtr agent, api::ApprovalAsked request, Stop stop) = 0;
 
     /// Adds rules for the agents in `ctx`'s scope. Throws if the text is not rules.
     virtual Effect allow(const Context &ctx, const std::string &rules) = 0;

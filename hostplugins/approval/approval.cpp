@@ -86,16 +86,19 @@ public:
         };
         if (!wanted.empty() && std::ranges::all_of(wanted, isCovered))
             co_return;
-        if (m_policy.permissionsOf(*agent).approval == api::ApprovalPolicy::Never)
-            throw refusalOf(request, {api::ApprovalOutcome::Unavailable});
 
-        const api::ApprovalAnswer answer = co_await ask(agent, request, work.stop());
-        if (!answer.isAllowed())
-            throw refusalOf(request, answer);
-        if (request.rule && answer.outcome != api::ApprovalOutcome::AllowedOnce) {
+        const api::ApprovalOutcome outcome = co_await obtain(agent, request, work.stop());
+        if (request.rule && outcome != api::ApprovalOutcome::AllowedOnce) {
             std::erase_if(wanted, isCovered);
-            co_await remember(root, std::move(wanted), answer.outcome == api::ApprovalOutcome::AllowedAlways);
+            co_await remember(root, std::move(wanted), outcome == api::ApprovalOutcome::AllowedAlways);
         }
+    }
+
+    Task<> requireAnswer(AgentPtr agent, api::ApprovalAsked request, Stop stop) override
+    {
+        const Work work(m_ctx, "approval", stop);
+        request.rule.reset();
+        co_await obtain(std::move(agent), std::move(request), work.stop());
     }
 
     Effect allow(const Context &ctx, const std::string &rules) override
@@ -104,6 +107,16 @@ public:
     }
 
 private:
+    Task<api::ApprovalOutcome> obtain(AgentPtr agent, api::ApprovalAsked request, Stop stop)
+    {
+        if (m_policy.permissionsOf(*agent).approval == api::ApprovalPolicy::Never)
+            throw refusalOf(request, {api::ApprovalOutcome::Unavailable});
+        const api::ApprovalAnswer answer = co_await ask(agent, request, stop);
+        if (!answer.isAllowed())
+            throw refusalOf(request, answer);
+        co_return auto(answer.outcome);
+    }
+
     Task<api::ApprovalAnswer> ask(AgentPtr asker, api::ApprovalAsked request, Stop stop)
     {
         const AgentPtr agent = rootOf(asker);

@@ -188,7 +188,7 @@ private:
             throw Error("The call was denied: it needs approval, and nobody can be asked. %1",
                         decision.reason);
         const Work asking(ctx.providerOf<Approval>(), "approval", stop);
-        co_await approval->require(
+        co_await approval->requireAnswer(
             call->agent,
             {.toolName = call->name,
              .callId = call->id,

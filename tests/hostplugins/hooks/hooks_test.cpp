@@ -303,6 +303,15 @@ private Q_SLOTS:
         QVERIFY(!user.exists("ran") && !user.exists("a.txt"));
     }
 
+    void noRuleAnswersAHooksQuestion()
+    {
+        const Scratch user({bash("touch ran")});
+        install(user, {on("PreToolUse", answering({{"permissionDecision", "ask"}}))});
+        user.run({"--allow", "tool bash", "--allow", "tool *"});
+        VERIFY_CONTAINS(user.results().at(0), "needs the user's approval");
+        QVERIFY(!user.exists("ran"));
+    }
+
     void aHookCanAllowAnMcpToolOnceAndReplaceItsOutput()
     {
         const Reply call = callTool("mcp__notes__save", Json::object());
