@@ -36,7 +36,7 @@ QPlainTextEdit *exactText(QPlainTextEdit *edit, const QString &name, const std::
 }
 
 /// All of the command or the change, over the whole window.
-Overlay *showInFull(const Context &ctx, const api::ApprovalAsked &asked, const std::string &written)
+Overlay *showInFull(const Context &ctx, const api::ApprovalAsked &asked)
 {
     const QString question = printable(qs(api::questionOf(asked)));
     auto *overlay = new Overlay(ctx, question, 1100);
@@ -44,14 +44,9 @@ Overlay *showInFull(const Context &ctx, const api::ApprovalAsked &asked, const s
     close->setHint("Esc");
     QObject::connect(close, &Button::clicked, overlay, &Overlay::dismiss);
     overlay->body()->setContentsMargins(13, 7, 13, 12);
-    const QString title =
-        written.empty() ? question
-                        : Tr::tr("The change is too large for a diff. This is all that the agent sent.");
-    overlay->body()->addLayout(row({new Label(title, Label::Title), stretch, close}));
-    QWidget *content = asked.diff && written.empty()
-                           ? diffBody(*asked.diff, 1000)
-                           : exactText(new QPlainTextEdit, Tr::tr("All that is asked"),
-                                       written.empty() ? asked.subject : written);
+    overlay->body()->addLayout(row({new Label(question, Label::Title), stretch, close}));
+    QWidget *content = asked.diff ? diffBody(*asked.diff, 1000)
+                                  : exactText(new QPlainTextEdit, Tr::tr("All that is asked"), asked.subject);
     content->setFixedHeight(std::max(100, overlay->height() - 170));
     overlay->body()->addWidget(content);
     auto *lines = content->findChild<LinesView *>();
@@ -123,7 +118,7 @@ public:
         // It scrolls by itself, and is the first to give way.
         if (asked.diff)
             body()->addWidget(diffBody(*asked.diff, subjectLines), 1);
-        body()->addWidget(makeCutWarning(asked.diff && asked.diff->truncated, showAll));
+        body()->addWidget(makeCutWarning(showAll));
         showText(reason, qs(firstBytes(asked.reason, reasonBytes)).simplified());
         note->setText((printable(qs(asked.note)) + '\n' + ruleText(asked)).trimmed());
         note->setHidden(note->text().isEmpty());
@@ -159,7 +154,7 @@ private:
     }
 
     /// Shown whenever some of what is asked is out of sight.
-    QWidget *makeCutWarning(bool isCut, const std::function<void()> &showAll)
+    QWidget *makeCutWarning(const std::function<void()> &showAll)
     {
         auto *text = new Label(Tr::tr("There is more than fits here."));
         text->setInk(Ink::Warning);
@@ -169,9 +164,9 @@ private:
         warning->hide();
         const QList<QAbstractScrollArea *> areas = findChildren<QAbstractScrollArea *>();
         const auto refresh = [=] {
-            warning->setVisible(isCut || std::ranges::any_of(areas, [](const QAbstractScrollArea *area) {
-                                    return area->verticalScrollBar()->maximum() > 0;
-                                }));
+            warning->setVisible(std::ranges::any_of(areas, [](const QAbstractScrollArea *area) {
+                return area->verticalScrollBar()->maximum() > 0;
+            }));
         };
         // Queued, since a range changes in the middle of a layout.
         for (const QAbstractScrollArea *area : areas)
@@ -229,10 +224,8 @@ private:
 
     void showAll(const api::ApprovalAsked &asked)
     {
-        const bool isCut = asked.diff && asked.diff->truncated;
         if (!m_inFull)
-            m_inFull =
-                showInFull(m_ctx, asked, isCut ? writtenText(m_current.conversation(), asked.callId) : "");
+            m_inFull = showInFull(m_ctx, asked);
     }
 
     void answer(api::ApprovalAnswer answer)

@@ -12,8 +12,6 @@ std::string describe(const ApprovalAsked &asked)
             lines.push_back(fill("@@ -%1 +%2 @@", hunk.oldStart, hunk.newStart));
             lines.insert(lines.end(), hunk.lines.begin(), hunk.lines.end());
         }
-        if (asked.diff->truncated)
-            lines.push_back(fill(Tr::tr("(The change is too large to show in full.)")));
     }
     for (const std::string &remark : {asked.reason, asked.note}) {
         if (!remark.empty())

@@ -97,16 +97,6 @@ QString activityText(const Conversation::Status &status, bool isConnected)
     return seconds > 0 ? Tr::tr("Working · %1").arg(durationText(seconds * 1000)) : Tr::tr("Working");
 }
 
-std::string writtenText(const Conversation &conversation, const std::string &callId)
-{
-    for (const ConversationEntry &entry : conversation.entries() | std::views::reverse) {
-        const auto *call = std::get_if<ToolUse>(&entry);
-        if (const ToolUse *use = call ? call->findOpen(callId) : nullptr)
-            return use->name == "write" ? use->argument("content") : use->arguments;
-    }
-    return {};
-}
-
 QString ruleText(const api::ApprovalAsked &asked)
 {
     if (!asked.rule)

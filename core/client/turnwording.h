@@ -37,8 +37,6 @@ QString headingOf(const PluginWords &words);
 /// What a turn that is under way is doing.
 QString activityText(const Conversation::Status &status, bool isConnected);
 
-/// What a call to write or edit would put in the file, for when its diff is cut short.
-std::string writtenText(const Conversation &conversation, const std::string &callId);
 /// The rules that a lasting answer would save, each once.
 QString ruleText(const api::ApprovalAsked &asked);
 

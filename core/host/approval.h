@@ -18,6 +18,7 @@ public:
     /// Gives the request its id, logs it and its outcome, and returns only if it is allowed. Otherwise it
     /// throws an Error for the model that says who refused, with the user's message. Nobody is asked, and
     /// nothing logged, if remembered rules cover each line of the request's `rule` (see approvalrule.h).
+    /// Otherwise a truncated diff is refused, so that nobody approves what they cannot read.
     virtual Task<> require(AgentPtr agent, api::ApprovalAsked request, Stop stop) = 0;
     /// The same, but no rule answers it, and no answer is remembered.
     virtual Task<> requireAnswer(AgentPtr agent, api::ApprovalAsked request, Stop stop) = 0;

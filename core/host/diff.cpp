@@ -88,28 +88,28 @@ struct HunkWriter
     void add(char mark, std::string_view line)
     {
         line.remove_suffix(line.ends_with("\r\n") ? 2 : line.ends_with('\n') ? 1 : 0);
-        diff.truncated |= bytes > maxBytes || (mark != ' ' && line.size() > maxDiffLineBytes);
+        diff.truncated |= bytes > maxBytes || (mark != ' ' && line.size() > maxLineBytes);
         if (bytes > maxBytes)
             return;
-        diff.hunks.back().lines.push_back(mark + std::string(firstBytes(line, maxDiffLineBytes)));
+        diff.hunks.back().lines.push_back(
+            mark + std::string(firstBytes(line, mark == ' ' ? maxDiffLineBytes : maxLineBytes)));
         bytes += diff.hunks.back().lines.back().size() + 4;
     }
 
     size_t maxBytes = 0;
+    /// Of a changed line.
+    size_t maxLineBytes = 0;
     api::FileDiff diff;
     size_t bytes = 0;
 };
 
-} // namespace
-
-api::FileDiff diffOf(std::string_view before, std::string_view after, size_t maxBytes)
+api::FileDiff writeDiff(std::string_view before, std::string_view after, HunkWriter writer)
 {
     Side old(before);
     Side now(after);
     findCandidates(old, now);
     matchCandidates(old, now);
 
-    HunkWriter writer{maxBytes};
     api::FileDiff &diff = writer.diff;
     const auto addContext = [&](size_t from, size_t to) {
         for (; from < to; ++from)
@@ -138,6 +138,18 @@ api::FileDiff diffOf(std::string_view before, std::string_view after, size_t max
         for (; right < now.lines.size() && !now.isKept[right]; ++diff.added)
             writer.add('+', now.lines[right++]);
     }
+}
+
+} // namespace
+
+api::FileDiff diffOf(std::string_view before, std::string_view after, size_t maxBytes)
+{
+    return writeDiff(before, after, {maxBytes, maxDiffLineBytes});
+}
+
+api::FileDiff wholeDiffOf(std::string_view before, std::string_view after)
+{
+    return writeDiff(before, after, {maxViewedDiffBytes, maxViewedDiffBytes});
 }
 
 std::optional<api::FileDiff> diffOfFiles(std::string_view before, std::string_view after, size_t maxBytes)

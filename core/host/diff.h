@@ -11,6 +11,9 @@ api::FileDiff diffOf(std::string_view before, std::string_view after, size_t max
 /// The size up to which a diff is sent to a view of its own.
 inline constexpr size_t maxViewedDiffBytes = 2 << 20;
 
+/// For an approval: no line is cut, so only a diff over maxViewedDiffBytes is truncated.
+api::FileDiff wholeDiffOf(std::string_view before, std::string_view after);
+
 /// Of two files' bytes, in whatever encoding. Nothing if either is binary.
 std::optional<api::FileDiff> diffOfFiles(std::string_view before, std::string_view after, size_t maxBytes);
 

@@ -26,7 +26,7 @@ std::string shownIn(const Path &workspace, const Path &path)
 }
 
 // One diff for each "diff --git" section.
-std::vector<api::FileDiff> readPatch(std::string_view patch)
+std::vector<api::FileDiff> readPatch(std::string_view patch, size_t maxBytes)
 {
     std::vector<api::FileDiff> diffs;
     size_t bytes = 0;
@@ -47,7 +47,7 @@ std::vector<api::FileDiff> readPatch(std::string_view patch)
         } else if (line.starts_with('+') || line.starts_with('-') || line.starts_with(' ')) {
             diff.added += line.starts_with('+');
             diff.removed += line.starts_with('-');
-            diff.truncated = (bytes += line.size()) > maxDiffBytes;
+            diff.truncated = (bytes += line.size()) > maxBytes;
             if (!diff.truncated)
                 diff.hunks.back().lines.push_back(line);
         }
@@ -89,19 +89,20 @@ std::vector<std::string> pathsOf(const acp::ToolCall &call)
     return {paths.begin(), paths.end()};
 }
 
-std::vector<api::FileDiff> diffsOf(const acp::ToolCall &call, const Path &workspace)
+std::vector<api::FileDiff> diffsOf(const acp::ToolCall &call, const Path &workspace, bool isWhole)
 {
     std::vector<api::FileDiff> diffs;
     for (const acp::Diff *diff : partsOf<acp::Diff>(call)) {
-        const std::vector<api::FileDiff> patched = readPatch(diff->patch ? diff->patch->text : "");
+        const std::vector<api::FileDiff> patched =
+            readPatch(diff->patch ? diff->patch->text : "", isWhole ? maxViewedDiffBytes : maxDiffBytes);
         for (const acp::FileChange &change : diff->changes) {
             const std::string path = shownIn(workspace, change.path);
             const auto section = std::ranges::find_if(patched, [&](const api::FileDiff &one) {
                 return diff->changes.size() == 1 || one.path == change.path || one.path.ends_with("/" + path);
             });
-            api::FileDiff made = diff->newText ? diffOf(diff->oldText.value_or(""), *diff->newText)
-                                 : section != patched.end() ? *section
-                                                            : api::FileDiff();
+            api::FileDiff made = section != patched.end() ? *section : api::FileDiff();
+            if (const std::string before = diff->oldText.value_or(""); diff->newText)
+                made = isWhole ? wholeDiffOf(before, *diff->newText) : diffOf(before, *diff->newText);
             made.path = path;
             made.created = change.operation == "add";
             // v1 sends a file's hunks as a diff each.

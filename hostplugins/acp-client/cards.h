@@ -11,7 +11,9 @@ namespace graft::external {
 std::string commandOf(const acp::ToolCall &call);
 /// All that it names, each once.
 std::vector<std::string> pathsOf(const acp::ToolCall &call);
-std::vector<api::FileDiff> diffsOf(const acp::ToolCall &call, const std::filesystem::path &workspace);
+/// With `isWhole`, as for an approval; otherwise of a size for a card.
+std::vector<api::FileDiff> diffsOf(const acp::ToolCall &call, const std::filesystem::path &workspace,
+                                   bool isWhole = false);
 
 /// Without an id.
 api::ToolCallBlock blockOf(const acp::ToolCall &call, const std::filesystem::path &workspace);

@@ -57,6 +57,22 @@ std::optional<api::ApprovalAsked> pathApproval(const Policy &policy, const std::
     return beyond.empty() ? std::nullopt : std::optional(asked);
 }
 
+// An approval has room for one, so each of several files follows a line with its name.
+api::FileDiff asOneDiff(std::vector<api::FileDiff> diffs)
+{
+    if (diffs.size() == 1)
+        return std::move(diffs.front());
+    api::FileDiff all{diffs.front().path};
+    for (api::FileDiff &diff : diffs) {
+        all.hunks.push_back({.lines = {" " + diff.path}});
+        std::ranges::move(diff.hunks, std::back_inserter(all.hunks));
+        all.added += diff.added;
+        all.removed += diff.removed;
+        all.truncated |= diff.truncated;
+    }
+    return all;
+}
+
 Task<std::optional<api::ApprovalAsked>> approvalFor(Permission asking, PolicyPtr policy)
 {
     const acp::ToolCall &call = asking.request.toolCall;
@@ -82,8 +98,8 @@ Task<std::optional<api::ApprovalAsked>> approvalFor(Permission asking, PolicyPtr
         asked.rule = commandRules({{asking.isConfined ? "network" : "unconfined"}}, command);
     } else if (!paths.empty() && (writes || kind == "read" || kind == "search")) {
         asked.need = writes ? api::Need::Write : api::Need::Read;
-        if (const auto diffs = diffsOf(call, policy->workspace); !diffs.empty())
-            asked.diff = diffs.front();
+        if (auto diffs = diffsOf(call, policy->workspace, true); !diffs.empty())
+            asked.diff = asOneDiff(std::move(diffs));
         if (asking.isConfined)
             asked.note = fill(
                 Tr::tr(

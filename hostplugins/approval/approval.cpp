@@ -111,6 +111,9 @@ private:
     {
         if (m_policy.permissionsOf(*agent).approval == api::ApprovalPolicy::Never)
             throw refusalOf(request, {api::ApprovalOutcome::Unavailable});
+        if (request.diff && request.diff->truncated)
+            throw Error(
+                "This change needs the user's approval, and is too large for them to read. Make it in smaller steps, or with a command.");
         const api::ApprovalAnswer answer = co_await ask(agent, request, stop);
         if (!answer.isAllowed())
             throw refusalOf(request, answer);

@@ -14,9 +14,11 @@ struct Draft
 {
     std::string bytes;
     api::FileDiff diff;
+    std::optional<api::FileDiff> toApprove;
 };
 
-Draft draftOf(const std::optional<std::string> &bytes, const TextChange &change, const std::string &shown)
+Draft draftOf(const std::optional<std::string> &bytes, const TextChange &change, const std::string &shown,
+              bool mustAsk)
 {
     const auto file = TextFile::decode(bytes.value_or(""));
     if (!file)
@@ -27,6 +29,11 @@ Draft draftOf(const std::optional<std::string> &bytes, const TextChange &change,
     Draft draft{file->encode(text), diffOf(file->text, text)};
     draft.diff.path = shown;
     draft.diff.created = !bytes;
+    if (mustAsk) {
+        draft.toApprove = draft.diff.truncated ? wholeDiffOf(file->text, text) : draft.diff;
+        draft.toApprove->path = shown;
+        draft.toApprove->created = !bytes;
+    }
     return draft;
 }
 
@@ -97,10 +104,11 @@ public:
         if (const auto refusal =
                 before ? agent->context().bail<FsWriteIntent>(agent, path, versionOf(*before)) : std::nullopt)
             throw Error("%1 was not changed. %2", policy->show(path), *refusal);
-        const Draft draft = co_await offThread([&] { return draftOf(before, change, policy->show(path)); });
-        if (mustAsk) {
+        const Draft draft =
+            co_await offThread([&] { return draftOf(before, change, policy->show(path), mustAsk); });
+        if (draft.toApprove) {
             api::ApprovalAsked request = requestFor(*call, api::Need::Write, path, isProtected);
-            request.diff = withoutSecrets(agent->context(), draft.diff);
+            request.diff = withoutSecrets(agent->context(), *draft.toApprove);
             co_await m_approval.require(agent, std::move(request), stop);
             m_policies.policyOf(agent)->checkMayAskToWrite();
         }

@@ -4,6 +4,7 @@
 #include "widgets/imageview.h"
 #include "widgets/linkbutton.h"
 #include "widgets/outputview.h"
+#include "widgets/overlay.h"
 #include "widgets/windowslots.h"
 
 #include <QBuffer>
@@ -250,7 +251,7 @@ private Q_SLOTS:
         QTRY_COMPARE(std::ranges::count_if(card->findChildren<QScrollBar *>(), &QWidget::isVisible), 1);
     }
 
-    void aShortApprovalGivesNoWarningAndAChangeTooLargeForADiffCanStillBeRead()
+    void aShortApprovalGivesNoWarningAndALongLineCanBeReadToItsEnd()
     {
         const std::string content = std::string(5000, 'x') + "end\n";
         Scratch user({askingCommand("true"), write(".git/config", content)});
@@ -261,7 +262,9 @@ private Q_SLOTS:
         QVERIFY(desktop.hides("There is more than fits here."));
         desktop.click("Allow once");
         desktop.click("Read it all");
-        QCOMPARE(desktop.get<QPlainTextEdit>("All that is asked")->toPlainText(), qs(content));
+        VERIFY_CONTAINS(
+            desktop.window()->findChild<Overlay *>()->findChild<LinesView *>()->text().toStdString(),
+            trimmed(content));
     }
 };
 

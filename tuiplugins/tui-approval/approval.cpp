@@ -57,9 +57,7 @@ public:
                    {asked.asker ? paragraph(fill(Tr::tr("Asked by %1"), *asked.asker)) : Node(),
                     {Scroll{0.5, fill(Tr::tr("There is more than fits here."))},
                      {fixed("change", [&asked] { return column({subjectOf(asked), notesOf(asked)}); })}},
-                    asked.diff && asked.diff->truncated
-                        ? paragraph(Tr::tr("Only the start of this change is shown."), Ink::Warning)
-                        : blankLine(),
+                    blankLine(),
                     std::move(answers)}));
     }
 
@@ -81,10 +79,7 @@ private:
 
     void showAll(const api::ApprovalAsked &asked)
     {
-        const std::string written =
-            asked.diff && asked.diff->truncated ? writtenText(m_current.conversation(), asked.callId) : "";
-        const auto all = std::make_shared<Node>(column(
-            {written.empty() ? subjectOf(asked) : paragraph(revealed(qs(written))), notesOf(asked)}, 1));
+        const auto all = std::make_shared<Node>(column({subjectOf(asked), notesOf(asked)}, 1));
         m_dialog = showToRead(m_ctx, qs(api::questionOf(asked)), fixed("change", [all] { return *all; }));
     }
 

@@ -205,6 +205,21 @@ private Q_SLOTS:
         QCOMPARE(w.read("a"), falling);
     }
 
+    void aChangeIsShownWholeForApprovalOrNotAskedAbout()
+    {
+        Workbench w;
+        const std::string line = std::string(200'000, 'x') + "end";
+        w.allow();
+        VERIFY_CONTAINS(w.writeFile("../a", line + "\nlast\n"), "Created");
+        QCOMPARE(join(w.asked.at(0).diff->hunks.at(0).lines, ""), "+" + line + "+last");
+
+        const std::string huge(3 << 20, 'x');
+        VERIFY_CONTAINS(w.writeFile("../b", huge), "too large for them to read");
+        QVERIFY(w.asked.size() == 1 && !w.exists(w.root / "b"));
+        w.tree->service<Approval>().allow(w.tree->root, fill("write '%1/b'", w.root));
+        VERIFY_CONTAINS(w.writeFile("../b", huge), "Created");
+    }
+
     void aWriteOutsideAsksWithItsDiffAndLooksAgainAfterTheWait()
     {
         Workbench w({}, "echo old > ../a; ln -s ../a link; ln -s ../absent dangling; mkdir ../in ../other");

@@ -346,8 +346,12 @@ private Q_SLOTS:
     {
         Scratch user({calling({child("a")})});
         ChildScripts scripts(user.model);
-        scripts["a"] = {online("touch made")};
-        VERIFY_CONTAINS(runAtTerminal(user, {}, {"y"}), "Asked by sub-agent “a”");
+        const std::string line = std::string(5000, 'x') + "end";
+        scripts["a"] = {online("touch made"),
+                        callTool("write", {{"file_path", "../long"}, {"content", line}})};
+        const std::string shown = runAtTerminal(user, {}, {"y", "n"});
+        VERIFY_CONTAINS(shown, "Asked by sub-agent “a”");
+        VERIFY_CONTAINS(shown, "+" + line);
         QVERIFY(user.exists("made"));
     }
 
