@@ -19,14 +19,18 @@ std::vector<api::QueuedMessage> inboxOf(const Agent &agent)
     return agent.session().latest<api::AgentInbox>().value_or(api::AgentInbox()).messages;
 }
 
-Task<Json> create(const Authority *authority, SessionStore *store, std::string id, std::string cwd, Stop stop)
+Task<Json> create(Context ctx, const Authority *authority, ScriptSession maker, std::string id,
+                  std::string cwd, Stop stop)
 {
-    const bool isStored = (co_await store->find(id)).has_value();
-    const AgentPtr agent = isStored ? nullptr : co_await authority->agents.open(id, cwd, stop);
-    if (!agent || agent->session().latestEvent(api::PermissionChoice::type))
+    const bool isStored = (co_await ctx.get<SessionStore>().find(id)).has_value();
+    const SessionPtr session = isStored ? nullptr : co_await ctx.get<Sessions>().open(id, cwd, stop);
+    if (!session || session->latestEvent(api::PermissionChoice::type))
         throw scriptError("SESSION_ALREADY_EXISTS", Error("the session %1 already has a log", id));
-    agent->session().append(api::PermissionChoice{authority->ceiling()});
-    co_await agent->session().flush(Durability::Crash, stop);
+    // Before it has an agent, whose folder is offered to scripts at once.
+    session->append(maker);
+    session->append(api::PermissionChoice{authority->ceiling()});
+    const AgentPtr agent = co_await authority->open(id, stop);
+    co_await session->flush(Durability::Crash, stop);
     co_return describeForScript(*agent);
 }
 
@@ -88,12 +92,13 @@ ScriptRegistration hold(const Context &ctx, const ScriptObject &object, const Js
         {object.ctx.on<ScriptAtWork>(isAtWork, {.global = true}), object.ctx.defer("agent handle", cancel)}};
 }
 
-void offerAgents(const Context &ctx, const Authority &authority, Sessions &sessions, SessionStore &store)
+void offerAgents(const Context &ctx, const Authority &authority, Sessions &sessions)
 {
     ScriptOffer offer(ctx, "agents", steering);
     offer.hasModule();
-    offer.blocking("create", [&](const std::optional<std::string> &id, const std::string &cwd, Stop stop) {
-        return create(&authority, &store, id.value_or(api::newId()), cwd, std::move(stop));
+    offer.blocking("create", [&, ctx](const ScriptPtr &script, const std::optional<std::string> &id,
+                                      const std::string &cwd, Stop stop) {
+        return create(ctx, &authority, {script->package()}, id.value_or(api::newId()), cwd, std::move(stop));
     });
     offer.async("resume", [&](std::string id, Stop stop) -> Task<Json> {
         const AgentPtr agent = co_await authority.open(id, stop);
@@ -167,11 +172,11 @@ void offerQuestions(const Context &ctx, const Agents &agents)
     offer.publish();
 }
 
-void apply(const Context &ctx, ScriptBridges &, Agents &agents, Sessions &sessions, SessionStore &store,
+void apply(const Context &ctx, ScriptBridges &, Agents &agents, Sessions &sessions, SessionStore &,
            SandboxPolicy &policy, Settings &settings, Subprocess &)
 {
     const auto &authority = ctx.make<Authority>(agents, policy, settings);
-    offerAgents(ctx, authority, sessions, store);
+    offerAgents(ctx, authority, sessions);
     offerDefaultModel(ctx);
     offerQuestions(ctx, agents);
     offerModes(ctx, authority);

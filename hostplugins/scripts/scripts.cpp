@@ -2,7 +2,9 @@
 
 #include "api/dynamic.h"
 #include "guardlist.h"
+#include "host/lineage.h"
 #include "host/paths.h"
+#include "host/scriptwork.h"
 #include "host/systemprompt.h"
 #include "host/tools.h"
 #include "host/windowscripts.h"
@@ -40,6 +42,26 @@ ToolDecision denialFor(const std::string &package, const std::string &reason)
             "the plugin %1 guards tool calls, and is not running: %2. The user can restart or disable it on the Plugins page.",
             package, reason)};
 }
+
+/// Where an agent has worked.
+struct SeenFolder
+{
+    static SeenFolder of(const AgentPtr &agent)
+    {
+        return {agent->cwd(),
+                rootOf(agent)->session().latest<ScriptSession>().value_or(ScriptSession()).package};
+    }
+
+    bool operator==(const SeenFolder &) const = default;
+    bool isFor(const std::string &package) const
+    {
+        return chosenBy.empty() || api::withoutVersion(chosenBy) == api::withoutVersion(package);
+    }
+
+    Path path;
+    /// A package, or empty for the user.
+    std::string chosenBy;
+};
 
 class ScriptService final : public Scripts, public ScriptRows, public WindowScripts
 {
@@ -167,16 +189,19 @@ public:
 
     void noteWorkspace(const AgentPtr &agent)
     {
-        std::erase(m_workspaces, agent->cwd());
-        m_workspaces.push_back(agent->cwd());
-        offerWorkspace(*agent);
+        const SeenFolder folder = SeenFolder::of(agent);
+        std::erase(m_workspaces, folder);
+        m_workspaces.push_back(folder);
+        offerWorkspace(folder);
         reviewAll();
     }
 
-    void offerWorkspace(const Agent &agent)
+    void offerWorkspace(const SeenFolder &folder)
     {
-        for (auto &[name, package] : m_packages)
-            package.offerWorkspace(agent.cwd());
+        for (auto &[name, package] : m_packages) {
+            if (folder.isFor(name))
+                package.offerWorkspace(folder.path);
+        }
     }
 
     void noteRows()
@@ -219,13 +244,25 @@ private:
     Package &packageNamed(const std::string &name)
     {
         const auto enclosure = [this, name] {
-            return Enclosure{name, {}, homeOf(name), grants(name), m_workspaces};
+            return Enclosure{name, {}, homeOf(name), grants(name), workspacesOf(name)};
         };
         const Package::Host host{enclosure, std::bind_front(&ScriptService::untilDue, this), [this, name] {
                                      m_guards.note(name, m_packages.at(name));
                                      announce();
                                  }};
         return m_packages.try_emplace(name, runtime, host).first->second;
+    }
+
+    std::vector<Path> workspacesOf(const std::string &package) const
+    {
+        std::vector<Path> paths;
+        for (const SeenFolder &folder : m_workspaces) {
+            if (folder.isFor(package)) {
+                std::erase(paths, folder.path);
+                paths.push_back(folder.path);
+            }
+        }
+        return paths;
     }
 
     // A dynamic plugin's data outlasts its versions.
@@ -307,7 +344,7 @@ private:
     bool m_isWanted;
     std::map<std::string, Package> m_packages;
     std::map<std::string, Path> m_targets;
-    std::vector<Path> m_workspaces;
+    std::vector<SeenFolder> m_workspaces;
     std::set<std::string> m_warnings;
     std::optional<SourceWatch> m_watch;
     Condition m_changed;
@@ -335,7 +372,7 @@ void apply(Context ctx, ScriptsConfig config, Launch &, Loader &, Agents &agents
     ctx.on<SystemPromptAssemble>(
         [&scripts, ctx](AgentPtr agent, Next<PromptSections> next, Stop stop) -> Task<PromptSections> {
             // For those that were working with agents when this one was opened.
-            scripts.offerWorkspace(*agent);
+            scripts.offerWorkspace(SeenFolder::of(agent));
             co_await scripts.ready(stop);
             co_await ctx.parallel<ScriptsReady>(agent, stop);
             co_return co_await next();

@@ -329,6 +329,29 @@ private Q_SLOTS:
         QCOMPARE(dumpJson(wait(settings.reveal(section, {}))), R"({"mode":"a","size":1})");
     }
 
+    void theFolderOfAScriptsAgentIsAWorkspaceForThatScriptAlone()
+    {
+        ScriptBench bench;
+        const Path note = bench.write(bench.root / "own/note", "private");
+        const std::string reading = fill("() => fs.readFileSync('%1', 'utf8')", note);
+        bench.add("starter", scriptOf(evaluator + fill("tool('own', %1)", reading)));
+        bench.grant({.sessions = true, .agents = true});
+        QCOMPARE(
+            bench.js(fill(
+                "await ctx.get('agents').create({ sessionId: 'far', meta: { cwd: '%1' } }); return 'made'",
+                note.parent_path())),
+            "made");
+        bench.grant({.workspace = api::Grants::Workspace::Read});
+        QCOMPARE(bench.use("own"), "private");
+
+        bench.add("other", scriptOf(fill("tool('peek', %1)", reading)));
+        bench.grant({.workspace = api::Grants::Workspace::Read});
+        QVERIFY(bench.hasTool("peek") && bench.use("peek") != "private");
+        bench.openSession(note.parent_path());
+        bench.settle();
+        QCOMPARE(bench.use("peek"), "private");
+    }
+
     void aSectionOrSkillThatFailsIsLeftOut()
     {
         const Warnings warnings;
