@@ -6,7 +6,8 @@ namespace graft {
 
 struct NodeProgram
 {
-    /// A file of hostplugins/scripts/node.
+    /// A file of hostplugins/scripts/node. Its argument is the MiB that its data limit allows for Node's
+    /// start.
     std::string module;
     /// For Node itself.
     std::vector<std::string> options;

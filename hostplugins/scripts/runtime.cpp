@@ -40,10 +40,14 @@ Path adapterFolder()
     return resolvePath(privateFile("scripts"));
 }
 
-// This stops what leaks between two looks at its size, beyond what V8 reserves.
-std::string dataLimit(int memoryMiB)
+// V8 reserves some of this at its start, how much depending on its version, and never uses it.
+constexpr int64_t reservedMiB = 1024;
+// For the young generation, and Node's own buffers.
+constexpr int64_t besideHeapMiB = 64;
+
+std::string dataLimit(int64_t usedMiB)
 {
-    return fill("ulimit -d %1;", (2 * int64_t(memoryMiB) + 1024) << 10);
+    return fill("ulimit -d %1;", (usedMiB + reservedMiB) << 10);
 }
 
 } // namespace
@@ -253,8 +257,8 @@ Task<ProcessPtr> Runtime::start(Enclosure enclosure, Stop stop)
     });
 
     const api::Grants &grants = enclosure.grants;
-    // Programs would inherit it, and many need more.
-    const std::string memoryLimit = grants.programs ? "" : dataLimit(config.memoryMiB);
+    // This stops what leaks between two looks at its size. Programs would inherit it, and many need more.
+    const std::string memoryLimit = grants.programs ? "" : dataLimit(2 * int64_t(config.memoryMiB));
     const bool hasWorkspace = !enclosure.workspaces.empty()
                               && policy.accessTo(enclosure.workspaces.back()) != Access::None
                               && statusOf(enclosure.workspaces.back());
@@ -277,13 +281,15 @@ Task<ProcessPtr> Runtime::startBare(NodeProgram program, Stop stop)
         throw NoNode("%1", found.problem);
 
     const std::string limits =
-        fill("%1 ulimit -S -t %2;", dataLimit(program.memoryMiB), program.processorSeconds);
+        fill("%1 ulimit -S -t %2;", dataLimit(program.memoryMiB + besideHeapMiB), program.processorSeconds);
     ProcessSpec spec{.arguments = {"/bin/sh", "-c", fill(startingLine, limits), "sh", found.path,
-                                   fill("--max-old-space-size=%1", program.memoryMiB)},
+                                   fill("--max-old-space-size=%1", program.memoryMiB),
+                                   "--max-semi-space-size=16"},
                      .pipesInput = true,
                      .pipesErrors = true};
     std::ranges::copy(program.options, std::back_inserter(spec.arguments));
-    spec.arguments.push_back(adapterFolder() / program.module);
+    spec.arguments.insert(spec.arguments.end(),
+                          {adapterFolder() / program.module, std::to_string(reservedMiB)});
     Policy policy = systemPolicy(found.path);
     policy.rules.push_back({adapterFolder(), Access::Read});
     co_return co_await ctx.get<Sandbox>().enclose(spec, policy, Programs::Forbidden, work.stop());

@@ -1,5 +1,6 @@
 // The process of one run of code mode or of a workflow. The code gets a realm with none of Node's API, which
 // keeps honest code from trying; the sandbox around the process is what holds any other.
+import { readFileSync } from 'node:fs'
 import { formatWithOptions, types } from 'node:util'
 import { Script, createContext, runInContext } from 'node:vm'
 import { commonGlobals, globals } from './codeglobals.js'
@@ -10,6 +11,14 @@ import { ask, listen, messageOf, methods, notify } from './link.js'
 const filename = '<code>'
 const layout = { customInspect: false, depth: 8, maxArrayLength: null, maxStringLength: null, breakLength: 120 }
 const realm = createContext(Object.create(null), { codeGeneration: { strings: false, wasm: false } })
+
+// The data limit leaves room for what any version of V8 reserves. What this one left of it is taken up here, by
+// pages that are never touched and so cost nothing, or the code's buffers could fill it.
+export const ballast = /** @type {SharedArrayBuffer[]} */ ([])
+const dataKiB = Number(readFileSync('/proc/self/status', 'utf8').match(/VmData:\s*(\d+)/)?.[1])
+const pieceKiB = 128 << 10
+for (let left = Number(process.argv[2]) * 1024 - dataKiB; left > 0; left -= pieceKiB)
+  ballast.push(new SharedArrayBuffer(Math.min(left, pieceKiB) * 1024))
 
 /** @type {string[]} */
 let lines = []

@@ -266,6 +266,19 @@ private Q_SLOTS:
         QCOMPARE(coder.logged<api::NestedResult>().size(), coder.logged<api::NestedCall>().size());
     }
 
+    void buffersCountTowardsTheMemoryLimit()
+    {
+        Coder coder(withCode("{ memoryMiB: 50 }"));
+        const auto keep = [&](int mebibytes) {
+            return coder.run(
+                fill("return Array.from({ length: %1 }, () => new Uint8Array(1 << 20)).length", mebibytes));
+        };
+        QCOMPARE(keep(40), "40");
+        const std::string refused = keep(130);
+        QVERIFY2(refused.contains("50 MiB of memory") || refused.contains("allocation failed"),
+                 refused.c_str());
+    }
+
     void theTimeOfACallDoesNotCount()
     {
         Coder coder(withCode("{ timeoutMs: 3000 }"));
