@@ -24,12 +24,68 @@ Path pathOfFile(const GitGuard &guard, const std::string &name)
 
 } // namespace
 
-GitWatch::GitWatch(Path root, bool hasMounts, std::shared_ptr<GitFinder> finder, std::shared_ptr<Made> made)
+GitWatch::GitWatch(Path root, bool hasMounts, std::shared_ptr<GitFinder> finder, std::shared_ptr<Made> made,
+                   const Path &records)
     : m_root(std::move(root))
     , m_hasMounts(hasMounts)
     , m_finder(std::move(finder))
     , m_made(std::move(made))
+    , m_record(records)
 {}
+
+void GitWatch::finishAbandoned(const Path &records)
+{
+    CrashRecord::collect(records, [&](const std::string &bytes) {
+        try {
+            const Json record = Json::from_msgpack(bytes);
+            GitWatch watch(record.at("root").get<std::string>(), false, std::make_shared<GitFinder>(),
+                           std::make_shared<Made>(), records);
+            watch.restore(record);
+            watch.review(Review::Programs);
+            for (const Path &path : watch.takeUndone())
+                logWarning(fill(
+                    Tr::tr(
+                        "%1 changed after a command began that Graft did not see end. The change is set aside as a .refused file."),
+                    path));
+        } catch (const std::exception &error) {
+            logWarning(fill(Tr::tr("cannot check what an interrupted command did to git's files: %1"),
+                            error.what()));
+        }
+    });
+}
+
+// MessagePack, since neither names nor contents need be UTF-8.
+std::string GitWatch::saved() const
+{
+    Json record{{"root", m_root.native()},
+                {"outer", m_outerFolder.value_or(m_root).native()},
+                {"guards", Json::array()}};
+    for (const auto &[key, files] : m_known.value_or(Known())) {
+        Json guard{{"name", key.second}, {"isMounted", !files}, {"files", Json::object()}};
+        if (key.first)
+            guard["owner"] = *key.first;
+        for (const auto &[name, file] : files.value_or(Files()))
+            guard["files"][name] = Json::array({file.mode, file.content});
+        record["guards"].push_back(std::move(guard));
+    }
+    std::string bytes;
+    Json::to_msgpack(record, bytes);
+    return bytes;
+}
+
+void GitWatch::restore(const Json &record)
+{
+    m_outerFolder = record.at("outer").get<std::string>();
+    Known &known = m_known.emplace();
+    for (const Json &guard : record.at("guards")) {
+        Files files;
+        for (const auto &[name, file] : guard.at("files").items())
+            files[name] = {file.at(0).get<mode_t>(), file.at(1).get<std::string>()};
+        const Key key{guard.contains("owner") ? std::optional(guard["owner"].get<uint64_t>()) : std::nullopt,
+                      guard.at("name").get<std::string>()};
+        known[key] = guard.at("isMounted") == true ? std::nullopt : std::optional(std::move(files));
+    }
+}
 
 GitLayout GitWatch::review(Review scope, const std::vector<Path> &unguarded)
 {
@@ -58,6 +114,7 @@ GitLayout GitWatch::review(Review scope, const std::vector<Path> &unguarded)
         layout = m_finder->find(m_root);
     findMade(layout);
     remember(layout);
+    m_record.write(saved());
     std::erase_if(layout.guards, [this](const GitGuard &guard) { return m_made->contains(keyOf(guard)); });
     return layout;
 }

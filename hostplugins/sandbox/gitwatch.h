@@ -2,6 +2,7 @@
 
 #include "host/gitlayout.h"
 #include "host/subprocess.h"
+#include "record.h"
 
 namespace graft {
 
@@ -17,7 +18,12 @@ public:
     using Made = std::set<Key>;
 
     /// `hasMounts` says that guarded files which exist are read-only, so that a change to them is the user's.
-    GitWatch(Path root, bool hasMounts, std::shared_ptr<GitFinder> finder, std::shared_ptr<Made> made);
+    /// While it lives, what it knows is also in the folder `records`, for finishAbandoned.
+    GitWatch(Path root, bool hasMounts, std::shared_ptr<GitFinder> finder, std::shared_ptr<Made> made,
+             const Path &records);
+
+    /// Does the last review of each watch whose host was killed, and warns of what that undid.
+    static void finishAbandoned(const Path &records);
 
     /// Undoes what has changed since the last call, if there was one, and returns what is left to mount.
     GitLayout review(Review scope, const std::vector<Path> &unguarded = {});
@@ -35,7 +41,11 @@ private:
     };
     /// By name in a hooks folder; the empty name is the guarded path itself.
     using Files = std::map<std::string, File>;
+    /// A guard that a mount protects has no files.
+    using Known = std::map<Key, std::optional<Files>>;
 
+    std::string saved() const;
+    void restore(const Json &record);
     static Key keyOf(const GitGuard &guard);
     static Files filesOf(const GitGuard &guard);
     void findMade(const GitLayout &layout);
@@ -49,10 +59,10 @@ private:
     std::shared_ptr<GitFinder> m_finder;
     std::shared_ptr<Made> m_made;
     std::mutex m_mutex;
-    /// A guard that a mount protects has no files.
-    std::optional<std::map<Key, std::optional<Files>>> m_known;
+    std::optional<Known> m_known;
     std::optional<Path> m_outerFolder;
     std::vector<Path> m_undone;
+    CrashRecord m_record;
 };
 
 } // namespace graft

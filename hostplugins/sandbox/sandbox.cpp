@@ -1,6 +1,7 @@
 #include "gitwatch.h"
 #include "host/paths.h"
 #include "kernel/plugin.h"
+#include "loader/launch.h"
 #include "plan.h"
 #include "toolsettings.h"
 
@@ -65,7 +66,12 @@ public:
         : m_ctx(std::move(ctx))
         , m_config(std::move(config))
         , m_subprocess(subprocess)
+        , m_records(m_ctx.get<Launch>().home / "git-watches")
     {
+        if (!entriesIn(m_records).empty())
+            m_ctx.spawn("git's files", [this](Stop) -> Task<> {
+                co_await offThread([this] { GitWatch::finishAbandoned(m_records); });
+            });
         m_ctx.on<AgentDisposed>(
             [this](const AgentPtr &agent) {
                 m_running.remove_if([&](const Running &running) { return running.sessionId == agent->id(); });
@@ -187,8 +193,8 @@ private:
             auto watch = m_watches[root].lock();
             if (!watch && makeFor) {
                 const auto made = m_made.try_emplace(root, std::make_shared<GitWatch::Made>()).first->second;
-                m_watches[root] = watch =
-                    std::make_shared<GitWatch>(root, makeFor == SandboxKind::Bubblewrap, m_finder, made);
+                m_watches[root] = watch = std::make_shared<GitWatch>(root, makeFor == SandboxKind::Bubblewrap,
+                                                                     m_finder, made, m_records);
             }
             if (watch)
                 watches.push_back(std::move(watch));
@@ -230,6 +236,7 @@ private:
 
         const Watches watches = watchesOf(*policy, kind);
         SandboxPlan plan = co_await offThread([&] {
+            GitWatch::finishAbandoned(m_records);
             keepRegistries(inherited, *policy);
             Policy withCache = *policy;
             withCache.rules.push_back({redirectCaches(inherited, *policy), Access::Write});
@@ -245,6 +252,7 @@ private:
     Context m_ctx;
     Config m_config;
     Subprocess &m_subprocess;
+    Path m_records;
     std::optional<SandboxStatus> m_status;
     /// The most recently used first.
     std::list<Running> m_running;
@@ -255,7 +263,7 @@ private:
     std::shared_ptr<GitFinder> m_finder = std::make_shared<GitFinder>();
 };
 
-void apply(Context ctx, Config config, Subprocess &subprocess)
+void apply(Context ctx, Config config, Subprocess &subprocess, Launch &)
 {
     ctx.provide<Sandbox>(ctx.make<LocalSandbox>(ctx, std::move(config), subprocess));
 }

@@ -432,6 +432,26 @@ private Q_SLOTS:
                 && !w.read("sub/.git/config").contains("alias"));
     }
 
+    void theNextHostUndoesWhatAKilledOneCouldNot_data()
+    {
+        commandsCanChangeAndRemoveTheRepositoriesTheyMade_data();
+    }
+    void theNextHostUndoesWhatAKilledOneCouldNot()
+    {
+        QFETCH(QString, patch);
+        Workbench w(patch.toStdString(), "git init -q; printf '\\377' > .git/hooks/mine");
+        w.model.add({bash("git init -q new; echo x | tee {.,new}/.git/hooks/pre-commit; " + stubbornTree)});
+        qputenv("TMPDIR", w.root.c_str());
+        const auto run = w.startRun();
+        QVERIFY(eventually([&] { return w.exists("ready"); }));
+        w.sh("true");
+        QVERIFY(w.exists("new/.git/hooks/pre-commit"));
+        run->kill();
+        run->finish();
+        VERIFY_CONTAINS(w.run().err, "new/.git/hooks/pre-commit changed");
+        QCOMPARE(w.asUser("ls {.,new}/.git/hooks | grep -Ex '[a-z-]+'; ls ~/.graft/git-watches"), "mine\n");
+    }
+
     void aResultSaysWhichOfGitsFilesWereNotUpdatedAndHowToAsk()
     {
         Workbench w({}, trackedHook);
