@@ -35,6 +35,11 @@ public:
     /// writes is undone, since the user goes on working meanwhile.
     virtual Task<ProcessPtr> enclose(ProcessSpec spec, Policy policy, Programs programs, Stop stop) = 0;
 
+    /// Does for a stretch of an enclosed program's work what Process::review does for a command. The result
+    /// undoes what has changed in git's guarded files since this call, and names those files.
+    using GitReview = std::function<Task<std::vector<std::string>>()>;
+    virtual Task<GitReview> watchGit(Policy policy, Stop stop) = 0;
+
     /// Found by really starting one.
     virtual Task<SandboxStatus> status(Stop stop) = 0;
 };

@@ -1,9 +1,11 @@
 #include "guests.h"
 
+#include "api/hooks.h"
 #include "api/rewind.h"
 #include "handoff.h"
 #include "host/outsidework.h"
 #include "host/planmode.h"
+#include "host/sandbox.h"
 
 namespace graft::external {
 namespace {
@@ -200,7 +202,7 @@ Task<api::TurnEndReason> Guests::runTurn(AgentPtr agent, int turn, Stop stop)
         co_await m_ctx.waterfall<OutsideWork>(
             call,
             [&](Stop inner) -> Task<ToolResult> {
-                end = co_await runStep({agent, turn, step, model, newAfter}, std::move(inner));
+                end = co_await runWatchedStep({agent, turn, step, model, newAfter}, std::move(inner));
                 co_return {};
             },
             stop);
@@ -213,6 +215,31 @@ Task<api::TurnEndReason> Guests::runTurn(AgentPtr agent, int turn, Stop stop)
             co_return end;
         model = next;
     }
+}
+
+Task<api::TurnEndReason> Guests::runWatchedStep(Step step, Stop stop)
+{
+    const Placement placement =
+        Placement::of(m_catalog.enabledConfigOf(api::acpInstanceOf(step.model).value_or("")),
+                      m_ctx.get<SandboxPolicy>().policyOf(step.agent).get());
+    if (!placement.walls)
+        co_return co_await runStep(step, stop);
+    const Sandbox::GitReview undo = co_await m_ctx.get<Sandbox>().watchGit(*placement.walls, stop);
+    api::TurnEndReason end;
+    std::exception_ptr failure;
+    try {
+        end = co_await runStep(step, stop);
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    if (const std::vector<std::string> undone = co_await undo(); !undone.empty())
+        step.agent->session().append(
+            api::HookNotice{fill(Tr::tr("The sandbox undid changes to git's hooks or settings: %1"),
+                                 firstBytes(join(undone, ", "), 2000)),
+                            true});
+    if (failure)
+        std::rethrow_exception(failure);
+    co_return end;
 }
 
 Task<api::TurnEndReason> Guests::runStep(Step step, Stop stop)

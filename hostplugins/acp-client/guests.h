@@ -41,6 +41,8 @@ private:
     };
 
     Task<api::TurnEndReason> runTurn(AgentPtr agent, int turn, Stop stop);
+    /// Undoes what a confined agent did to git's guarded files, however the step ends.
+    Task<api::TurnEndReason> runWatchedStep(Step step, Stop stop);
     Task<api::TurnEndReason> runStep(Step step, Stop stop);
     Task<SeatPtr> seatFor(AgentPtr agent, std::string instance, Stop stop);
     std::vector<api::AcpCommand> agentsCommands() const;

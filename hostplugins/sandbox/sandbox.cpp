@@ -36,13 +36,19 @@ SandboxPlan planFor(SandboxKind kind, Policy policy, const Watches &watches)
     return SandboxPlan::make(kind, policy, repositories);
 }
 
-std::string reviewAll(const Watches &watches, Review scope, const std::vector<Path> &unguarded)
+std::vector<std::string> undoAll(const Watches &watches, Review scope, const std::vector<Path> &unguarded)
 {
     std::vector<std::string> undone;
     for (const auto &watch : watches) {
         watch->review(scope, unguarded);
         std::ranges::copy(watch->takeUndone(), std::back_inserter(undone));
     }
+    return undone;
+}
+
+std::string reviewAll(const Watches &watches, Review scope, const std::vector<Path> &unguarded)
+{
+    const std::vector<std::string> undone = undoAll(watches, scope, unguarded);
     if (undone.empty())
         return {};
     return fill(
@@ -103,6 +109,19 @@ public:
                 co_return co_await launcher->spawn(spec, work.stop());
             },
             work.stop());
+    }
+
+    Task<GitReview> watchGit(Policy policy, Stop stop) override
+    {
+        const Work work(m_ctx, "sandbox", stop);
+        const Watches watches = watchesOf(policy, (co_await status(work.stop())).kind);
+        co_await offThread([&] {
+            GitWatch::finishAbandoned(m_records);
+            for (const auto &watch : watches)
+                watch->review(Review::Programs);
+        });
+        co_return GitReview(
+            [watches] { return offThread([=] { return undoAll(watches, Review::Programs, {}); }); });
     }
 
     Task<SandboxStatus> status(Stop stop) override

@@ -256,6 +256,17 @@ private Q_SLOTS:
         QCOMPARE(tell(user, write).out, "written\n");
     }
 
+    void undoesWhatAnAgentLeavesInGitsFiles()
+    {
+        const Scratch user;
+        const ExternalAgent bot(user);
+        QCOMPARE(QProcess::execute("git", {"init", "-q", qs(user.work.native())}), 0);
+        const Outcome outcome = tell(user, "write " + (user.work / ".git/commondir").string());
+        QCOMPARE(outcome.out, "written\n");
+        VERIFY_CONTAINS(outcome.err, "undid changes to git's hooks or settings");
+        QVERIFY(!user.exists(".git/commondir"));
+    }
+
     void fullAccessDoesNotFreeAConfinedAgent()
     {
         const Scratch user;
