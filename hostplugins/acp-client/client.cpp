@@ -1,9 +1,11 @@
 #include "api/plan.h"
+#include "foldersettings.h"
 #include "guests.h"
 #include "host/approval.h"
 #include "host/fs.h"
 #include "host/sandbox.h"
 #include "host/shell.h"
+#include "host/trust.h"
 #include "kernel/plugin.h"
 #include "loader/launch.h"
 #include "probing.h"
@@ -93,7 +95,9 @@ public:
             throw Error(Tr::tr("%1 So it cannot be held to reading only."), *why);
         const PolicyPtr inherited = m_ctx.get<SandboxPolicy>().policyOf(parent);
         const Policy policy = request.isReadOnly ? readOnly(*inherited) : *inherited;
-        const LinkPtr link = co_await Link::open(m_ctx, Placement::of(config, &policy), patience(), {}, stop);
+        const Placement placement = Placement::of(config, &policy);
+        co_await clearFolderSettings(m_ctx, parent, placement, stop);
+        const LinkPtr link = co_await Link::open(m_ctx, placement, patience(), {}, stop);
 
         // The child's own session must wait for the child, since its MCP servers are bound to that.
         AgentSession trial(link);
@@ -154,7 +158,7 @@ private:
 };
 
 void apply(Context ctx, Limits limits, Launch &, AcpInstances &, Agents &, Sessions &, Commands &,
-           Subprocess &, Sandbox &, SandboxPolicy &, Approval &, Fs &, Shell &)
+           Subprocess &, Sandbox &, SandboxPolicy &, Approval &, Trust &, Fs &, Shell &)
 {
     auto &client = ctx.make<Client>(ctx, limits);
     ctx.defer("external agents", [&client] { client.forgetAll(); });

@@ -2,6 +2,7 @@
 
 #include "api/hooks.h"
 #include "api/rewind.h"
+#include "foldersettings.h"
 #include "handoff.h"
 #include "host/outsidework.h"
 #include "host/planmode.h"
@@ -166,8 +167,10 @@ Task<SeatPtr> Guests::seatFor(AgentPtr agent, std::string instance, Stop stop)
     }
 
     LinkPtr link = std::exchange(m_prepared, {});
-    if (!link || !link->isOpen() || link->placement() != placement)
+    if (!link || !link->isOpen() || link->placement() != placement) {
+        co_await clearFolderSettings(m_ctx, agent, placement, stop);
         link = co_await Link::open(m_ctx, placement, Milliseconds(m_limits.answerLimitMs), {}, stop);
+    }
     const api::AcpCapabilities &can = link->discovery().capabilities;
     const bool restores = saved && (can.resume || can.load);
     const auto seat = std::make_shared<Seat>(m_ctx, m_catalog, agent, link, Milliseconds(m_limits.idleMs));

@@ -267,6 +267,24 @@ private Q_SLOTS:
         QVERIFY(!user.exists(".git/commondir"));
     }
 
+    void startsNoAgentAmongSettingsThatTheUserHasNotAccepted()
+    {
+        const Scratch user;
+        const ExternalAgent bot(user);
+        user.write(".mcp.json", R"({"mcpServers": {}})");
+        user.write(".codex/config.toml", "[mcp_servers.a]");
+        user.write(".claude/settings.local.json", R"({"permissions": {}})");
+        const std::string refusal = tell(user, "hello").err;
+        VERIFY_CONTAINS(refusal, "named in .codex/config.toml, .mcp.json. Trust");
+        QCOMPARE(bot.starts(), 0);
+
+        const Words allowed{"--allow", refusal.substr(refusal.find("tool folder-settings"), 53)};
+        QCOMPARE(tell(user, "hello", allowed).code, 0);
+        user.write(".codex/config.toml", "[mcp_servers.b]");
+        QCOMPARE(tell(user, "hello", allowed).code, 1);
+        QCOMPARE(tell(user, "hello", {"--trust"}).code, 0);
+    }
+
     void fullAccessDoesNotFreeAConfinedAgent()
     {
         const Scratch user;
