@@ -12,6 +12,7 @@ struct Config
 {
     /// By default, the `graft` beside this program.
     Path program;
+    int farMemoryMiB = 1024;
 };
 
 struct SavedMachines
@@ -24,12 +25,13 @@ using HostEvent = Connection::HostEvent;
 class MachineList final : public Machines
 {
 public:
-    MachineList(Context ctx, Path program, Launch &launch)
+    MachineList(Context ctx, Config config, Launch &launch)
         : m_ctx(std::move(ctx))
         , m_file(launch.home / "machines.json")
+        , m_farMemoryMiB(config.farMemoryMiB)
     {
         m_present = enlist(m_ctx, {});
-        linkToLocalHost(m_ctx, std::move(program), m_present->connection);
+        linkToLocalHost(m_ctx, std::move(config.program), m_present->connection);
         for (const MachineAddress &address : loadState<SavedMachines>(m_file).machines) {
             try {
                 add(address);
@@ -64,7 +66,7 @@ public:
         }
         const Context own = m_ctx.openScope(address.name).within({});
         const MachinePtr machine = enlist(own, std::move(address));
-        m_links[machine.get()] = {own, &own.make<FarLink>(own, *machine, *this)};
+        m_links[machine.get()] = {own, &own.make<FarLink>(own, *machine, *this, m_farMemoryMiB)};
         m_ctx.emit<MachinesChange>();
     }
 
@@ -154,6 +156,7 @@ private:
 
     Context m_ctx;
     Path m_file;
+    int m_farMemoryMiB;
     std::vector<MachinePtr> m_list;
     std::map<const Machine *, Link> m_links;
     MachinePtr m_present;
@@ -166,7 +169,7 @@ void apply(Context ctx, Config config, Launch &launch)
 {
     if (config.program.empty())
         config.program = fill("%1/graft", QCoreApplication::applicationDirPath());
-    ctx.provide<Machines>(ctx.make<MachineList>(ctx, std::move(config.program), launch));
+    ctx.provide<Machines>(ctx.make<MachineList>(ctx, std::move(config), launch));
 }
 
 GRAFT_PLUGIN("client-connection", apply)

@@ -7,6 +7,9 @@
 #include "login.h"
 #include "remote/socket.h"
 
+#include <fstream>
+#include <unistd.h>
+
 namespace graft {
 namespace {
 
@@ -14,12 +17,23 @@ constexpr Backoff::Times farRetries{.firstPause = Milliseconds(100),
                                     .longestPause = Milliseconds(15'000),
                                     .steadyLink = Milliseconds(10'000)};
 
+// Without mapped files, such as the libraries that a first MCP App loads.
+int64_t ownMemoryMiB()
+{
+    int64_t all = 0;
+    int64_t resident = 0;
+    int64_t shared = 0;
+    std::ifstream("/proc/self/statm") >> all >> resident >> shared;
+    return ((resident - shared) * ::getpagesize()) >> 20;
+}
+
 } // namespace
 
-FarLink::FarLink(Context ctx, Machine &machine, const Machines &machines)
+FarLink::FarLink(Context ctx, Machine &machine, const Machines &machines, int memoryMiB)
     : m_ctx(std::move(ctx))
     , m_machine(machine)
     , m_machines(machines)
+    , m_memoryMiB(memoryMiB)
     , m_clientId(api::newId())
 {
     m_ctx.on<BeforeQuit>(std::bind_front(&FarLink::leave, this));
@@ -81,6 +95,20 @@ Task<LinkFailure> FarLink::linkOnce(Stop stop)
         opening.cancel();
     });
 
+    if (m_isAskedFor || !m_startingMiB)
+        m_startingMiB = ownMemoryMiB();
+    const auto hasOutgrown = [&, ceiling = *m_startingMiB + m_memoryMiB] {
+        if (ownMemoryMiB() <= ceiling)
+            return false;
+        outcome = LinkFailure(
+            fill(
+                Tr::tr(
+                    "The link to %1 was closed, since Graft grew by more than %2 MiB while it was open. Connect again, or remove the machine."),
+                name, m_memoryMiB),
+            false);
+        return true;
+    };
+
     LinkProcess process(m_machine.address, m_clientId, address);
     LinkedStop answering(Stop{});
     LinkedStop watching(Stop{});
@@ -102,6 +130,7 @@ Task<LinkFailure> FarLink::linkOnce(Stop stop)
         });
         const auto forget = qScopeGuard([&] { linked.dispose(); });
         watches.push_back(process.closeWhenSilent(watching.stop()));
+        watches.push_back(process.closeWhen(hasOutgrown, watching.stop()));
         co_await m_machine.connection.attach(std::move(socket), Descriptor(), stop);
     } catch (const LinkFailure &failure) {
         outcome = failure;

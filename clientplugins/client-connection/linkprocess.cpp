@@ -126,6 +126,15 @@ Task<> LinkProcess::closeWhenSilent(Stop stop) const
     ::shutdown(m_watched.number(), SHUT_RDWR);
 }
 
+Task<> LinkProcess::closeWhen(std::function<bool()> isTooMuch, Stop stop) const
+{
+    do {
+        co_await untilReadable(m_watched.number(), stop);
+        co_await sleep(Milliseconds(100), stop);
+    } while (!isTooMuch());
+    ::shutdown(m_watched.number(), SHUT_RDWR);
+}
+
 // The host sends no message until it is greeted, so nothing that matters is read past the announcement.
 Task<std::optional<Announcement>> LinkProcess::readAnnouncement(int socket, Stop stop) const
 {

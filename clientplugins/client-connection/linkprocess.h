@@ -32,6 +32,8 @@ public:
     /// Closes the link that `open` gave once the far side has missed its beats. Not every command notices
     /// that its network has gone.
     Task<> closeWhenSilent(Stop stop) const;
+    /// Closes it once `isTooMuch` says so, which is asked soon after anything has come.
+    Task<> closeWhen(std::function<bool()> isTooMuch, Stop stop) const;
     /// Ends it, with the helpers that it started.
     Task<> end();
 

@@ -10,11 +10,12 @@ void linkToLocalHost(const Context &ctx, Path program, Connection &connection);
 
 /// Keeps a far machine's Connection attached, and its `problem` true. Until Graft has answered there, it
 /// tries only once by itself. It asks the user nothing unless the machine is the present one or `connect` was
-/// called.
+/// called. A host can send without end on any stream, so the link is closed once this process has grown by
+/// `memoryMiB`.
 class FarLink
 {
 public:
-    FarLink(Context ctx, Machine &machine, const Machines &machines);
+    FarLink(Context ctx, Machine &machine, const Machines &machines, int memoryMiB);
 
     void connect();
 
@@ -30,6 +31,9 @@ private:
     Context m_ctx;
     Machine &m_machine;
     const Machines &m_machines;
+    int m_memoryMiB;
+    /// The process's size at the first link, or at the last that the user asked for.
+    std::optional<int64_t> m_startingMiB;
     /// Tells the far side that a new link replaces this client's last one.
     std::string m_clientId;
     Condition m_wanted;

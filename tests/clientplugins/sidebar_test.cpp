@@ -1,7 +1,7 @@
 #include "api/archive.h"
 #include "client/navigation.h"
 #include "client/sessionlist.h"
-#include "lists.h"
+#include "farmachine.h"
 
 #include <QFileDialog>
 #include <csignal>
@@ -334,6 +334,30 @@ private Q_SLOTS:
         QVERIFY(eventually([&] { return windowsShowing(id).empty(); }));
         converse(third, "Still working");
         QCOMPARE(third.connection().hostProcessId(), host);
+    }
+
+    void aFarHostThatFillsTheWindowsMemoryLosesItsLink()
+    {
+        Scratch user({say("Still here.")});
+        writeScript(user, user.root / "flood", R"sh(
+echo '{"method":"remote/ready","params":{}}'; read -r line; echo '{"id":1,"result":{}}'
+while read -r line; do case $line in *'"session/watch"'*) break; esac; done
+id=${line#*'"id":'}; title=$(printf %0500000d 0); n=0
+item='{"changed":[{"id":"%s","parent":"p","title":"%s"}]}'
+while printf '{"method":"$/item","params":{"requestId":%s,"item":'$item'}}\n' "${id%%,*}" $n $title
+do n=$((n + 1)); done)sh");
+        const Path patch =
+            user.write(user.root / "small.yml",
+                       fill("- { id: client-connection, config: { farMemoryMiB: 40, program: '%1' } }",
+                            Scratch::program("graft")));
+        const Desktop desktop(user, {"--model", "deepseek/scripted", "--patch", patch});
+        auto &machines = desktop.tree.service<Machines>();
+        machines.add({"box", user.root / "flood"});
+        const Connection &link = machines.find("box")->connection;
+        QVERIFY(eventually([&] { return link.problem().contains("more than 40 MiB"); }));
+        QVERIFY(!link.isConnected());
+        desktop.send("Hi");
+        QVERIFY(desktop.finishes("Still here."));
     }
 };
 
