@@ -50,7 +50,7 @@ public:
              asked.rule ? answerButton(Tr::tr("This session"), "Alt+S", giving(AllowedForSession)) : Node(),
              asked.rule ? answerButton(Tr::tr("Always"), "Alt+A", giving(AllowedAlways)) : Node(),
              answerButton(Tr::tr("Deny with a message"), "Alt+M", [this, id = asked.id] { explain(id); }),
-             answerButton(Tr::tr("Read it all"), "Alt+R", [this, &asked] { showAll(asked); })}};
+             answerButton(Tr::tr("Read it all"), "Alt+R", [this] { showAll(); })}};
         return keyed(
             asked.id,
             framed(api::questionOf(asked), Ink::Warning,
@@ -77,8 +77,11 @@ private:
                               });
     }
 
-    void showAll(const api::ApprovalAsked &asked)
+    void showAll()
     {
+        if (!open())
+            return;
+        const api::ApprovalAsked &asked = *open();
         const auto all = std::make_shared<Node>(column({subjectOf(asked), notesOf(asked)}, 1));
         m_dialog = showToRead(m_ctx, qs(api::questionOf(asked)), fixed("change", [all] { return *all; }));
     }
