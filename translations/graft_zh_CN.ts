@@ -2314,18 +2314,6 @@ Reduce those, or choose a model with a larger context window.</source>
         <translation>请给出提示词，例如：graft run &quot;修复失败的测试&quot;</translation>
     </message>
     <message>
-        <source>--allow needs the plugin approval</source>
-        <translation>--allow 需要插件 approval</translation>
-    </message>
-    <message>
-        <source>--trust needs the plugin trust</source>
-        <translation>--trust 需要插件 trust</translation>
-    </message>
-    <message>
-        <source>--plan and --no-plan need the plugin plan-mode</source>
-        <translation>--plan 和 --no-plan 需要插件 plan-mode</translation>
-    </message>
-    <message>
         <source>there is no session to continue in %1</source>
         <translation>%1 中没有可以继续的会话</translation>
     </message>
@@ -2978,10 +2966,6 @@ a：在此工作区中始终允许</translation>
     <message>
         <source>Close</source>
         <translation>关闭</translation>
-    </message>
-    <message>
-        <source>The change is too large for a diff. This is all that the agent sent.</source>
-        <translation>更改过大，无法显示差异。以下是智能体发送的全部内容。</translation>
     </message>
     <message>
         <source>All that is asked</source>
@@ -6890,16 +6874,8 @@ Its last output:
         <translation>--worktree 会新建会话，因此不能与 --continue 或 --session 同用</translation>
     </message>
     <message>
-        <source>--preset needs the plugin agent-presets</source>
-        <translation>--preset 需要插件 agent-presets</translation>
-    </message>
-    <message>
         <source>The goal is not met. %1</source>
         <translation>目标未达成。%1</translation>
-    </message>
-    <message>
-        <source>--worktree needs the plugin worktrees</source>
-        <translation>--worktree 需要插件 worktrees</translation>
     </message>
     <message>
         <source>Working in %1, on the branch %2.
@@ -8404,10 +8380,6 @@ graft COMMAND --help says more.
         <translation>该智能体的 HOME，用于其登录。</translation>
     </message>
     <message>
-        <source>Work on this machine, through ssh.</source>
-        <translation>通过 ssh 在指定的机器上工作。</translation>
-    </message>
-    <message>
         <source>Reach that machine with this command instead.</source>
         <translation>改用此命令连接那台机器。</translation>
     </message>
@@ -9242,20 +9214,12 @@ graft COMMAND --help says more.
         <translation>插件包中没有此文件</translation>
     </message>
     <message>
-        <source>&quot;%1&quot; of %2</source>
-        <translation>%2 的“%1”</translation>
-    </message>
-    <message>
         <source>the session&apos;s permissions decide what runs without asking</source>
         <translation>哪些操作无需询问即可运行，由会话的权限决定</translation>
     </message>
     <message>
         <source>Graft does not act on this field of the front matter</source>
         <translation>Graft 不处理 front matter 中的此字段</translation>
-    </message>
-    <message>
-        <source>there are more than %1</source>
-        <translation>数量超过 %1</translation>
     </message>
     <message>
         <source>The folder&apos;s other settings and its git hooks take effect too.</source>
@@ -9668,10 +9632,6 @@ graft COMMAND --help says more.
         <translation>它的请求头和其他请求选项不会被复制。</translation>
     </message>
     <message>
-        <source>Its files are missing. Install it with: graft plugin add</source>
-        <translation>它的文件缺失。请用此命令安装：graft plugin add</translation>
-    </message>
-    <message>
         <source>Only some of its parts were on, and here all would be.</source>
         <translation>它原先只启用了部分组件，而在这里会全部启用。</translation>
     </message>
@@ -10004,10 +9964,6 @@ graft COMMAND --help says more.
         <translation>选择智能体</translation>
     </message>
     <message>
-        <source>Only the start of this change is shown.</source>
-        <translation>仅显示此更改的开头部分。</translation>
-    </message>
-    <message>
         <source>All commands</source>
         <translation>所有命令</translation>
     </message>
@@ -10214,16 +10170,92 @@ graft COMMAND --help says more.
         <translation>未通过验证。请重试。</translation>
     </message>
     <message>
-        <source>the host sent more than %1 MiB of it at once</source>
-        <translation>宿主一次发送的内容超过 %1 MiB</translation>
-    </message>
-    <message>
         <source>The sandbox may have kept a hook from judging this call. %1</source>
         <translation>沙箱可能使某个钩子无法审查此调用。%1</translation>
     </message>
     <message>
         <source>This plugin guards the agent&apos;s calls.</source>
         <translation>此插件是智能体调用的守卫。</translation>
+    </message>
+    <message>
+        <source>Work on the machine HOST, through ssh.</source>
+        <translation>通过 ssh 在机器 HOST 上工作。</translation>
+    </message>
+    <message>
+        <source>The link to %1 was closed, since Graft grew by more than %2 MiB while it was open. Connect again, or remove the machine.</source>
+        <translation>与 %1 的连接已关闭，因为连接期间 Graft 的内存增长超过了 %2 MiB。请重新连接，或移除这台机器。</translation>
+    </message>
+    <message>
+        <source>it runs in another of Codex&apos;s environments</source>
+        <translation>它运行在 Codex 的另一个环境中</translation>
+    </message>
+    <message>
+        <source>The field &quot;%1&quot; of %2</source>
+        <translation>%2 的字段“%1”</translation>
+    </message>
+    <message>
+        <source>The host sent more than %1 MiB of the conversation at once.</source>
+        <translation>宿主一次发送的对话内容超过 %1 MiB。</translation>
+    </message>
+    <message>
+        <source>the host has more than %1 sessions</source>
+        <translation>宿主的会话超过 %1 个</translation>
+    </message>
+    <message>
+        <source>a value is too large; it may have %1 marks of punctuation</source>
+        <translation>某个值过大；最多可含 %1 个标点符号</translation>
+    </message>
+    <message>
+        <source>%1 may start the programs that these files name, and you have not trusted their folder.</source>
+        <translation>%1 可能会启动这些文件中指定的程序，而你尚未信任它们所在的文件夹。</translation>
+    </message>
+    <message>
+        <source>%1 was not started, since it may run the programs named in %2. Trust their folder, or add the rule: %3</source>
+        <translation>%1 未启动，因为它可能会运行 %2 中指定的程序。请信任其所在的文件夹，或添加规则：%3</translation>
+    </message>
+    <message>
+        <source>The sandbox undid changes to git&apos;s hooks or settings: %1</source>
+        <translation>沙箱撤销了对 git 钩子或设置的更改：%1</translation>
+    </message>
+    <message>
+        <source>The record of this folder&apos;s changes was damaged and has been begun again, so earlier changes cannot be restored. The damaged file is kept as %1 until it expires.</source>
+        <translation>此文件夹的更改记录已损坏并已重新开始，因此更早的更改无法恢复。损坏的文件保留为 %1，直至过期。</translation>
+    </message>
+    <message>
+        <source>%1 is damaged, and cannot be set aside: %2</source>
+        <translation>%1 已损坏，且无法移到一旁：%2</translation>
+    </message>
+    <message>
+        <source>Its files are missing. Install it from its source, with: graft plugin add SOURCE</source>
+        <translation>它的文件缺失。请从其来源重新安装：graft plugin add SOURCE</translation>
+    </message>
+    <message>
+        <source>%1 needs the plugin %2</source>
+        <translation>%1 需要插件 %2</translation>
+    </message>
+    <message>
+        <source>Ollama gives %1 a window of only %2 tokens. Start Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more.</source>
+        <translation>Ollama 只为 %1 提供 %2 个 token 的上下文窗口。请以 OLLAMA_CONTEXT_LENGTH=32768 或更大的值启动 Ollama。</translation>
+    </message>
+    <message>
+        <source>The server has cancelled it.</source>
+        <translation>服务器已将其取消。</translation>
+    </message>
+    <message>
+        <source>Its answer is of the type &quot;%1&quot;, which Graft does not know.</source>
+        <translation>其应答的类型为“%1”，Graft 无法识别。</translation>
+    </message>
+    <message>
+        <source>%1 changed after a command began that Graft did not see end. The change is set aside as a .refused file.</source>
+        <translation>%1 在某条命令开始后发生了更改，而 Graft 未能看到该命令结束。此更改已另存为 .refused 文件。</translation>
+    </message>
+    <message>
+        <source>cannot check what an interrupted command did to git&apos;s files: %1</source>
+        <translation>无法检查被中断的命令对 git 文件所做的更改：%1</translation>
+    </message>
+    <message>
+        <source>Its limiter turns programs away. Add this machine to pass_ip in its limiter.toml.</source>
+        <translation>它的限流器会拒绝程序访问。请把本机加入其 limiter.toml 的 pass_ip。</translation>
     </message>
 </context>
 </TS>
