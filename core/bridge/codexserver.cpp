@@ -32,7 +32,7 @@ Json entryOfCodexServer(const Json &server)
     }
     for (const Json &variable : valueAt(server, {"env_vars"})) {
         const std::string name =
-            variable.is_string() ? variable.get<std::string>() : textIn(variable, "name");
+            variable.is_string() ? variable.get<std::string>() : textAt(variable, {"name"});
         if (valueAt(entry, {"env", name}).is_null())
             setValueAt(entry, {"env", name}, fill("${%1:-}", name));
     }
@@ -40,7 +40,7 @@ Json entryOfCodexServer(const Json &server)
         setValueAt(entry, {"headers", name}, value);
     for (const auto &[name, variable] : valueAt(server, {"env_http_headers"}).items())
         setValueAt(entry, {"headers", name}, fill("${%1:-}", fromJson<std::string>(variable)));
-    if (const std::string variable = textIn(server, "bearer_token_env_var"); !variable.empty())
+    if (const std::string variable = textAt(server, {"bearer_token_env_var"}); !variable.empty())
         setValueAt(entry, {"headers", "Authorization"}, fill("Bearer ${%1}", variable));
     return entry;
 }

@@ -129,7 +129,7 @@ api::FileDiff writeDiff(std::string_view before, std::string_view after, HunkWri
                 addContext(runStart, runStart + context);
             if (isEnd)
                 return diff;
-            if (writer.bytes <= maxBytes)
+            if (writer.bytes <= writer.maxBytes)
                 diff.hunks.push_back({int(left - context + 1), int(right - context + 1)});
             addContext(left - context, left);
         }

@@ -68,7 +68,7 @@ void fuzzArchivePaths(const std::string &input)
         return;
     const Path moved = root / "moved";
     rename(staged, moved);
-    for (const Path path : std::filesystem::recursive_directory_iterator(moved)) {
+    for (const Path &path : std::filesystem::recursive_directory_iterator(moved)) {
         std::error_code isDangling;
         const Path real = canonical(path, isDangling);
         require(isWithin(isDangling ? resolvePath(path) : real, moved),
