@@ -128,8 +128,10 @@ Task<> LinkProcess::closeWhenSilent(Stop stop) const
 
 Task<> LinkProcess::closeWhen(std::function<bool()> isTooMuch, Stop stop) const
 {
+    // Without GLib, Qt serves only one watcher of a descriptor, and closeWhenSilent is another.
+    const Descriptor own(::fcntl(m_watched.number(), F_DUPFD_CLOEXEC, 0));
     do {
-        co_await untilReadable(m_watched.number(), stop);
+        co_await untilReadable(own.number(), stop);
         co_await sleep(Milliseconds(100), stop);
     } while (!isTooMuch());
     ::shutdown(m_watched.number(), SHUT_RDWR);
