@@ -85,8 +85,7 @@ uint Notifier::idOf(const std::string &key) const
 
 void Notifier::takeToken(uint id, const QString &token)
 {
-    if (m_keys.contains(id))
-        m_token = token;
+    m_token = {id, token};
 }
 
 // A Wayland compositor raises a window only for a token, which Qt takes from the environment.
@@ -95,8 +94,8 @@ void Notifier::takeAction(uint id)
     const auto found = m_keys.find(id);
     if (found == m_keys.end())
         return;
-    if (!m_token.isEmpty())
-        qputenv(tokenVariable, std::exchange(m_token, {}).toUtf8());
+    if (m_token.first == id)
+        qputenv(tokenVariable, std::exchange(m_token, {}).second.toUtf8());
     Q_EMIT clicked(std::string(found->second));
     qunsetenv(tokenVariable);
 }

@@ -36,8 +36,8 @@ private:
 
     std::optional<QDBusConnection> m_bus;
     std::map<uint, std::string> m_keys;
-    /// For the click that comes next.
-    QString m_token;
+    /// For the click that comes next, with its notification's id.
+    std::pair<uint, QString> m_token;
 };
 
 } // namespace graft
