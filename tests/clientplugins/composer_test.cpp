@@ -131,9 +131,6 @@ private Q_SLOTS:
 
         desktop.send("/model");
         desktop.send("v4-pro");
-        auto *file = new QMimeData;
-        file->setData("image/png", QByteArray::fromStdString(pngOf({90, 90})));
-        QApplication::clipboard()->setMimeData(file);
         QVERIFY(desktop.get("Model: DeepSeek V4 Pro"));
         desktop.type("/perm");
         QVERIFY(lists({"/permission (Choose what the agent may do)"}));
@@ -175,6 +172,9 @@ private Q_SLOTS:
 
         desktop.press(Qt::Key_M, Qt::ControlModifier);
         desktop.send("v4-pro");
+        auto *file = new QMimeData;
+        file->setData("image/png", QByteArray::fromStdString(pngOf({90, 90})));
+        QApplication::clipboard()->setMimeData(file);
         paste();
         QVERIFY(desktop.shows("DeepSeek V4 Pro cannot see images"));
         desktop.press(Qt::Key_Return);

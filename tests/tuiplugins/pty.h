@@ -93,6 +93,8 @@ public:
     {
         for (int tries = 0; tries < 30; ++tries) {
             pause(Milliseconds(450));
+            if (tries > 0 && isDone())
+                return true;
             type(key);
             if (eventually(isDone, Milliseconds(2000)))
                 return true;
