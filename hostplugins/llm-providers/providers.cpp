@@ -1,3 +1,4 @@
+#include "api/hooks.h"
 #include "catalog.h"
 #include "host/credentials.h"
 #include "host/llm.h"
@@ -219,20 +220,28 @@ public:
     Task<StepDecision> beforeStep(Step step, Next<StepDecision> next, Stop stop)
     {
         const api::ModelSelection model = step.request->model;
-        const auto provider = step.number == 2 ? providerToAsk(model) : std::nullopt;
+        const auto provider = step.number <= 2 ? providerToAsk(model) : std::nullopt;
         const bool isOllama = provider && provider->spec.pulls;
-        if (isOllama || !m_usedModels.contains({model.provider, model.model}))
+        if ((isOllama && step.number == 2) || !m_usedModels.contains({model.provider, model.model}))
             co_await refreshList(model, stop);
-        if (const int64_t window = isOllama ? route({model.provider, model.model}).model.contextWindow : 0;
-            isOllama && window < leastUsefulWindow)
-            warnOnce(Error(
-                Tr::tr(
-                    "Ollama gives %1 a window of only %2 tokens. Start Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more."),
-                model.model, window));
+        if (isOllama)
+            noteSmallWindow(step.agent->session(), model);
         co_return co_await next();
     }
 
 private:
+    void noteSmallWindow(Session &session, const api::ModelSelection &model)
+    {
+        const int64_t window = route({model.provider, model.model}).model.contextWindow;
+        const std::string text = fill(
+            Tr::tr(
+                "Ollama gives %1 a window of only %2 tokens. Start Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more."),
+            model.model, window);
+        if (window < leastUsefulWindow
+            && session.latest<api::HookNotice>().value_or(api::HookNotice()).text != text)
+            session.append(api::HookNotice{text, true});
+    }
+
     // A local server's window changes when it restarts, and asking it costs next to nothing.
     std::optional<Provider> providerToAsk(const api::ModelSelection &model)
     {

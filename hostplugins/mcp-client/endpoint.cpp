@@ -14,12 +14,19 @@ QUrl originOf(const std::string &url)
                                   | QUrl::RemoveFragment);
 }
 
+// A variable that is not set leaves its header blank, which a server would take for a wrong key.
+std::map<std::string, std::string> withoutBlanks(std::map<std::string, std::string> headers)
+{
+    std::erase_if(headers, [](const auto &header) { return trimmed(header.second).empty(); });
+    return headers;
+}
+
 } // namespace
 
 Endpoint::Endpoint(Surroundings around)
     : m_around(std::move(around))
     , m_url(m_around.server->config().url)
-    , m_headers(m_around.server->config().headers)
+    , m_headers(withoutBlanks(m_around.server->config().headers))
     , m_hasOwnAuthorization(std::ranges::any_of(
           m_headers, [](const auto &header) { return qs(header.first).toLower() == u"authorization"; }))
 {}

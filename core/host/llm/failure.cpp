@@ -77,7 +77,9 @@ std::optional<int64_t> waitNamedIn(std::string_view body)
         QRegularExpression(R"((?:"retryDelay":\s*"|try again in )(\d+\.?\d*)(m?)s\b)").match(qs(body));
     if (!wait.hasMatch())
         return std::nullopt;
-    return asWait(wait.captured(1).toDouble() * (wait.capturedLength(2) > 0 ? 1 : 1000));
+    const double milliseconds = wait.captured(1).toDouble() * (wait.capturedLength(2) > 0 ? 1 : 1000);
+    // Gemini also says "0s" of a limit that still holds, which would spend every attempt at once.
+    return milliseconds < 1000 ? std::nullopt : asWait(milliseconds);
 }
 
 // Qt reads the other two of HTTP's three forms.

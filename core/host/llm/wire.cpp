@@ -9,6 +9,17 @@ Json::object_t propertiesOf(JsonView schema)
     return properties.isObject() ? parseJson(properties.dump()).get<Json::object_t>() : Json::object_t();
 }
 
+// What a reference to a place in the schema leads to; otherwise the part itself.
+JsonView targetOf(JsonView part, JsonView schema)
+{
+    const QStringList steps = qs(part["$ref"].text()).split('/');
+    if (steps.front() != u"#")
+        return part;
+    for (const QString &step : steps.mid(1))
+        schema = schema[step.toStdString()];
+    return schema;
+}
+
 // Providers refuse the whole request unless a schema's top is a plain object with properties. The tool still
 // checks its arguments against the original.
 std::string plainObjectSchema(JsonView schema)
@@ -19,13 +30,28 @@ std::string plainObjectSchema(JsonView schema)
         return schema.dump();
     Json plain = schema.isObject() ? parseJson(schema.dump()) : Json::object();
     Json properties = Json::object();
+    std::set<std::string> required;
+    const auto require = [&](JsonView part) {
+        for (const JsonView &name : part["required"].items())
+            required.emplace(name.text());
+    };
+    require(schema);
+    std::set<std::string_view> followed;
     for (const char *keyword : refused) {
-        for (const JsonView &part : schema[keyword].items()) {
+        for (const JsonView &written : schema[keyword].items()) {
+            // Once each, or a short schema could make a vast one.
+            if (written["$ref"] && !followed.insert(written["$ref"].text()).second)
+                continue;
+            const JsonView part = targetOf(written, schema);
             for (const auto &[name, choice] : propertiesOf(part))
                 properties[name]["anyOf"].push_back(choice);
+            if (std::string_view(keyword) == "allOf")
+                require(part);
         }
         plain.erase(keyword);
     }
+    if (!required.empty())
+        plain["required"] = required;
     properties.update(propertiesOf(schema));
     plain["type"] = "object";
     plain["properties"] = std::move(properties);

@@ -198,12 +198,16 @@ private Q_SLOTS:
             "",
             {{"bare", "", R"({"type":"object"})"},
              {"either", "",
-              R"({"type":"object","properties":{"a":{}},"oneOf":[{"properties":{"b":{"const":1}}},{"properties":{"b":{"const":2}}}]})"}}};
+              R"({"type":"object","properties":{"a":{}},"oneOf":[{"properties":{"b":{"const":1}}},{"properties":{"b":{"const":2}}}]})"},
+             {"both", "",
+              R"({"$defs":{"A":{"properties":{"a":{}},"required":["a"]}},"allOf":[{"$ref":"#/$defs/A"}]})"}}};
         stream({{"anthropic", "scripted"}, std::make_shared<api::RequestPrefix>(prefix)});
         const Json &tools = user.last().body.at("tools");
         QCOMPARE(dumpJson(tools.at(0).at("input_schema")), R"({"properties":{},"type":"object"})");
         QCOMPARE(dumpJson(tools.at(1).at("input_schema")),
                  R"({"properties":{"a":{},"b":{"anyOf":[{"const":1},{"const":2}]}},"type":"object"})");
+        VERIFY_CONTAINS(dumpJson(tools.at(2).at("input_schema")),
+                        R"("properties":{"a":{"anyOf":[{}]}},"required":["a"],"type":"object"})");
     }
 
     void geminiGetsAPlaceholderSignatureOnAnotherModelsCalls()

@@ -285,6 +285,14 @@ private Q_SLOTS:
         QCOMPARE(user.model.requests.size(), 1);
     }
 
+    void aWaitOfNothingInTheBodyLeavesTheUsualPause()
+    {
+        Reply busy = refuse(429, "Slow down");
+        busy.raw.front() = R"([{"error": {"details": [{"retryDelay": "0s"}]}}])";
+        const User user({busy});
+        QVERIFY(eventsIn<api::LlmRetry>(user.startRun({"--json"})->finish()).at(0).delayMs > 0);
+    }
+
     void aWaitOfHoursEndsTheTurn()
     {
         Reply busy = refuse(429, "Slow down");
