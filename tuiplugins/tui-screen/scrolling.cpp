@@ -117,7 +117,12 @@ const Lines &Painter::keptLines(const Fixed &fixed, const Place &place)
     State &state = stateOf(place.id);
     const std::pair wanted(place.width, m_screen.highlighter ? m_screen.highlighter->revision() : -1);
     if (state.linesFor != wanted) {
-        const Node made = fixed.make();
+        Node made;
+        try {
+            made = fixed.make();
+        } catch (const std::exception &error) {
+            made = paragraph(std::string(error.what()), Ink::Error);
+        }
         state.lines = layOut(made, place.inner(made, 0, place.width));
         state.linesFor = wanted;
     }
