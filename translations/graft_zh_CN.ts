@@ -10206,14 +10206,6 @@ graft COMMAND --help says more.
         <translation>某个值过大；最多可含 %1 个标点符号</translation>
     </message>
     <message>
-        <source>%1 may start the programs that these files name, and you have not trusted their folder.</source>
-        <translation>%1 可能会启动这些文件中指定的程序，而你尚未信任它们所在的文件夹。</translation>
-    </message>
-    <message>
-        <source>%1 was not started, since it may run the programs named in %2. Trust their folder, or add the rule: %3</source>
-        <translation>%1 未启动，因为它可能会运行 %2 中指定的程序。请信任其所在的文件夹，或添加规则：%3</translation>
-    </message>
-    <message>
         <source>The sandbox undid changes to git&apos;s hooks or settings: %1</source>
         <translation>沙箱撤销了对 git 钩子或设置的更改：%1</translation>
     </message>
@@ -10256,6 +10248,14 @@ graft COMMAND --help says more.
     <message>
         <source>Its limiter turns programs away. Add this machine to pass_ip in its limiter.toml.</source>
         <translation>它的限流器会拒绝程序访问。请把本机加入其 limiter.toml 的 pass_ip。</translation>
+    </message>
+    <message>
+        <source>%1 may start the programs that these files name.</source>
+        <translation>%1 可能会启动这些文件中指定的程序。</translation>
+    </message>
+    <message>
+        <source>%1 was not started, since it may run the programs named in %2. Allow that when asked, or give graft run --allow with the rule: %3</source>
+        <translation>%1 未启动，因为它可能会运行 %2 中指定的程序。请在询问时允许，或通过 graft run --allow 给出规则：%3</translation>
     </message>
 </context>
 </TS>

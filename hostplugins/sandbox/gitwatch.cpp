@@ -35,12 +35,13 @@ GitWatch::GitWatch(Path root, bool hasMounts, std::shared_ptr<GitFinder> finder,
 
 void GitWatch::finishAbandoned(const Path &records)
 {
-    CrashRecord::collect(records, [&](const std::string &bytes) {
+    CrashRecord::collect(records, [&](const std::string &bytes, time_t touched) {
         try {
             const Json record = Json::from_msgpack(bytes);
             GitWatch watch(record.at("root").get<std::string>(), false, std::make_shared<GitFinder>(),
                            std::make_shared<Made>(), records);
             watch.restore(record);
+            watch.m_commandsEnded = touched + 3 * aliveInterval.count();
             watch.review(Review::Programs);
             for (const Path &path : watch.takeUndone())
                 logWarning(fill(
@@ -52,6 +53,12 @@ void GitWatch::finishAbandoned(const Path &records)
                             error.what()));
         }
     });
+}
+
+void GitWatch::distrustMounts()
+{
+    const std::scoped_lock lock(m_mutex);
+    m_hasMounts = false;
 }
 
 // MessagePack, since neither names nor contents need be UTF-8.
@@ -234,6 +241,10 @@ void GitWatch::checkNew(const GitGuard &guard)
 
 void GitWatch::replace(const Path &path, const std::optional<File> &file)
 {
+    // No program can set this time.
+    if (const auto status = statusOf(path) ? statusOf(path) : statusOf(path.parent_path());
+        status && m_commandsEnded && status->st_ctime > *m_commandsEnded)
+        return;
     const Descriptor folder = makeResolvedFolder(path.parent_path());
     const std::string name = path.filename();
     const std::string aside = fill("%1.%2.refused", firstBytes(name, 200), api::newId().substr(0, 8));

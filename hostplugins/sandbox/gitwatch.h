@@ -22,8 +22,14 @@ public:
     GitWatch(Path root, bool hasMounts, std::shared_ptr<GitFinder> finder, std::shared_ptr<Made> made,
              const Path &records);
 
-    /// Does the last review of each watch whose host was killed, and warns of what that undid.
+    /// Does the last review of each watch whose host was killed, and warns of what that undid. It leaves what
+    /// changed long after the last noteAlive, since commands end with their host.
     static void finishAbandoned(const Path &records);
+    static constexpr std::chrono::seconds aliveInterval{20};
+    void noteAlive() const { m_record.touch(); }
+
+    /// For a sandbox that is older than this watch: it loses a mount when the user replaces the file.
+    void distrustMounts();
 
     /// Undoes what has changed since the last call, if there was one, and returns what is left to mount.
     GitLayout review(Review scope, const std::vector<Path> &unguarded = {});
@@ -62,6 +68,8 @@ private:
     std::optional<Known> m_known;
     std::optional<Path> m_outerFolder;
     std::vector<Path> m_undone;
+    /// What changes later than this is the user's work.
+    std::optional<time_t> m_commandsEnded;
     CrashRecord m_record;
 };
 

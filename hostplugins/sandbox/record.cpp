@@ -36,7 +36,12 @@ void CrashRecord::write(std::string bytes)
     }
 }
 
-void CrashRecord::collect(const Path &folder, const std::function<void(const std::string &)> &use)
+void CrashRecord::touch() const
+{
+    ::utimensat(AT_FDCWD, m_path.c_str(), nullptr, 0);
+}
+
+void CrashRecord::collect(const Path &folder, const Use &use)
 {
     // Another thread would take a record that is being used for a living process's, and go on too soon.
     static std::mutex mutex;
@@ -48,7 +53,7 @@ void CrashRecord::collect(const Path &folder, const std::function<void(const std
         if (!file || ::flock(file.number(), LOCK_EX | LOCK_NB) != 0 || ::fstat(file.number(), &status) != 0
             || status.st_nlink == 0)
             continue;
-        use(readAt(file, 0, size_t(status.st_size)));
+        use(readAt(file, 0, size_t(status.st_size)), status.st_mtime);
         ::unlink(path.c_str());
     }
 }

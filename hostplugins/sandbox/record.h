@@ -17,8 +17,12 @@ public:
     /// Does nothing if the disk takes nothing, since it may need a command to make room there.
     void write(std::string bytes);
 
-    /// Hands over and removes the records of a folder whose processes have gone.
-    static void collect(const Path &folder, const std::function<void(const std::string &)> &use);
+    void touch() const;
+
+    /// Hands over and removes the records of a folder whose processes have gone, each with the time at which
+    /// it was last written or touched.
+    using Use = std::function<void(const std::string &bytes, time_t touched)>;
+    static void collect(const Path &folder, const Use &use);
 
 private:
     Path m_path;

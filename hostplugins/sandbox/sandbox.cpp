@@ -117,8 +117,10 @@ public:
         const Watches watches = watchesOf(policy, (co_await status(work.stop())).kind);
         co_await offThread([&] {
             GitWatch::finishAbandoned(m_records);
-            for (const auto &watch : watches)
+            for (const auto &watch : watches) {
+                watch->distrustMounts();
                 watch->review(Review::Programs);
+            }
         });
         co_return GitReview(
             [watches] { return offThread([=] { return undoAll(watches, Review::Programs, {}); }); });
@@ -218,7 +220,25 @@ private:
             if (watch)
                 watches.push_back(std::move(watch));
         }
+        if (!watches.empty() && !std::exchange(m_isKeepingRecords, true))
+            m_ctx.spawn("git's files", std::bind_front(&LocalSandbox::keepRecordsFresh, this));
         return watches;
+    }
+
+    Task<> keepRecordsFresh(Stop stop)
+    {
+        const auto done = qScopeGuard([this] { m_isKeepingRecords = false; });
+        while (true) {
+            co_await sleep(GitWatch::aliveInterval, stop);
+            Watches watches;
+            for (const auto &[root, weak] : m_watches) {
+                if (auto watch = weak.lock())
+                    watches.push_back(std::move(watch));
+            }
+            if (watches.empty())
+                co_return;
+            co_await offThread([&] { std::ranges::for_each(watches, &GitWatch::noteAlive); });
+        }
     }
 
     Task<std::shared_ptr<Launcher>> launcherFor(std::string sessionId, SandboxPlan plan, Stop stop)
@@ -272,6 +292,7 @@ private:
     Config m_config;
     Subprocess &m_subprocess;
     Path m_records;
+    bool m_isKeepingRecords = false;
     std::optional<SandboxStatus> m_status;
     /// The most recently used first.
     std::list<Running> m_running;

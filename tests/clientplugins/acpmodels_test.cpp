@@ -199,6 +199,19 @@ private Q_SLOTS:
         QCOMPARE(bot.got("session/resume").size(), 1);
     }
 
+    void undoesAChangeToARepositoryThatIsNewerThanTheAgentsSandbox()
+    {
+        const Scratch user;
+        const ExternalAgent bot(user);
+        const Desktop desktop(user, onBot);
+        tell("write a.txt");
+        QVERIFY(desktop.finishes("written"));
+        QCOMPARE(QProcess::execute("git", {"init", "-q", qs(user.work.native())}), 0);
+        tell("write .git/hooks/pre-commit");
+        QVERIFY(desktop.finishes("undid changes to git's hooks"));
+        QVERIFY(!user.exists(".git/hooks/pre-commit"));
+    }
+
     void endsAnIdleAgentAndRestoresItLater()
     {
         const Scratch user;

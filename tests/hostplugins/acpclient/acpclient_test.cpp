@@ -275,14 +275,16 @@ private Q_SLOTS:
         user.write(".codex/config.toml", "[mcp_servers.a]");
         user.write(".claude/settings.local.json", R"({"permissions": {}})");
         const std::string refusal = tell(user, "hello").err;
-        VERIFY_CONTAINS(refusal, "named in .codex/config.toml, .mcp.json. Trust");
+        VERIFY_CONTAINS(refusal, "named in .codex/config.toml, .mcp.json. Allow");
         QCOMPARE(bot.starts(), 0);
 
         const Words allowed{"--allow", refusal.substr(refusal.find("tool folder-settings"), 53)};
         QCOMPARE(tell(user, "hello", allowed).code, 0);
         user.write(".codex/config.toml", "[mcp_servers.b]");
         QCOMPARE(tell(user, "hello", allowed).code, 1);
-        QCOMPARE(tell(user, "hello", {"--trust"}).code, 0);
+        VERIFY_CONTAINS(tell(user, "hello", {"--trust"}).err, "named in .codex/config.toml. Allow");
+        std::filesystem::remove(user.work / ".codex/config.toml");
+        QCOMPARE(tell(user, "hello").code, 0);
     }
 
     void fullAccessDoesNotFreeAConfinedAgent()

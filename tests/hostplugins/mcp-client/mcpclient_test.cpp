@@ -443,6 +443,10 @@ private Q_SLOTS:
         own.headers["authorization"] = "Bearer bad";
         VERIFY_CONTAINS(host.add(own)->status().reason, "401");
         QCOMPARE(keyring.challenges.size(), 2U);
+
+        api::McpServerConfig blank = web.config("blank", "/locked");
+        blank.headers["Authorization"] = "";
+        QVERIFY(host.add(blank)->state() == Connected);
     }
 };
 

@@ -1,4 +1,5 @@
 #include "api/presented.h"
+#include "host/presets.h"
 #include "host/settings.h"
 #include "host/systemprompt.h"
 #include "scriptbench.h"
