@@ -4,6 +4,14 @@
 using namespace graft;
 using namespace graft::test;
 
+namespace {
+
+const std::string trackedHook =
+    "git init -q; mkdir .husky; echo one > .husky/pre-commit; git add .; git commit -qm one; git switch -qc other;"
+    "echo two > .husky/pre-commit; git commit -qam two; git switch -q -; git config core.hooksPath .husky";
+
+} // namespace
+
 class GitGuardsTest : public QObject
 {
     Q_OBJECT

@@ -58,10 +58,6 @@ private:
 
 const Json network{{"network", true}};
 
-const std::string trackedHook =
-    "git init -q; mkdir .husky; echo one > .husky/pre-commit; git add .; git commit -qm one; git switch -qc other;"
-    "echo two > .husky/pre-commit; git commit -qam two; git switch -q -; git config core.hooksPath .husky";
-
 // Whether the call went ahead with no question.
 bool isAllowedUnasked(Workbench &w, const std::string &command, const Json &wants = network)
 {

@@ -200,7 +200,8 @@ private Q_SLOTS:
              {"either", "",
               R"({"type":"object","properties":{"a":{}},"oneOf":[{"properties":{"b":{"const":1}}},{"properties":{"b":{"const":2}}}]})"},
              {"both", "",
-              R"({"$defs":{"A":{"properties":{"a":{}},"required":["a"]}},"allOf":[{"$ref":"#/$defs/A"}]})"}}};
+              dumpJson({{"$defs", {{"A", parseJson(R"({"properties":{"a":{}},"required":["a"]})")}}},
+                        {"allOf", {{{"$ref", "#/$defs/A"}}}}})}}};
         stream({{"anthropic", "scripted"}, std::make_shared<api::RequestPrefix>(prefix)});
         const Json &tools = user.last().body.at("tools");
         QCOMPARE(dumpJson(tools.at(0).at("input_schema")), R"({"properties":{},"type":"object"})");
