@@ -8,6 +8,7 @@
 #include "loader/launch.h"
 
 #include <QLibrary>
+#include <iostream>
 
 namespace graft {
 namespace {
@@ -30,6 +31,14 @@ struct Record
     std::optional<std::string> keychainId;
 };
 
+// Qt's D-Bus joins its thread at exit, which a bus that hangs never lets go. A later handler runs first.
+void exitWithoutCleaningUp(int status, void *)
+{
+    std::cout.flush();
+    std::fflush(nullptr);
+    std::_Exit(status);
+}
+
 Task<keychain::Outcome> askKeychain(keychain::Job job, Milliseconds limit, Stop stop)
 {
     if (qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS"))
@@ -49,6 +58,7 @@ Task<keychain::Outcome> askKeychain(keychain::Job job, Milliseconds limit, Stop 
     try {
         co_return co_await answer.wait(timeout.stop());
     } catch (const Cancelled &) {
+        ::on_exit(exitWithoutCleaningUp, nullptr);
         throwIfStopped(stop);
     }
     co_return {false, fill(Tr::tr("it did not answer"))};
