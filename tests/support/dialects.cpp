@@ -169,7 +169,7 @@ std::string whyMessageRefused(const Json &message)
             return "a text block is blank";
     }
     for (const Json &block : blocksIn(message, "thinking")) {
-        if (block.value("signature", "") != signatureOf(block.value("thinking", "")))
+        if (block.value("signature", "") != signatureOf(plainText(block.value("thinking", Json("")))))
             return "a thinking block has the wrong signature";
     }
     return {};

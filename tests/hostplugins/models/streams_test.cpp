@@ -290,7 +290,8 @@ private Q_SLOTS:
         Reply busy = refuse(429, "Slow down");
         busy.raw.front() = R"([{"error": {"details": [{"retryDelay": "0s"}]}}])";
         const User user({busy});
-        QVERIFY(eventsIn<api::LlmRetry>(user.startRun({"--json"})->finish()).at(0).delayMs > 0);
+        user.write(user.profilePatch, "- { id: llm-retry, config: { initialDelayMs: 40 } }\n");
+        QVERIFY(eventsIn<api::LlmRetry>(user.startRun({"--json"})->finish()).at(0).delayMs >= 30);
     }
 
     void aWaitOfHoursEndsTheTurn()

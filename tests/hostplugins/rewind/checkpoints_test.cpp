@@ -171,7 +171,7 @@ private Q_SLOTS:
     void ignoreFilesAreReadAsGitReadsThem()
     {
         Project project(
-            R"(git init -q ../main; git -C ../main commit -q --allow-empty -m 1; git -C ../main worktree add -q "$PWD"
+            R"(git init -q ../main; git -C ../main commit -q --allow-empty -m 1; git -C ../main worktree add -qb b "$PWD"
             git config --global core.excludesFile '~/mine'; echo y > ~/mine
             mkdir sub; echo excluded > ../main/.git/info/exclude; echo '!b.log' > sub/.gitignore
             printf '\xef\xbb\xbf*.log\r\n# note\n!keep.log\n/top\nout/\ndoc/**/x\n**/cache/*\n\\#odd  \nall/**\n' > .gitignore)");

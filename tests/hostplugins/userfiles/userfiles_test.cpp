@@ -180,7 +180,8 @@ private Q_SLOTS:
             if (file.path.extension() == ".yml") {
                 rows.emplace_back("deep", deep, "nested too deeply");
                 rows.emplace_back("deep, and not read to the end", deep + "@", "nested too deeply");
-                rows.emplace_back("long in brackets", "[" + repeated("a,", 500'000), "marks of punctuation");
+                rows.emplace_back("long in brackets", "[" + repeated("a,", file.limit / 2 - 1),
+                                  "marks of punctuation");
                 rows.emplace_back("aliases", aliases, "too large");
                 rows.emplace_back("stray comma", ",", "cannot begin here");
             } else if (file.path.extension() == ".json") {
