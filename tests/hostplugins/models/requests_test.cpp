@@ -122,7 +122,7 @@ private Q_SLOTS:
         const auto parts = [](const char *thought) {
             return parseJson(fill(
                 R"([{"type": "thinking", "thinking": [{"type": "text", "text": "%1"}], "signature": "%2"}])",
-                thought, signatureOf("one two")));
+                std::string(thought), signatureOf("one two")));
         };
         const User user(
             {{.raw = {chatDelta({{"content", parts("one ")}}), chatDelta({{"content", parts("two")}}),
