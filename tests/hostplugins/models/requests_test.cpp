@@ -131,9 +131,9 @@ private Q_SLOTS:
         User::setVariable("MISTRAL_API_KEY", secretKey);
         QCOMPARE(user.ask("mistral/mistral-medium-latest", {"--effort", "high"}).out, "Yes\n");
         user.ask("mistral/mistral-medium-latest", {"--continue"});
-        Json whole = parts("one two");
-        whole.push_back({{"type", "text"}, {"text", "Yes"}});
-        VERIFY_CONTAINS(user.last().text(), fill(R"({"content":%1,"role":"assistant"})", dumpJson(whole)));
+        Json joined = parts("one two");
+        joined.push_back({{"type", "text"}, {"text", "Yes"}});
+        VERIFY_CONTAINS(user.last().text(), fill(R"({"content":%1,"role":"assistant"})", dumpJson(joined)));
         const Json key = user.last().body.at("prompt_cache_key");
         QCOMPARE(user.model.requests.front().body.at("prompt_cache_key"), key);
         user.ask("mistral");
