@@ -2,6 +2,7 @@
 
 #include "bridge/mcpentry.h"
 #include "bridge/reader.h"
+#include "host/skillfile.h"
 #include "kernel/yaml.h"
 
 #include <QUrl>
@@ -43,11 +44,11 @@ bool isHidden(const Path &path)
 
 std::string descriptionOfSkill(const Path &file)
 {
-    const QString field = qs(readStart(resolvePath(file), 4096).value_or(""))
-                              .section("\ndescription:", 1)
-                              .section('\n', 0, 0)
-                              .trimmed();
-    return field.size() > 2 ? lineFrom(field.toStdString(), 200) : "";
+    try {
+        return lineFrom(MarkdownFile::read(resolvePath(file)).fields.value("description").toStdString(), 200);
+    } catch (const Error &) {
+        return {};
+    }
 }
 
 } // namespace

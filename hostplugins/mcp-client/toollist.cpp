@@ -48,7 +48,9 @@ std::string toolAlias(std::string_view server, std::string_view tool)
     std::string alias = fill("mcp__%1__%2", server, tool);
     if (api::isToolName(alias) && !server.contains("__") && !server.ends_with('_'))
         return alias;
-    alias = fill("mcp__%1__%2", server.substr(0, 32), tool).substr(0, 51);
+    // The tool's own name tells the model more than its server's.
+    alias = fill("mcp__%1__%2", server.substr(0, 44 - std::clamp<size_t>(tool.size(), 12, 36)), tool)
+                .substr(0, 51);
     std::ranges::replace_if(alias, [](char next) { return !api::isToolName({&next, 1}); }, '_');
     return alias + "_" + digestName(fill("%1:%2%3", server.size(), server, tool), 12);
 }

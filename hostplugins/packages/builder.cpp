@@ -179,7 +179,9 @@ private:
         std::erase_if(optional, [&](const auto &dependency) { return needed.contains(dependency.first); });
         if (needed.empty() && optional.empty())
             co_return;
-        for (const auto &[name, range] : needed) {
+        PackageFile::Ranges all = needed;
+        all.insert(optional.begin(), optional.end());
+        for (const auto &[name, range] : all) {
             if (range.starts_with("workspace:") || range.starts_with("catalog:"))
                 throw Error(
                     Tr::tr("%1 can be built only inside its pnpm workspace, which sets the version of %2. "

@@ -225,7 +225,7 @@ Task<std::vector<ScriptProcess::Outcome>> ScriptProcess::load(Rows rows, Stop st
             outcome.problem = fill(Tr::tr("it needs services that Graft does not offer to scripts: %1"),
                                    join(outcome.missingServices, ", "));
         else if (!outcome.problem.empty())
-            outcome.problem = std::string(firstBytes(outcome.problem, 2000)) + refusalsSince(refusals);
+            outcome.problem = withRefusalsSince(refusals, firstBytes(outcome.problem, 2000));
         // It is printed at a terminal.
         outcome.problem = withoutControls(outcome.problem);
     }
@@ -278,11 +278,14 @@ void ScriptProcess::refuse(api::Refusal refusal)
     m_changed();
 }
 
-std::string ScriptProcess::refusalsSince(int count) const
+std::string ScriptProcess::withRefusalsSince(int count, std::string_view problem) const
 {
-    return count == m_refusalCount
-               ? ""
-               : "\n" + fill(Tr::tr("%1 It can be allowed on the Plugins page."), m_lastRefusal);
+    if (count == m_refusalCount)
+        return std::string(problem);
+    const std::string_view between = problem.ends_with(m_lastRefusal) ? "" : "\n";
+    problem.remove_suffix(between.empty() ? m_lastRefusal.size() : 0);
+    return fill("%1%2%3", problem, between,
+                fill(Tr::tr("%1 It can be allowed on the Plugins page."), m_lastRefusal));
 }
 
 Task<Json> ScriptProcess::request(std::string method, Json params, Stop stop, Peer::OnItem onItem)
@@ -300,7 +303,7 @@ Task<Json> ScriptProcess::request(std::string method, Json params, Stop stop, Pe
         // The adapter never answers with this, so the link is gone. The reason comes with the end.
         hangUp();
     } catch (const Error &error) {
-        throw Error("%1%2", error.what(), refusalsSince(refusals));
+        throw Error("%1", withRefusalsSince(refusals, error.what()));
     }
     while (!m_hasEnded)
         co_await m_progress.wait(stop);

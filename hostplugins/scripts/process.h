@@ -82,7 +82,7 @@ private:
     bool withholds(const ScriptDeclaration &service) const;
     void accept(const Json &params);
     void withdraw(int64_t handle);
-    std::string refusalsSince(int count) const;
+    std::string withRefusalsSince(int count, std::string_view problem) const;
 
     Runtime &m_runtime;
     const ScriptsConfig m_config;

@@ -52,7 +52,8 @@ export function jsonSchemaOf(root, rootBase) {
   const entered = new Set()
   /** @type {(schema: Schema, base?: unknown) => any} */
   const convert = (schema, base) => {
-    if (entered.has(schema)) return {}
+    // A plain function may stand for a schema.
+    if (!schema.meta || entered.has(schema)) return {}
     entered.add(schema)
     const shape = { ...shapeOf(schema, base, convert), description: textOf(schema.meta.description) }
     entered.delete(schema)

@@ -209,10 +209,12 @@ private Q_SLOTS:
         user.write(pi / "npm/node_modules/@me/pie/skills/pie/SKILL.md", skill("pie", "medlar"));
         user.write(pi / "git/example.com/me/tart/skills/tart/SKILL.md", skill("tart", "damson"));
         user.write(pi / "extensions/timer.ts", "");
+        user.write(pi / "skills/README.md", "# Skills\n\nSuch as:\n\n" + skill("fig", "An example"));
 
         const Outcome outcome = user.graft({"plugin", "import", "--all", "--yes"});
         QVERIFY2(outcome.code == 0, outcome.err.c_str());
         QCOMPARE(idsIn(user, "new"), "codex/plugin/off@shop");
+        QVERIFY(!user.exists(user.graftHome / "skills/README.md") && !outcome.out.contains("README"));
         QCOMPARE(idsIn(user, "not-carried"), "pi/other/timer.ts pi/plugin/gone");
         const Json web = parseJson(user.read(user.graftHome / "mcp.json"))["mcpServers"]["web"];
         QCOMPARE(web["headers"].value("Authorization", ""), "Bearer ${WEB_TOKEN}");

@@ -214,6 +214,8 @@ private Q_SLOTS:
         QCOMPARE(aliases.size(), names.size() + 2);
         QVERIFY(std::ranges::all_of(aliases, api::isToolName));
         QCOMPARE(host.listed(), join({aliases.begin(), aliases.end()}, " "));
+        const std::string wordy = "set_the_threshold_of_each_finding";
+        VERIFY_CONTAINS(host.add(plain(host, {}, std::string(30, 's')))->aliasOf(wordy), wordy);
     }
 
     void schemasAreMadePortable()
