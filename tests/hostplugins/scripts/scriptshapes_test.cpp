@@ -207,5 +207,4 @@ private Q_SLOTS:
 };
 
 QTEST_GUILESS_MAIN(ScriptShapesTest)
-#include "host/presets.h"
 #include "scriptshapes_test.moc"
