@@ -10,8 +10,9 @@ if(TARGET Qt6::WebEngineWidgets)
     qt_add_resources(graft-app-viewer app-scripts PREFIX / BASE viewer FILES ${scripts})
     graft_set_up_target(graft-app-viewer TRUE graft-loopback graft-remote graft-kernel Qt6::WebEngineWidgets
         Qt6::WebChannel)
-    # WebEngine's own widgets have no type information.
+    # WebEngine's own widgets have no type information, which the precompiled inline code would check too.
     target_compile_options(graft-app-viewer PRIVATE -fno-sanitize=vptr)
+    set_target_properties(graft-app-viewer PROPERTIES DISABLE_PRECOMPILE_HEADERS ${GRAFT_SANITIZE})
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME window)
     graft_ship_privately(graft-app-viewer)
     add_dependencies(graft-clientplugins graft-app-viewer)

@@ -4,6 +4,7 @@
 #include <QClipboard>
 #include <QDeadlineTimer>
 #include <QDialog>
+#include <QMouseEvent>
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QTextDocumentFragment>
