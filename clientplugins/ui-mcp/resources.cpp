@@ -36,13 +36,16 @@ slot::Completion completionOf(const Context &ctx, const api::Whereabouts &place,
     return {{qs(offer.title), qs(offer.uri), qs(offer.server), attach}, mentionOf(name) + ' '};
 }
 
-Task<> findResources(Context ctx, const api::McpOverview *overview, slot::CompletionQuery query,
-                     slot::OfferCompletions offer, Stop stop)
+Task<> findResources(Context ctx, const api::McpOverview *overview, Condition changed,
+                     slot::CompletionQuery query, slot::OfferCompletions offer, Stop stop)
 {
     const auto &current = ctx.get<CurrentSession>();
     const auto hasResources = [](const auto &named) { return named.second->resourceCount > 0; };
-    if (std::ranges::none_of(serversIn(*overview, current.folder()), hasResources))
-        co_return;
+    // A server that is still starting adds its resources to the open list.
+    while (std::ranges::none_of(serversIn(*overview, current.folder()), hasResources)) {
+        offer({});
+        co_await changed.wait(stop);
+    }
     QTimer patience;
     patience.setSingleShot(true);
     patience.callOnTimeout([&] { offer({}); });
@@ -64,8 +67,10 @@ Task<> findResources(Context ctx, const api::McpOverview *overview, slot::Comple
 
 void addResources(const Context &ctx, const api::McpOverview &overview)
 {
-    ctx.get<Slots>().fill<slot::CompletionSources>(ctx, "mcp-resources",
-                                                   {'@', std::bind_front(findResources, ctx, &overview)}, 20);
+    const Condition changed;
+    ctx.on<OverviewChange>([changed] { changed.notifyAll(); });
+    ctx.get<Slots>().fill<slot::CompletionSources>(
+        ctx, "mcp-resources", {'@', std::bind_front(findResources, ctx, &overview, changed)}, 20);
 }
 
 } // namespace graft

@@ -297,10 +297,10 @@ private Q_SLOTS:
     void aTemplateIsCompletedAndAHugeResourceIsRefused()
     {
         Scratch user({say("Read.")});
-        writeServers(user, {{"probe", probe(user, "a")}});
         const Desktop desktop(user);
-        QVERIFY(connects(desktop));
+        // The list that is open takes in a server that comes later.
         desktop.type("@Huge");
+        writeServers(user, {{"probe", probe(user, "a")}});
         QVERIFY(chooses("Huge (probe://huge)"));
         QVERIFY(desktop.shows("over the limit of 4 MiB"));
         desktop.type("@Page");
