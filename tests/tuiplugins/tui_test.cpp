@@ -325,8 +325,8 @@ private Q_SLOTS:
                    "- { id: nonesuch, disabled: true }\n- { id: tui-tips, disabled: true }");
         QVERIFY(tui.shows("nonesuch") && tui.loses("Mention a file"));
         QCOMPARE(tui.colorOf("Graft 0"), -1);
+        QVERIFY(eventually([&] { return user.read(user.graftHome / "tui.log").contains("nonesuch"); }));
         QVERIFY(!tui.bytes.contains("graft: "));
-        VERIFY_CONTAINS(user.read(user.graftHome / "tui.log"), "nonesuch");
     }
 
     void everyRowReloadsWithTheDraftKept()
