@@ -2,9 +2,10 @@
 set(plugin_parsers
     checkpoints/ignorerules git-status/formats llm/events llm-anthropic/anthropic llm-chat/chat llm-chat/decoder
     llm-responses/responses mcp-client/eventstream mcp-client/frames mcp-oauth/challenge mcp-resources/uritemplate
-    mcp-sources/serverfile mcp-tools/schema packages/contents terminals/emulator/screen tool-fs-search/fileglob
-    web-fetch-http/page/markdown)
+    mcp-sources/serverfile mcp-tools/schema packages/contents session-persistence-sqlite/damagedfile
+    terminals/emulator/screen tool-fs-search/fileglob web-fetch-http/page/markdown)
 list(TRANSFORM plugin_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/hostplugins/\\0.cpp)
+list(APPEND plugin_parsers ${PROJECT_SOURCE_DIR}/tuiplugins/tui-screen/keyreader.cpp)
 set(core_parsers
     acp/toolcalls acp/updates api/schema api/schemafaults client/markdown/block client/markdown/dialect
     client/markdown/document client/markdown/effort client/markdown/parser client/markdown/tex client/printable client/unifieddiff

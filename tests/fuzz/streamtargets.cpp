@@ -8,6 +8,7 @@
 #include "kernel/plugin.h"
 #include "remote/channel.h"
 #include "targets.h"
+#include "tuiplugins/tui-screen/keyreader.h"
 
 #include <sys/socket.h>
 #include <unistd.h>
@@ -154,13 +155,29 @@ void fuzzTerminal(const std::string &input)
     require(screen.frame({}).changes.size() == 5, "a frame has every row");
 }
 
+void fuzzKeys(const std::string &input)
+{
+    requireAnyPieces(input, [](const Pieces &pieces) {
+        tui::KeyReader reader;
+        std::string seen;
+        for (const std::string &piece : pieces) {
+            for (const tui::Key &key : reader.read(piece)) {
+                require(key.isPaste || !key.text.contains('\x1b'), "no code is taken for typed text");
+                seen += key.isPaste || !key.name.empty() ? '\0' + key.name + key.text + '\0' : key.text;
+            }
+        }
+        return seen;
+    });
+}
+
 const bool streamsAreListed = addTargets({{"chat", fuzzWire<"llm-chat">},
                                           {"messages", fuzzWire<"llm-anthropic">},
                                           {"responses", fuzzWire<"llm-responses">},
                                           {"mcp-stream", fuzzMcpStream},
                                           {"channel", fuzzChannel},
                                           {"markdown", fuzzMarkdown},
-                                          {"terminal", fuzzTerminal}});
+                                          {"terminal", fuzzTerminal},
+                                          {"keys", fuzzKeys}});
 
 } // namespace
 } // namespace graft::fuzz

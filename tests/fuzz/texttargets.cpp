@@ -72,8 +72,8 @@ void fuzzHtml(const std::string &input)
 void fuzzPatterns(const std::string &input)
 {
     const auto [head, rest] = headAndRest(asUtf8(input));
-    const checkpoints::IgnoreRules rules(rest + "\n!*", "/work", {});
-    require(!rules.ignores("/work/" + head, false), "the last pattern decides");
+    const checkpoints::IgnoreRules rules(rest + "\n!*", "/project", {});
+    require(!rules.ignores("/project/" + head, false), "the last pattern decides");
     refusalOf([&] { FileGlob(rest).matches(head); });
     if (const auto place = TemplatePlace::of(qs(rest), qs(head)))
         require(place->with("x").startsWith(place->before), "a completion keeps what is before it");

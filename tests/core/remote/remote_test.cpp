@@ -1,6 +1,7 @@
 #include "remote/connection.h"
 #include "remote/remote.h"
 #include "remote/socket.h"
+#include "support/memorycap.h"
 #include "support/wait.h"
 
 #include <QTemporaryDir>
@@ -281,6 +282,7 @@ private Q_SLOTS:
 
     void aFramePastTheLimitIsRefusedAtEitherEnd()
     {
+        const auto cap = capOwnMemory();
         Link link;
         link.remote.handle<Echo>(link.host, [](std::string text) {
             return text == "big" ? std::string(maxFrameBytes, 'x') : text;

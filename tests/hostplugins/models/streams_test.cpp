@@ -1,5 +1,6 @@
 #include "api/turns.h"
 #include "support/dialects.h"
+#include "support/memorycap.h"
 #include "user.h"
 
 #include <csignal>
@@ -392,7 +393,9 @@ private Q_SLOTS:
         QFETCH(std::string, piece);
         QFETCH(int, count);
         const User user({{.hold = true, .raw = std::vector(size_t(count), piece)}});
-        VERIFY_CONTAINS(user.run().err, "than the limit of");
+        const auto program = user.startRun();
+        capMemory(program->processId());
+        VERIFY_CONTAINS(program->finish().err, "than the limit of");
         QCOMPARE(user.model.requests.size(), 1);
     }
 

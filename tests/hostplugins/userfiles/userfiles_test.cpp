@@ -1,7 +1,7 @@
+#include "support/memorycap.h"
 #include "support/scratch.h"
 
 #include <QStringEncoder>
-#include <sys/resource.h>
 
 using namespace graft;
 using namespace graft::test;
@@ -91,15 +91,6 @@ std::map<std::string, UserFile> userFiles()
     };
 }
 
-// A sanitizer reserves far more than any cap.
-void capMemory([[maybe_unused]] const Program &program)
-{
-#if !__has_feature(address_sanitizer)
-    constexpr rlimit cap{512 << 20, 512 << 20};
-    ::prlimit(pid_t(program.processId()), RLIMIT_DATA, &cap, nullptr);
-#endif
-}
-
 Outcome outcomeWith(const UserFile &file, const std::string &bytes, bool isCapped = false)
 {
     const Scratch user;
@@ -110,7 +101,7 @@ Outcome outcomeWith(const UserFile &file, const std::string &bytes, bool isCappe
     for (const Words &words : file.commands) {
         const auto program = user.start(words);
         if (isCapped)
-            capMemory(*program);
+            capMemory(program->processId());
         const Outcome outcome = program->finish();
         all = {std::min(all.code, outcome.code), all.out + outcome.out, all.err + outcome.err};
     }

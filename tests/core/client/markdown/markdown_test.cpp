@@ -1,5 +1,6 @@
 #include "client/markdown/document.h"
 #include "client/markdown/filelink.h"
+#include "support/memorycap.h"
 #include "support/wait.h"
 
 #include <random>
@@ -122,6 +123,7 @@ private Q_SLOTS:
 
     void cutsAnythingHugeIntoRowsThatAddUp()
     {
+        const auto cap = test::capOwnMemory();
         const std::pair<std::string, std::string> cases[] = {{"```\n", repeated("x = 1\n", 5000)},
                                                              {"```\n", repeated("中", 20'000) + "\n"},
                                                              {"", repeated("word ", 20'000) + "end"}};
@@ -145,6 +147,7 @@ private Q_SLOTS:
 
     void boundsNesting()
     {
+        const auto cap = test::capOwnMemory();
         QCOMPARE(outline(blocksOf(repeated(">", 100'000) + "a")), ">>>>>>>>P[a]");
         QCOMPARE(outline(blocksOf(repeated("*", 20'000) + "a" + repeated("*", 20'000))), "P[a]");
     }
