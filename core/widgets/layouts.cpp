@@ -26,6 +26,43 @@ QBoxLayout *boxOf(QBoxLayout::Direction direction, std::initializer_list<LayoutP
     return box;
 }
 
+void removeParts(QLayout *layout)
+{
+    while (const std::unique_ptr<QLayoutItem> item{layout->takeAt(0)}) {
+        if (QWidget *widget = item->widget()) {
+            widget->hide();
+            widget->deleteLater();
+        } else if (QLayout *inner = item->layout()) {
+            removeParts(inner);
+        }
+    }
+}
+
+void showNewParts(const QLayout *layout)
+{
+    for (int index = 0; QLayoutItem *item = layout->itemAt(index); ++index) {
+        if (const QLayout *inner = item->layout())
+            showNewParts(inner);
+        else if (QWidget *widget = item->widget();
+                 widget && !widget->testAttribute(Qt::WA_WState_ExplicitShowHide))
+            widget->show();
+    }
+}
+
+// Qt queues the showing of each widget that joins a visible parent, and lays out all of them again for each.
+void showAtOnce(const QLayout *layout)
+{
+    const QWidget *parent = layout->parentWidget();
+    QLayout *whole = parent && parent->isVisible() ? parent->layout() : nullptr;
+    if (!whole || !whole->isEnabled())
+        return;
+    whole->setEnabled(false);
+    showNewParts(layout);
+    whole->setEnabled(true);
+    for (; parent && parent->layout(); parent = parent->isWindow() ? nullptr : parent->parentWidget())
+        parent->layout()->activate();
+}
+
 } // namespace
 
 QBoxLayout *row(std::initializer_list<LayoutPart> parts, int spacing, QMargins margins)
@@ -70,14 +107,8 @@ QWidget *scrollingPage(QLayout *content, int width)
 
 void clearLayout(QLayout *layout)
 {
-    while (const std::unique_ptr<QLayoutItem> item{layout->takeAt(0)}) {
-        if (QWidget *widget = item->widget()) {
-            widget->hide();
-            widget->deleteLater();
-        } else if (QLayout *inner = item->layout()) {
-            clearLayout(inner);
-        }
-    }
+    removeParts(layout);
+    QMetaObject::invokeMethod(layout, [layout] { showAtOnce(layout); }, Qt::QueuedConnection);
 }
 
 Label *paragraph(const QString &text, Label::Role role)

@@ -43,7 +43,8 @@ QBoxLayout *centered(QLayout *content, int width, QMargins margins);
 QWidget *scrolling(QWidget *content);
 /// A page that scrolls when its column is taller than the window.
 QWidget *scrollingPage(QLayout *content, int width = 640);
-/// Removes everything. The widgets are deleted later, so one of them may be the caller.
+/// Removes everything. The widgets are deleted later, so one of them may be the caller. What is
+/// added in their place before the event loop goes on is laid out in one pass.
 void clearLayout(QLayout *layout);
 
 /// A label that wraps and can be selected.

@@ -1,7 +1,7 @@
 #include "support/wait.h"
 #include "widgets/button.h"
 #include "widgets/diffview.h"
-#include "widgets/label.h"
+#include "widgets/layouts.h"
 #include "widgets/outputview.h"
 #include "widgets/paint.h"
 #include "widgets/stateview.h"
@@ -37,6 +37,17 @@ struct OpenDiffView : DiffView
     }
 };
 
+struct CountedColumn : QVBoxLayout
+{
+    void setGeometry(const QRect &place) override
+    {
+        ++passes;
+        QVBoxLayout::setGeometry(place);
+    }
+
+    int passes = 0;
+};
+
 } // namespace
 
 class KitTest : public QObject
@@ -53,6 +64,25 @@ private Q_SLOTS:
                 QVERIFY(Theme::builtIn(name)[Ink(ink)].isValid());
         }
         QCOMPARE(Theme::builtIn("dark")[Ink::Accent], QColor("#6cc38f"));
+    }
+
+    void aRefilledListIsLaidOutOnceForAllItsRows()
+    {
+        QWidget page;
+        auto *list = new CountedColumn;
+        page.setLayout(column({list}));
+        page.show();
+        list->passes = 0;
+        clearLayout(list);
+        Label *empty = paragraph();
+        list->addWidget(empty);
+        std::vector<Label *> labels;
+        for (int count = 0; count < 100; ++count)
+            list->addLayout(row({labels.emplace_back(paragraph("A rule"))}));
+        QVERIFY(eventually([&] { return labels.back()->isVisible(); }));
+        QVERIFY(list->passes <= 3);
+        QVERIFY(empty->isHidden());
+        QVERIFY(labels.back()->y() > labels.front()->geometry().bottom());
     }
 
     void aBadThemeNamesItsFault()
