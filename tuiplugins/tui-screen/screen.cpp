@@ -6,6 +6,7 @@
 #include "tuikit/slots.h"
 
 #include <QSocketNotifier>
+#include <deque>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -36,7 +37,7 @@ public:
     {
         for (QTimer *timer : {&m_frame, &m_unsure})
             timer->setSingleShot(true);
-        m_ctx.connect(&m_frame, &QTimer::timeout, [this] { paint(); });
+        m_ctx.connect(&m_frame, &QTimer::timeout, [this] { catchUp(); });
         m_ctx.connect(&m_unsure, &QTimer::timeout, [this] { press(m_reader.flush()); });
         m_ctx.connect(&slots, &Slots::changed, [this] { update(); });
         m_ctx.on<Redraw>([this] { update(); });
@@ -99,17 +100,26 @@ private:
 
     void press(const std::vector<Key> &keys)
     {
-        for (const Key &key : keys) {
-            if (!m_display || !m_ctx.isLive())
-                return;
+        m_waiting.insert(m_waiting.end(), keys.begin(), keys.end());
+        if (!keys.empty())
+            catchUp();
+    }
+
+    // While the layout is being replaced nothing would take a key, so keys wait for the new one.
+    void catchUp()
+    {
+        while (!m_waiting.empty() && m_display && m_ctx.isLive() && !m_slots.list<slot::Root>().empty()) {
+            const Key key = std::move(m_waiting.front());
+            m_waiting.pop_front();
             try {
                 press(key);
             } catch (const std::exception &error) {
                 toastFailure(m_ctx)(error.what());
             }
         }
-        if (!keys.empty())
-            paint();
+        for (Key &key : m_waiting)
+            key.isDeliberate = false;
+        paint();
     }
 
     void press(const Key &key)
@@ -166,6 +176,7 @@ private:
     std::optional<Display> m_display;
     Painter m_painter;
     KeyReader m_reader;
+    std::deque<Key> m_waiting;
     QTimer m_frame;
     QTimer m_unsure;
     QDeadlineTimer m_nextFrame;
