@@ -65,8 +65,11 @@ std::optional<Key> takeKey(std::string_view &bytes)
     if (!isControlByte(bytes[0])) {
         auto size = size_t(std::ranges::find_if(bytes, isControlByte) - bytes.begin());
         for (size_t back = 1; size == bytes.size() && back <= std::min<size_t>(3, size); ++back) {
-            if (size_t(std::countl_one(uint8_t(bytes[size - back]))) > back)
+            const auto length = size_t(std::countl_one(uint8_t(bytes[size - back])));
+            if (length > back)
                 size -= back;
+            if (length != 1)
+                break;
         }
         return size == 0 ? std::nullopt : taking(size, {.text = std::string(bytes.substr(0, size))});
     }
