@@ -158,6 +158,7 @@ api::LlmFailure failureFrom(std::string_view body, std::optional<int> status)
     }
     if (const std::string_view upstream = error["metadata"]["raw"].text(); !upstream.empty())
         message.append(": ").append(upstream);
+    std::ranges::replace(message, '\0', ' ');
 
     const int64_t innerStatus =
         (root["status_code"] ? root["status_code"] : error["code"]).count().value_or(0);
