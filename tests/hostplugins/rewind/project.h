@@ -106,19 +106,21 @@ public:
     void prompt(const std::string &text, std::vector<Reply> replies = {})
     {
         model.add(std::move(replies));
+        const api::Message message = api::userMessage(text);
+        m_lastPromptId = message.id;
         call<api::Prompt>({id,
                            cwd.string(),
                            {api::SessionSetting::of(api::ModelSelection{"deepseek", "scripted"}),
                             api::SessionSetting::of(api::PermissionChoice{permission})},
-                           api::userMessage(text)});
+                           message});
     }
 
     /// Waits until the turn has ended and its changes are recorded.
     void finish()
     {
-        first<api::FollowSession>({id}, [isOver = false](const api::EventPage &page) mutable {
+        first<api::FollowSession>({id}, [this, isOver = false](const api::EventPage &page) mutable {
             for (const api::SessionEvent &event : page.events)
-                isOver = event.type == api::TurnEnd::type || (isOver && event.type != api::TurnStart::type);
+                isOver = event.type == api::TurnEnd::type || (isOver && !leadsToTurn(event));
             return isOver && page.caughtUp;
         });
         report();
@@ -174,6 +176,18 @@ public:
     Kernel kernel;
     Context client = kernel.root();
     Connection &connection = client.make<Connection>(client);
+
+private:
+    // A prompt is answered once it is in the inbox, which may be well before its turn starts.
+    bool leadsToTurn(const api::SessionEvent &event) const
+    {
+        const auto isLastPrompt = [&](const auto &queued) { return queued.message.id == m_lastPromptId; };
+        const auto inbox = event.as<api::AgentInbox>();
+        return event.type == api::TurnStart::type
+               || (inbox && std::ranges::any_of(inbox->messages, isLastPrompt));
+    }
+
+    std::string m_lastPromptId;
 };
 
 } // namespace graft::test
