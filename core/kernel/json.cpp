@@ -71,16 +71,18 @@ std::string dumpJson(const Json &value, int indent)
     return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string reflect::detail::kebabCase(std::string_view name)
+std::vector<std::string> reflect::detail::wordsOf(const char *names)
 {
-    std::string word;
-    for (const char character : name) {
-        const bool isCapital = character >= 'A' && character <= 'Z';
-        if (isCapital && !word.empty())
-            word += '-';
-        word += isCapital ? char(character - 'A' + 'a') : character;
+    std::vector<std::string> words;
+    for (; *names > '9'; ++names) {
+        for (std::string &word = words.emplace_back(); *names; ++names) {
+            const bool isCapital = *names >= 'A' && *names <= 'Z';
+            if (isCapital && !word.empty())
+                word += '-';
+            word += isCapital ? char(*names - 'A' + 'a') : *names;
+        }
     }
-    return word;
+    return words;
 }
 
 void detail::Place::fail(const std::string &problem) const
@@ -121,6 +123,42 @@ void detail::Place::checkKeys(const Json &object, const std::vector<std::string_
                            : fill(Tr::tr("unknown key \"%1\"; the keys are %2"), name,
                                   join({known.begin(), known.end()}, ", ")));
     }
+}
+
+void detail::decodeFields(const Json &json, const char *names, std::initializer_list<FieldToDecode> fields,
+                          const Place &place)
+{
+    if (json.is_null())
+        return;
+    place.expect(json, Json::value_t::object);
+    std::vector<std::string_view> known;
+    for (const FieldToDecode &field : fields) {
+        const std::string_view name = names;
+        names += name.size() + 1;
+        if (const auto found = json.find(name); found != json.end() && !found->is_null())
+            field.decode(*found, field.address, place[name]);
+        if (place.unknownKeys == UnknownKeys::Refuse)
+            known.push_back(name);
+    }
+    if (place.unknownKeys == UnknownKeys::Refuse)
+        place.checkKeys(json, known);
+}
+
+Json detail::encodeFields(const char *names, std::initializer_list<FieldToEncode> fields)
+{
+    Json::object_t object;
+    for (const FieldToEncode &field : fields) {
+        if (Json item = field.encode(field.address); !item.is_null())
+            object.emplace(names, std::move(item));
+        names += std::strlen(names) + 1;
+    }
+    return object;
+}
+
+bool detail::hasType(const Json &json, std::string_view type)
+{
+    const auto found = json.find("type");
+    return found != json.end() && found->is_string() && found->get_ref<const std::string &>() == type;
 }
 
 } // namespace graft

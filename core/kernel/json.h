@@ -35,6 +35,24 @@ inline constexpr bool isA = false;
 template<template<class...> class Template, class... Arguments>
 inline constexpr bool isA<Template<Arguments...>, Template> = true;
 
+struct Place;
+
+// A struct only lists its fields. The loops over them are compiled once, and not for each struct.
+struct FieldToDecode
+{
+    void *address;
+    void (*decode)(const Json &json, void *address, const Place &place);
+};
+struct FieldToEncode
+{
+    const void *address;
+    Json (*encode)(const void *address);
+};
+void decodeFields(const Json &json, const char *names, std::initializer_list<FieldToDecode> fields,
+                  const Place &place);
+Json encodeFields(const char *names, std::initializer_list<FieldToEncode> fields);
+bool hasType(const Json &json, std::string_view type);
+
 /// A place in a document, which is spelt out only for an error.
 struct Place
 {
@@ -61,7 +79,7 @@ template<class Alternative, class Variant>
 bool decodeAlternative(const Json &json, Variant &value, const Place &place)
 {
     if constexpr (!std::is_same_v<Alternative, Json>) {
-        if (const auto type = json.find("type"); type == json.end() || *type != Alternative::type)
+        if (!hasType(json, Alternative::type))
             return false;
     }
     Place tagged = place;
@@ -71,20 +89,9 @@ bool decodeAlternative(const Json &json, Variant &value, const Place &place)
 }
 
 template<class T>
-void decodeFields(const Json &json, T &value, const Place &place)
+void decodeAt(const Json &json, void *address, const Place &place)
 {
-    if (json.is_null())
-        return;
-    place.expect(json, Json::value_t::object);
-    std::vector<std::string_view> known;
-    reflect::forEachField(value, [&](std::string_view name, auto &field) {
-        if (const auto found = json.find(name); found != json.end() && !found->is_null())
-            decode(*found, field, place[name]);
-        if (place.unknownKeys == UnknownKeys::Refuse)
-            known.push_back(name);
-    });
-    if (place.unknownKeys == UnknownKeys::Refuse)
-        place.checkKeys(json, known);
+    decode(json, *static_cast<T *>(address), place);
 }
 
 template<class T>
@@ -122,7 +129,9 @@ void decode(const Json &json, T &value, const Place &place)
                 place.fail(fill(Tr::tr("its type is not known")));
         }(value);
     } else {
-        decodeFields(json, value, place);
+        reflect::withFields(value, [&]<class... Field>(Field &...field) {
+            decodeFields(json, reflect::fieldNames<T>.text, {{&field, decodeAt<Field>}...}, place);
+        });
     }
 }
 
@@ -136,6 +145,19 @@ T fromJson(const Json &json, UnknownKeys unknownKeys = UnknownKeys::Ignore)
     detail::decode(json, value, {unknownKeys});
     return value;
 }
+
+template<class T>
+Json toJson(const T &value);
+
+namespace detail {
+
+template<class T>
+Json encodeAt(const void *address)
+{
+    return toJson(*static_cast<const T *>(address));
+}
+
+} // namespace detail
 
 template<class T>
 Json toJson(const T &value)
@@ -168,10 +190,8 @@ Json toJson(const T &value)
             },
             value);
     } else {
-        json = Json::object();
-        reflect::forEachField(value, [&](std::string_view name, const auto &field) {
-            if (Json item = toJson(field); !item.is_null())
-                json[std::string(name)] = std::move(item);
+        json = reflect::withFields(value, []<class... Field>(const Field &...field) {
+            return detail::encodeFields(reflect::fieldNames<T>.text, {{&field, detail::encodeAt<Field>}...});
         });
     }
     return json;

@@ -91,7 +91,7 @@ public:
                             tally.parts,
                             ledger.sections};
         const auto scale = [&](int64_t &tokens) { tokens = tokens * use.total / estimated; };
-        reflect::forEachField(use.parts, [&](std::string_view, int64_t &tokens) { scale(tokens); });
+        reflect::withFields(use.parts, [&](auto &...tokens) { (scale(tokens), ...); });
         for (api::SectionTokens &section : use.sections)
             scale(section.tokens);
         return use;
