@@ -10257,5 +10257,17 @@ graft COMMAND --help says more.
         <source>%1 was not started, since it may run the programs named in %2. Allow that when asked, or give graft run --allow with the rule: %3</source>
         <translation>%1 未启动，因为它可能会运行 %2 中指定的程序。请在询问时允许，或通过 graft run --allow 给出规则：%3</translation>
     </message>
+    <message>
+        <source>Previous page</source>
+        <translation>上一页</translation>
+    </message>
+    <message>
+        <source>Next page</source>
+        <translation>下一页</translation>
+    </message>
+    <message>
+        <source>%L1 to %L2 of %L3</source>
+        <translation>第 %L1 至 %L2 项，共 %L3 项</translation>
+    </message>
 </context>
 </TS>

@@ -6,6 +6,7 @@
 #include "client/wording.h"
 #include "widgets/card.h"
 #include "widgets/layouts.h"
+#include "widgets/pager.h"
 #include "widgets/paint.h"
 #include "widgets/schemaform.h"
 #include "widgets/windowslots.h"
@@ -52,12 +53,12 @@ public:
             {sectionHeading(Tr::tr("Sandbox")), m_sandbox, 16,
              sectionHeading(Tr::tr("Remembered rules"),
                             Tr::tr("What the agent may do in a folder without asking you.")),
-             m_rules, row({{m_rule, 1}, add}), m_ruleHint, m_ruleFailure, 16,
+             m_rulePages, m_rules, row({{m_rule, 1}, add}), m_ruleHint, m_ruleFailure, 16,
              sectionHeading(
                  Tr::tr("Trusted folders"),
                  Tr::tr(
                      "Their own rules are in force, and their MCP servers and git hooks may run outside the sandbox.")),
-             m_folders, m_folderFailure, stretch}));
+             m_folderPages, m_folders, m_folderFailure, stretch}));
         for (Card *card : {m_sandbox, m_rules, m_folders})
             say(card, Tr::tr("Loading…"));
     }
@@ -119,7 +120,11 @@ private:
     {
         if (saved.rules.empty())
             say(m_rules, Tr::tr("None yet. A rule is saved when you allow something always."));
-        for (const api::SavedRule &rule : saved.rules) {
+        const auto isHere = [&](const api::SavedRule &rule) { return rule.workspace == m_current.folder(); };
+        std::vector<api::SavedRule> rules;
+        std::ranges::copy_if(saved.rules, std::back_inserter(rules), isHere);
+        std::ranges::remove_copy_if(saved.rules, std::back_inserter(rules), isHere);
+        for (const api::SavedRule &rule : m_rulePages->pageOf(rules)) {
             auto *remove = new Button(Tr::tr("Remove"), Button::Flat);
             remove->setAccessibleName(Tr::tr("Remove %1").arg(qs(rule.rule)));
             connect(remove, &Button::clicked, this,
@@ -136,7 +141,7 @@ private:
     {
         if (folders.empty())
             say(m_folders, Tr::tr("None yet. Graft asks when a folder has something that needs your trust."));
-        for (const std::string &folder : folders) {
+        for (const std::string &folder : m_folderPages->pageOf(folders)) {
             auto *revoke = new Button(Tr::tr("Revoke"), Button::Flat);
             revoke->setAccessibleName(Tr::tr("Stop trusting %1").arg(qs(folder)));
             connect(revoke, &Button::clicked, this, [this, folder] {
@@ -158,10 +163,12 @@ private:
     Context m_ctx;
     const CurrentSession &m_current;
     Card *m_sandbox = new Card;
+    Pager *m_rulePages = new Pager([this] { loadRules(); });
     Card *m_rules = new Card;
     QLineEdit *m_rule = new QLineEdit;
     Label *m_ruleHint = paragraph({}, Label::Small);
     Label *m_ruleFailure = paragraph({}, Label::Failure);
+    Pager *m_folderPages = new Pager([this] { loadFolders(); });
     Card *m_folders = new Card;
     Label *m_folderFailure = paragraph({}, Label::Failure);
 };

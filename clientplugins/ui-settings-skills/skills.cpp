@@ -5,6 +5,7 @@
 #include "client/wording.h"
 #include "widgets/card.h"
 #include "widgets/layouts.h"
+#include "widgets/pager.h"
 #include "widgets/paint.h"
 #include "widgets/schemaform.h"
 #include "widgets/switch.h"
@@ -29,7 +30,7 @@ public:
                            "Instructions that the agent reads when a task calls for them. These are the ones that it has in the open folder.")),
                    1},
                   again}),
-             m_failure, m_list, stretch}));
+             m_failure, m_pages, m_list, stretch}));
         m_list->addWidget(paragraph(Tr::tr("Loading…")));
     }
 
@@ -51,14 +52,14 @@ private:
     {
         m_failure->hide();
         clearLayout(m_list);
-        std::map<std::string, QLayout *> lines;
+        std::map<std::string, std::pair<const api::SkillInfo *, bool>> lines;
         for (const api::SkillInfo &skill : list.skills)
-            lines[skill.name] = lineFor(skill, true);
+            lines[skill.name] = {&skill, true};
         for (const api::SkillInfo &skill : list.disabled)
-            lines[skill.name] = lineFor(skill, false);
+            lines[skill.name] = {&skill, false};
         auto *skills = new Card;
-        for (const auto &[name, line] : lines)
-            addCardLine(skills, line);
+        for (const auto &[name, line] : m_pages->pageOf(lines))
+            addCardLine(skills, lineFor(*line.first, line.second));
         if (lines.empty())
             addCardLine(
                 skills,
@@ -120,6 +121,7 @@ private:
     Context m_ctx;
     const CurrentSession &m_current;
     Label *m_failure = paragraph({}, Label::Failure);
+    Pager *m_pages = new Pager([this] { load(); });
     QBoxLayout *m_list = column({});
 };
 

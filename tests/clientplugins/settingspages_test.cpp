@@ -265,6 +265,26 @@ private Q_SLOTS:
         QVERIFY(desktop.shows("A rule is saved when"));
     }
 
+    void aLongListIsShownAPageAtATime()
+    {
+        const Scratch user;
+        Json folders;
+        for (int number = 100; number <= 200; ++number)
+            folders[fill("/shop%1", number)] = true;
+        user.write(user.graftHome / "trust.json", dumpJson(folders));
+        const Desktop desktop(user);
+        openSettings(desktop, "permissions");
+        QVERIFY(desktop.shows("1 to 50 of 101"));
+        QVERIFY(desktop.shows("shop149") && desktop.hides("shop150"));
+        desktop.click("Next page");
+        QVERIFY(desktop.shows("51 to 100 of 101"));
+        desktop.click("Next page");
+        desktop.click("Stop trusting /shop200");
+        QVERIFY(desktop.shows("51 to 100 of 100"));
+        desktop.click("Previous page");
+        QVERIFY(desktop.shows("shop100") && desktop.hides("shop150"));
+    }
+
     void aSkillIsViewedAndSwitchedOffAndASkippedOneSaysWhy()
     {
         const Scratch user;
