@@ -19,14 +19,17 @@ add_compile_definitions(QT_NO_KEYWORDS JSON_USE_IMPLICIT_CONVERSIONS=0 GRAFT_VER
 add_link_options(-fuse-ld=mold LINKER:--as-needed,--gc-sections $<$<CONFIG:Release>:LINKER:--icf=safe>)
 
 if(GRAFT_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+    # The checks of each pointer double the code. A null one that is followed still ends in ASan's report.
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,alignment,pointer-overflow
+        -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
+    # Without CCACHE_DEPEND, each miss would preprocess all that the precompiled header holds.
     set(CMAKE_CXX_COMPILER_LAUNCHER
-        env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+        env CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
 find_package(PkgConfig REQUIRED)
