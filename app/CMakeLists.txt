@@ -14,7 +14,7 @@ add_dependencies(graft-tui graft)
 
 block()
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME image)
-    graft_add_converter(graft-image SOURCES image.cpp LINK Qt6::Gui)
+    graft_add_converter(graft-image SOURCES image.cpp LINK Qt6::Gui graft-seal)
 endblock()
 add_dependencies(graft graft-image)
 

@@ -1,3 +1,5 @@
+#include "seal/seal.h"
+
 #include <QBuffer>
 #include <QCoreApplication>
 #include <QFile>
@@ -7,14 +9,17 @@
 #include <QPainter>
 
 // graft-image: reads an image from standard input, and prints JSON with a copy that every provider takes, or
-// else why there is none. It is a program of its own so that the host loads no codec and survives a faulty
-// one.
+// else why there is none. Given a WIDTH and a HEIGHT to fit, it prints a line with the size, and then pixels
+// in QImage::Format_ARGB32_Premultiplied. It is a program of its own so that host and window load no codec
+// and survive a faulty one.
 namespace {
 
 constexpr qint64 maxMegapixels = 64;
 constexpr int maxSide = 2000;
 constexpr qsizetype maxEncodedBytes = 1 << 20;
 constexpr int jpegQuality = 85;
+
+const QByteArrayList formats{"png", "jpeg", "gif", "webp", "bmp"};
 
 bool isDamaged = false;
 
@@ -26,7 +31,7 @@ void noteDamage(QtMsgType, const QMessageLogContext &, const QString &message)
 
 QImage decode(QImageReader &reader)
 {
-    if (!QByteArrayList{"png", "jpeg", "gif", "webp", "bmp"}.contains(reader.format()))
+    if (!formats.contains(reader.format()))
         throw std::runtime_error("it is not a PNG, JPEG, GIF, WebP or BMP image");
     if (const QSize size = reader.size(); qint64(size.width()) * size.height() > maxMegapixels * 1'000'000) {
         throw std::runtime_error(QString("it has %1x%2 pixels, and the limit is %3 million")
@@ -43,25 +48,29 @@ QImage decode(QImageReader &reader)
     return image;
 }
 
-// Pixels alone: none of the file's text, and no more than 8 bits a channel.
-QImage plainCopy(const QImage &image, int side, bool keepsAlpha)
+QImage shrunk(const QImage &image, QSize largest)
 {
     QSize size = image.size();
-    if (std::max(size.width(), size.height()) > side)
-        size = size.scaled(side, side, Qt::KeepAspectRatio).expandedTo({1, 1});
+    if (size.boundedTo(largest) != size)
+        size = size.scaled(largest, Qt::KeepAspectRatio).expandedTo({1, 1});
     QImage scaled = image.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
     if (scaled.isNull())
         throw std::runtime_error("it needs too much memory to shrink");
-    QImage copy(size, keepsAlpha ? QImage::Format_ARGB32 : QImage::Format_RGB32);
+    return scaled;
+}
+
+// Pixels alone: none of the file's text, and no more than 8 bits a channel.
+QImage plainCopy(const QImage &image, int side, bool keepsAlpha)
+{
+    const QImage scaled = shrunk(image, {side, side});
+    QImage copy(scaled.size(), keepsAlpha ? QImage::Format_ARGB32 : QImage::Format_RGB32);
     copy.fill(keepsAlpha ? Qt::transparent : Qt::white);
     QPainter(&copy).drawImage(copy.rect(), scaled);
     return copy;
 }
 
-QJsonObject convert(QByteArray bytes)
+QJsonObject convert(QImageReader &reader)
 {
-    QBuffer input(&bytes);
-    QImageReader reader(&input);
     // PNG keeps text sharp, so all but photographs try that first.
     bool isPng = reader.format() != "jpeg";
     const QImage image = decode(reader);
@@ -83,6 +92,24 @@ QJsonObject convert(QByteArray bytes)
     }
 }
 
+void printPixels(const QImage &image)
+{
+    const QImage pixels = image.convertToFormat(QImage::Format_ARGB32_Premultiplied);
+    std::printf("%d %d\n", pixels.width(), pixels.height());
+    std::fwrite(pixels.constBits(), 1, size_t(pixels.sizeInBytes()), stdout);
+}
+
+// No plugin can be opened once the process is sealed.
+void loadCodecs()
+{
+    for (const QByteArray &format : formats) {
+        QBuffer nothing;
+        QImageReader reader(&nothing, format);
+        reader.setAutoDetectImageFormat(false);
+        reader.canRead();
+    }
+}
+
 } // namespace
 
 int main(int argc, char **argv)
@@ -93,7 +120,15 @@ int main(int argc, char **argv)
         QFile input;
         if (!input.open(stdin, QIODevice::ReadOnly) || !std::freopen("/dev/null", "w", stderr))
             throw std::runtime_error("it cannot be read");
-        std::puts(QJsonDocument(convert(input.readAll())).toJson(QJsonDocument::Compact).constData());
+        QByteArray bytes = input.readAll();
+        loadCodecs();
+        graft::sealProcess();
+        QBuffer buffer(&bytes);
+        QImageReader reader(&buffer);
+        if (argc == 3)
+            printPixels(shrunk(decode(reader), {std::atoi(argv[1]), std::atoi(argv[2])}));
+        else
+            std::puts(QJsonDocument(convert(reader)).toJson(QJsonDocument::Compact).constData());
         return 0;
     } catch (const std::exception &error) {
         std::puts(error.what());

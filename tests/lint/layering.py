@@ -18,6 +18,7 @@ LAYERS = {
     "core/remote": ({"core/kernel"}, NO_GUI),
     "core/loopback": ({"core/kernel"}, NO_GUI),
     "core/link": (SHARED | {"core/loader"}, NO_GUI),
+    "core/seal": (set(), NO_GUI),
     "core/api": (SHARED, NO_GUI),
     "core/host": (SHARED, NO_GUI),
     "core/hooks": (SHARED, NO_GUI),
@@ -27,12 +28,12 @@ LAYERS = {
     "core/bridge": (SHARED | {"core/hooks", "core/host"}, NO_GUI),
     "core/client": (SHARED, NO_GUI),
     "core/widgets": (SHARED | {"core/client"}, None),
-    "hostplugins": (HOST | {"core/acp", "core/bridge", "core/code", "core/hooks", "core/mcp"}, NO_GUI),
+    "hostplugins": (HOST | {"core/acp", "core/bridge", "core/code", "core/hooks", "core/mcp", "core/seal"}, NO_GUI),
     "clientplugins": (CLIENT | {"core/mcp"}, None),
     "core/tuikit": (SHARED | {"core/loader", "core/client"}, NO_GUI),
     "tuiplugins": (TERMINAL, NO_GUI),
     "tuiplugins/tui-highlighter": (TERMINAL | {"core/widgets"}, NO_GUI),
-    "app": (HOST | CLIENT | TERMINAL, None),
+    "app": (HOST | CLIENT | TERMINAL | {"core/seal"}, None),
 }
 
 

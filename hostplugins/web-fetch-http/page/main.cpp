@@ -1,4 +1,5 @@
 #include "markdown.h"
+#include "seal/seal.h"
 
 #include <QFile>
 
@@ -12,6 +13,7 @@ int main(int argc, char **argv)
         return 2;
     }
     const QByteArray html = input.readAll();
+    graft::sealProcess();
     GumboOptions options = kGumboDefaultOptions;
     // Each recorded error holds a copy of the stack of open elements.
     options.max_errors = 0;

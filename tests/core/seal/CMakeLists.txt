@@ -1,0 +1,1 @@
+graft_add_tests(LINK graft-kernel graft-seal)
