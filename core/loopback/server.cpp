@@ -6,10 +6,24 @@
 #include <QSocketNotifier>
 #include <QUrl>
 #include <arpa/inet.h>
+#include <fcntl.h>
 #include <sys/epoll.h>
 
 namespace graft {
 namespace {
+
+// The library would do this too, but loses the reason for a failure. The caller owns the descriptor.
+int listenOn(uint16_t port)
+{
+    const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
+    const int on = 1;
+    if (!socket || ::setsockopt(socket.number(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0
+        || ::bind(socket.number(), reinterpret_cast<const sockaddr *>(&address), sizeof address) != 0
+        || ::listen(socket.number(), SOMAXCONN) != 0)
+        throw systemError(fill(Tr::tr("Cannot listen on port %1"), port));
+    return ::fcntl(socket.number(), F_DUPFD_CLOEXEC, 0);
+}
 
 MHD_Result collectValue(void *target, MHD_ValueKind kind, const char *name, const char *value)
 {
@@ -52,7 +66,6 @@ public:
         : m_options(options)
         , m_handler(std::move(handler))
     {
-        const sockaddr_in address{AF_INET, htons(options.port), {htonl(INADDR_LOOPBACK)}, {}};
         const MHD_AccessHandlerCallback onRequest = [](void *self, MHD_Connection *connection,
                                                        const char *path, const char *method, const char *,
                                                        const char *upload, size_t *size, void **) {
@@ -64,10 +77,11 @@ public:
             static_cast<Daemon *>(self)->forget(connection, code == MHD_REQUEST_TERMINATED_COMPLETED_OK);
         };
         m_library.reset(MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, options.port, nullptr,
-                                         nullptr, onRequest, this, MHD_OPTION_SOCK_ADDR, &address,
-                                         MHD_OPTION_NOTIFY_COMPLETED, onEnd, this, MHD_OPTION_END));
+                                         nullptr, onRequest, this, MHD_OPTION_LISTEN_SOCKET,
+                                         listenOn(options.port), MHD_OPTION_NOTIFY_COMPLETED, onEnd, this,
+                                         MHD_OPTION_END));
         if (!m_library)
-            throw systemError(fill(Tr::tr("Cannot listen on port %1"), options.port));
+            throw Error(Tr::tr("Cannot listen on port %1"), options.port);
         m_options.port = MHD_get_daemon_info(m_library.get(), MHD_DAEMON_INFO_BIND_PORT)->port;
         m_again.setSingleShot(true);
         m_again.callOnTimeout([this] { pump(); });
