@@ -128,15 +128,23 @@ public:
     }
     static void pickFromOpenMenu(const QString &item)
     {
+        clickInOpenMenu(item);
+        window()->activateWindow();
+        need([] { return window()->isActiveWindow(); }, "the focus");
+    }
+    static void clickInOpenMenu(const QString &item)
+    {
         auto *menu = qobject_cast<QMenu *>(QApplication::activePopupWidget());
         const QList<QAction *> actions = menu ? menu->actions() : QList<QAction *>();
         const auto action = std::ranges::find_if(
             actions, [&](const QAction *one) { return one->isEnabled() && one->text().startsWith(item); });
         if (action == actions.end())
             throw Error("no item %1 in the menu", item);
-        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
-        window()->activateWindow();
-        need([] { return window()->isActiveWindow(); }, "the focus");
+        // Qt 6.8 takes a click only after the pointer has travelled.
+        const QPoint target = menu->actionGeometry(*action).center();
+        for (int distance = 8; distance >= 0; --distance)
+            QTest::mouseMove(menu->windowHandle(), target - QPoint(distance, 0));
+        QTest::mouseClick(menu, Qt::LeftButton, {}, target);
     }
 
     static QString draft() { return get<QPlainTextEdit>("Message")->toPlainText(); }

@@ -263,11 +263,7 @@ inline void pickAfar(const Desktop &desktop, const QString &title, const QString
     const QPoint place = placeOfLine("Sessions", title).center();
     QContextMenuEvent event(QContextMenuEvent::Mouse, place, place);
     QApplication::sendEvent(Desktop::get<QListView>("Sessions")->viewport(), &event);
-    auto *menu = qobject_cast<QMenu *>(QApplication::activePopupWidget());
-    for (QAction *action : menu->actions()) {
-        if (action->text().startsWith(item))
-            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
-    }
+    Desktop::clickInOpenMenu(item);
     window->activateWindow();
     arriveAt(desktop, "box");
 }
