@@ -120,9 +120,10 @@ private:
     {
         if (saved.rules.empty())
             say(m_rules, Tr::tr("None yet. A rule is saved when you allow something always."));
+        // So that a new one is at the top.
         const auto isHere = [&](const api::SavedRule &rule) { return rule.workspace == m_current.folder(); };
         std::vector<api::SavedRule> rules;
-        std::ranges::copy_if(saved.rules, std::back_inserter(rules), isHere);
+        std::ranges::copy_if(saved.rules | std::views::reverse, std::back_inserter(rules), isHere);
         std::ranges::remove_copy_if(saved.rules, std::back_inserter(rules), isHere);
         for (const api::SavedRule &rule : m_rulePages->pageOf(rules)) {
             auto *remove = new Button(Tr::tr("Remove"), Button::Flat);
@@ -156,6 +157,7 @@ private:
         change<api::AddRule>({m_current.folder(), m_rule->text().trimmed().toStdString()}, m_ruleFailure,
                              [this] {
                                  m_rule->clear();
+                                 m_rulePages->turnToFirst();
                                  loadRules();
                              });
     }

@@ -30,7 +30,7 @@ public:
                            "Instructions that the agent reads when a task calls for them. These are the ones that it has in the open folder.")),
                    1},
                   again}),
-             m_failure, m_pages, m_list, stretch}));
+             m_failure, m_pages, m_list, m_skippedPages, stretch}));
         m_list->addWidget(paragraph(Tr::tr("Loading…")));
     }
 
@@ -66,11 +66,12 @@ private:
                 column({paragraph(Tr::tr(
                     "There is none yet. A skill is a folder with a SKILL.md, in .agents/skills of a project or of your home."))}));
         m_list->addWidget(skills);
+        const auto skippedPage = m_skippedPages->pageOf(list.skipped);
         if (list.skipped.empty())
             return;
 
         auto *skipped = new Card;
-        for (const auto &[source, reason] : list.skipped)
+        for (const auto &[source, reason] : skippedPage)
             addCardLine(
                 skipped,
                 row({{column({paragraph(printable(sentenceOf(reason)), Label::Body), sourceLabel(source)}, 2),
@@ -122,6 +123,7 @@ private:
     const CurrentSession &m_current;
     Label *m_failure = paragraph({}, Label::Failure);
     Pager *m_pages = new Pager([this] { load(); });
+    Pager *m_skippedPages = new Pager([this] { load(); });
     QBoxLayout *m_list = column({});
 };
 

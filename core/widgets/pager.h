@@ -22,6 +22,9 @@ public:
         return list | std::views::drop(m_first) | std::views::take(pageSize);
     }
 
+    /// For the next pageOf.
+    void turnToFirst() { m_first = 0; }
+
 private:
     static constexpr size_t pageSize = 50;
 
