@@ -7,17 +7,20 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QPainter>
+#include <QThreadPool>
+#include <malloc.h>
 
 // graft-image: reads an image from standard input, and prints JSON with a copy that every provider takes, or
 // else why there is none. Given a WIDTH and a HEIGHT to fit, it prints a line with the size, and then pixels
-// in QImage::Format_ARGB32_Premultiplied. It is a program of its own so that host and window load no codec
-// and survive a faulty one.
+// in QImage::Format_ARGB32_Premultiplied. It is a program of its own so that host and window survive a
+// faulty codec.
 namespace {
 
 constexpr qint64 maxMegapixels = 64;
 constexpr int maxSide = 2000;
 constexpr qsizetype maxEncodedBytes = 1 << 20;
 constexpr int jpegQuality = 85;
+constexpr int mostThreads = 8;
 
 const QByteArrayList formats{"png", "jpeg", "gif", "webp", "bmp"};
 
@@ -116,6 +119,9 @@ int main(int argc, char **argv)
 {
     qInstallMessageHandler(noteDamage);
     const QCoreApplication application(argc, argv);
+    // Qt scales on every core, and each thread's stack and arena count against the limit on address space.
+    ::mallopt(M_ARENA_MAX, 1);
+    QThreadPool::globalInstance()->setMaxThreadCount(std::min(QThread::idealThreadCount(), mostThreads));
     try {
         QFile input;
         if (!input.open(stdin, QIODevice::ReadOnly) || !std::freopen("/dev/null", "w", stderr))

@@ -17,9 +17,10 @@ constexpr int chipsInRow = 4;
 constexpr int widestChip = 220;
 constexpr int thumbnailSide = 36;
 
-QImage thumbnailOf(const std::string &base64, int side)
+QImage thumbnailOf(const std::string &base64, int side, const Stop &stop)
 {
-    const QImage image = decodeImage(QByteArray::fromBase64(QByteArray::fromStdString(base64)), {1024, 1024});
+    const QImage image =
+        decodeImage(QByteArray::fromBase64(QByteArray::fromStdString(base64)), {1024, 1024}, stop);
     if (image.isNull())
         return {};
     const int square = std::min(image.width(), image.height());
@@ -38,7 +39,7 @@ public:
             ctx, this, "making a thumbnail",
             [this, base64 = std::move(base64)](Stop stop) -> Task<> {
                 const int side = qCeil(thumbnailSide * qApp->devicePixelRatio());
-                const QImage image = co_await offThread([&] { return thumbnailOf(base64, side); });
+                const QImage image = co_await offThread([&] { return thumbnailOf(base64, side, stop); });
                 throwIfStopped(stop);
                 m_image = image;
                 update();

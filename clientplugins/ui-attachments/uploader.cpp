@@ -76,8 +76,12 @@ void Uploader::addFile(const QString &path)
 
 void Uploader::addImage(const QMimeData &data)
 {
-    // The host decodes it anyway, so a PNG goes as it is.
-    const QByteArray offered = data.data("image/png");
+    // The host decodes it anyway, so it goes as it is.
+    QByteArray offered;
+    for (const char *type : {"image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"}) {
+        if (offered.isEmpty())
+            offered = data.data(type);
+    }
     const auto encode = [offered, image = offered.isEmpty() ? data.imageData().value<QImage>() : QImage()] {
         if (!offered.isEmpty())
             return deviceOver(offered);

@@ -7,10 +7,13 @@
 
 namespace graft {
 
-QImage decodeImage(const QByteArray &bytes, QSize largest)
+QImage decodeImage(const QByteArray &bytes, QSize largest, const Stop &stop)
 {
     constexpr int patienceMs = 15'000;
     constexpr int memoryBytes = 1 << 30;
+    constexpr int stopCheckMs = 50;
+    if (stop.stop_requested())
+        return {};
     QProcess decoder;
     decoder.start("prlimit", {qs(fill("--as=%1", memoryBytes)), "--core=0", "--",
                               qs(privateFile("graft-image").native()), QString::number(largest.width()),
@@ -19,9 +22,9 @@ QImage decodeImage(const QByteArray &bytes, QSize largest)
     decoder.closeWriteChannel();
     const qint64 mostBytes = 32 + 4LL * largest.width() * largest.height();
     const QDeadlineTimer deadline(patienceMs);
-    while (decoder.bytesAvailable() <= mostBytes && !deadline.hasExpired()
-           && decoder.waitForReadyRead(int(deadline.remainingTime())))
-        ;
+    while (decoder.state() != QProcess::NotRunning && decoder.bytesAvailable() <= mostBytes
+           && !deadline.hasExpired() && !stop.stop_requested())
+        decoder.waitForReadyRead(stopCheckMs);
     decoder.kill();
     decoder.waitForFinished();
 

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "kernel/task.h"
+
 #include <QImage>
 
 namespace graft {
 
 /// The picture, shrunk to fit; null unless it is PNG, JPEG, GIF, WebP or BMP of up to 64 million pixels. A
-/// script or a far host may have chosen the bytes, so a confined program decodes them. Blocks.
-QImage decodeImage(const QByteArray &bytes, QSize largest);
+/// script or a far host may have chosen the bytes, so a confined program decodes them. Blocks, and is null
+/// once stopped.
+QImage decodeImage(const QByteArray &bytes, QSize largest, const Stop &stop);
 
 } // namespace graft

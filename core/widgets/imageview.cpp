@@ -22,12 +22,10 @@ void loadPicture(QWidget *receiver, const QByteArray &bytes, QSize largest, std:
     if (QPixmap cached; QPixmapCache::find(key, &cached))
         return done(cached);
     // So that pictures which replace each other quickly do not pile up in the pool.
-    const auto isWanted = std::make_shared<std::atomic_bool>(true);
-    QObject::connect(receiver, &QObject::destroyed, [isWanted] { *isWanted = false; });
+    const std::stop_source unwanted;
+    QObject::connect(receiver, &QObject::destroyed, [unwanted] { auto(unwanted).request_stop(); });
     QThreadPool::globalInstance()->start([=, guard = QPointer(receiver)] {
-        if (!*isWanted)
-            return;
-        post([=, image = decodeImage(bytes, pixels)] {
+        post([=, image = decodeImage(bytes, pixels, unwanted.get_token())] {
             if (!guard)
                 return;
             QPixmap picture = QPixmap::fromImage(image);
@@ -61,7 +59,8 @@ public:
         window->installEventFilter(this);
         connect(this, &Lightbox::clicked, this, &Lightbox::dismiss);
         loadPicture(this, bytes, room(), [this](const QPixmap &picture) {
-            m_picture = picture;
+            if (!picture.isNull())
+                m_picture = picture;
             update();
         });
         show();
