@@ -126,7 +126,7 @@ private Q_SLOTS:
         Desktop::press(Qt::Key_Return);
         QVERIFY(eventually([] { return Desktop::text().count("Second") >= 2; }));
         QCOMPARE(user.model.requests.size(), 1U);
-        QVERIFY(eventually([&] { return !exists(Path(fill("/proc/%1/fd/0", oldHost))); }));
+        QVERIFY(eventually([&] { return !QFile::exists(qs(fill("/proc/%1/fd/0", oldHost))); }));
         QVERIFY(user.graft({"profile", "remove", "work"}).err.contains("in use"));
     }
 
