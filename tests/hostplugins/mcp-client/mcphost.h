@@ -155,7 +155,7 @@ struct McpHost : Scratch
 
 inline bool isRunning(const std::string &pid)
 {
-    return std::filesystem::exists("/proc/" + pid + "/cwd");
+    return QFile::exists(qs("/proc/" + pid + "/cwd"));
 }
 
 } // namespace graft::test
