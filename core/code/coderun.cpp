@@ -170,7 +170,9 @@ Task<std::string> CodeRun::causeOfDeath(Stop stop)
         co_await readPipe(
             m_process->errors.number(),
             [&](std::string_view more) { return log.append(more).size() < errorBytes; }, limit.stop());
-        if (log.contains("out of memory") || log.contains("invalid size") || log.contains("bad_alloc"))
+        // Node 18 may first meet the limit as it makes its code pages writable.
+        if (log.contains("out of memory") || log.contains("invalid size") || log.contains("bad_alloc")
+            || log.contains("SetPermissions"))
             co_return fill("The code was ended at the limit of %1 MiB of memory.", m_limits.memoryMiB);
         co_return std::string(
             trimmed(fill("Node ended early (%1). %2", describe(exit), firstBytes(log, 2000))));
