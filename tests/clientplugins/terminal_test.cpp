@@ -58,7 +58,7 @@ private Q_SLOTS:
         QVERIFY(prints("red 中\n"));
         QVERIFY(shell.user.exists("here"));
 
-        Desktop::send("echo sleep''ing; sleep 600");
+        Desktop::send("(echo sleep''ing; exec sleep 600)");
         QVERIFY(prints("sleeping"));
         Desktop::press(Qt::Key_C, Qt::ControlModifier);
         QVERIFY(prints("^C\nready$"));
