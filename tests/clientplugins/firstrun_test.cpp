@@ -65,7 +65,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(desktop.get<QPlainTextEdit>("Hooks of this folder")->toPlainText().toStdString(),
                         "SessionStart: echo Out of quince");
         desktop.click("Trust and start");
-        QVERIFY(desktop.hides("Trust folder"));
+        QVERIFY(eventually([&] { return !desktop.find("Trust folder"); }));
         desktop.get<QPlainTextEdit>("Message")->setFocus();
         desktop.send("Hello");
         QVERIFY(desktop.shows("exit code 1. Out of quince"));
