@@ -3,6 +3,7 @@
 #include "client/machines.h"
 #include "client/wording.h"
 #include "kernel/files.h"
+#include "widgets/decodeimage.h"
 
 #include <QBuffer>
 #include <QDir>
@@ -78,7 +79,7 @@ void Uploader::addImage(const QMimeData &data)
 {
     // The host decodes it anyway, so it goes as it is.
     QByteArray offered;
-    for (const char *type : {"image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"}) {
+    for (const char *type : imageMediaTypes) {
         if (offered.isEmpty())
             offered = data.data(type);
     }

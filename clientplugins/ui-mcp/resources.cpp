@@ -3,6 +3,7 @@
 #include "servers.h"
 #include "widgets/attachfetched.h"
 #include "widgets/composerslots.h"
+#include "widgets/decodeimage.h"
 
 namespace graft {
 namespace {
@@ -19,8 +20,7 @@ Task<Fetched> fetchResource(Connection *connection, api::McpResourceRef resource
     if (content.mediaType.starts_with("text/"))
         co_return {Fetched::Kind::Text, bytes};
     const bool isImage =
-        QStringList{"image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"}.contains(
-            qs(content.mediaType));
+        QStringList(imageMediaTypes.begin(), imageMediaTypes.end()).contains(qs(content.mediaType));
     co_return {isImage ? Fetched::Kind::Image : Fetched::Kind::File, bytes};
 }
 

@@ -1,6 +1,6 @@
 #include "host/converter.h"
 
-#include "kernel/installation.h"
+#include "kernel/converterlimits.h"
 
 #include <QScopeGuard>
 #include <unistd.h>
@@ -8,9 +8,7 @@
 namespace graft {
 namespace {
 
-constexpr size_t converterMemoryBytes = size_t(1) << 30;
 constexpr size_t maxConvertedBytes = 16 << 20;
-constexpr Milliseconds converterPatience(15'000);
 
 } // namespace
 
@@ -32,9 +30,8 @@ Task<std::string> runConverter(Subprocess *subprocess, std::vector<std::string> 
 {
     if (!exists(privateFile(words.front())))
         throw Error("it needs %1, which is not installed on this machine", words.front());
-    words.front() = privateFile(words.front());
-    words.insert(words.begin(), {"prlimit", fill("--as=%1", converterMemoryBytes), "--core=0", "--"});
-    const ProcessPtr process = co_await subprocess->spawn({.arguments = words, .pipesInput = true}, stop);
+    const ProcessPtr process =
+        co_await subprocess->spawn({.arguments = converterCommand(words), .pipesInput = true}, stop);
     const Timeout limit(converterPatience, stop);
     std::string output;
     ProcessExit exit;

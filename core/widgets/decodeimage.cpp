@@ -1,6 +1,6 @@
 #include "decodeimage.h"
 
-#include "kernel/installation.h"
+#include "kernel/converterlimits.h"
 
 #include <QDeadlineTimer>
 #include <QProcess>
@@ -9,19 +9,19 @@ namespace graft {
 
 QImage decodeImage(const QByteArray &bytes, QSize largest, const Stop &stop)
 {
-    constexpr int patienceMs = 15'000;
-    constexpr int memoryBytes = 1 << 30;
     constexpr int stopCheckMs = 50;
     if (stop.stop_requested())
         return {};
+    QStringList words;
+    for (const std::string &word :
+         converterCommand({"graft-image", std::to_string(largest.width()), std::to_string(largest.height())}))
+        words << qs(word);
     QProcess decoder;
-    decoder.start("prlimit", {qs(fill("--as=%1", memoryBytes)), "--core=0", "--",
-                              qs(privateFile("graft-image").native()), QString::number(largest.width()),
-                              QString::number(largest.height())});
+    decoder.start(words.first(), words.mid(1));
     decoder.write(bytes);
     decoder.closeWriteChannel();
     const qint64 mostBytes = 32 + 4LL * largest.width() * largest.height();
-    const QDeadlineTimer deadline(patienceMs);
+    const QDeadlineTimer deadline(converterPatience);
     while (decoder.state() != QProcess::NotRunning && decoder.bytesAvailable() <= mostBytes
            && !deadline.hasExpired() && !stop.stop_requested())
         decoder.waitForReadyRead(stopCheckMs);
