@@ -154,18 +154,6 @@ private:
     bool m_isGone = false;
 };
 
-bool sendRequest(const Descriptor &socket, const std::array<int, launcher::SlotCount> &descriptors)
-{
-    char byte = 0;
-    iovec data{&byte, 1};
-    alignas(cmsghdr) char space[CMSG_SPACE(sizeof descriptors)]{};
-    msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = space, .msg_controllen = sizeof space};
-    cmsghdr *header = CMSG_FIRSTHDR(&message);
-    *header = {.cmsg_len = CMSG_LEN(sizeof descriptors), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    std::memcpy(CMSG_DATA(header), descriptors.data(), sizeof descriptors);
-    return ::sendmsg(socket.number(), &message, MSG_NOSIGNAL | MSG_DONTWAIT) == 1;
-}
-
 } // namespace
 
 std::string Launcher::Setup::pass(Descriptor descriptor)
@@ -233,18 +221,17 @@ Task<ProcessPtr> Launcher::spawn(ProcessSpec spec, Stop stop)
     throwIfStopped(stop);
     const Descriptor words = wordsFile(spec);
     Ends control = socketEnds();
-    Ends input = pipeEnds(1);
+    // Programs such as ripgrep read a pipe in place of the folder, even an empty one.
+    Ends input = spec.pipesInput ? pipeEnds(1)
+                                 : Ends{Descriptor(), Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC))};
     Ends output = pipeEnds(0);
     Ends errors = spec.pipesErrors ? pipeEnds(0) : Ends();
-    // Programs such as ripgrep read a pipe in place of the folder, even an empty one.
-    if (!spec.pipesInput)
-        input = {Descriptor(), Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC))};
 
     const auto process = std::make_shared<LaunchedProcess>(shared_from_this(), std::move(control.ours),
                                                            fill("%1 (%2)", spec.arguments.at(0), spec.cwd));
-    while (!sendRequest(m_socket,
-                        {control.theirs.number(), words.number(), input.theirs.number(),
-                         output.theirs.number(), (spec.pipesErrors ? errors : output).theirs.number()})) {
+    while (!launcher::sendRequest(
+        m_socket.number(), {control.theirs.number(), words.number(), input.theirs.number(),
+                            output.theirs.number(), (spec.pipesErrors ? errors : output).theirs.number()})) {
         if (errno != EAGAIN)
             throw systemError(fill(Tr::tr("cannot start %1"), spec.arguments.front()));
         co_await sleep(Milliseconds(1), stop);

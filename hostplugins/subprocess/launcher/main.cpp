@@ -1,39 +1,37 @@
 // graft-launcher: confines itself as told, then starts programs for the host. Each program gets a keeper, a
 // fork of this process that reports its exit and ends its whole tree when the host says so or dies.
+// The newest keeper stays for the next program, since forking and ending one is a tenth of a short command.
 
 #include "confine.h"
 #include "host/launcherwire.h"
 #include "tree.h"
 
 #include <algorithm>
-#include <array>
 #include <csignal>
-#include <cstring>
 #include <err.h>
+#include <fcntl.h>
 #include <optional>
 #include <poll.h>
 #include <spawn.h>
 #include <string>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 using namespace graft::launcher;
 
 namespace {
 
-using Request = std::array<int, SlotCount>;
-
-std::optional<Request> receiveRequest()
+std::optional<Request> receiveRequest(int socket)
 {
     Request request{};
     char byte = 0;
     iovec data{&byte, 1};
     alignas(cmsghdr) char space[CMSG_SPACE(sizeof request)]{};
     msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = space, .msg_controllen = sizeof space};
-    if (::recvmsg(requestSocket, &message, MSG_CMSG_CLOEXEC) != 1 || message.msg_controllen != sizeof space)
+    if (::recvmsg(socket, &message, MSG_CMSG_CLOEXEC) != 1 || message.msg_controllen != sizeof space)
         return std::nullopt;
     std::memcpy(request.data(), CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof request);
     return request;
@@ -98,33 +96,84 @@ bool waitForEither(int childEvents, int socket)
     return sources[1].revents != 0;
 }
 
-[[noreturn]] void keep(const Request &request, bool isAlone, int childEvents)
+class Keeper
 {
-    ::close(requestSocket);
-    ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-    pid_t program = 0;
-    std::optional<Report> report;
-    if (const int error = startProgram(request, isAlone, program))
-        report = {.startError = error};
-    for (const int descriptor : {0, 1, 2, request[Words], request[Input], request[Output], request[Errors]})
-        ::close(descriptor);
+public:
+    Keeper(bool isAlone, int childEvents, int channel)
+        : m_isAlone(isAlone)
+        , m_childEvents(childEvents)
+        , m_channel(channel)
+    {}
 
-    const OnExit note = [&](pid_t child, int status) {
-        if (child == program)
-            report = {.status = status};
-    };
-    for (bool hasChildren = true; hasChildren;) {
-        if (!report && waitForEither(childEvents, request[Control]))
-            endDescendants(note);
-        hasChildren = reapChildren(note);
-        if (report) {
-            report->hasSurvivors = hasChildren;
-            ::send(request[Control], &*report, sizeof *report, MSG_NOSIGNAL);
-            report.reset();
-            program = 0;
-        }
+    [[noreturn]] void run(std::optional<Request> request) const
+    {
+        ::close(requestSocket);
+        ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+        for (; request; request = receiveRequest(m_channel))
+            keep(*request);
+        ::_exit(0);
     }
-    ::_exit(0);
+
+private:
+    void keep(const Request &request) const
+    {
+        pid_t program = 0;
+        std::optional<Report> report;
+        if (const int error = startProgram(request, m_isAlone, program))
+            report = {.startError = error};
+        for (const int standard : {0, 1, 2})
+            ::dup2(m_nothing, standard);
+        for (const Slot slot : {Words, Input, Output, Errors})
+            ::close(request[slot]);
+        [[maybe_unused]] const int left = ::chdir("/");
+
+        const OnExit note = [&](pid_t child, int status) {
+            if (child == program)
+                report = {.status = status};
+        };
+        for (bool hasChildren = true; hasChildren;) {
+            if (!report && waitForEither(m_childEvents, request[Control]))
+                endDescendants(note);
+            hasChildren = reapChildren(note);
+            // Before the report, which may bring the next request.
+            if (!hasChildren)
+                ::send(m_channel, "", 1, MSG_NOSIGNAL);
+            if (report) {
+                report->hasSurvivors = hasChildren;
+                ::send(request[Control], &*report, sizeof *report, MSG_NOSIGNAL);
+                report.reset();
+                program = 0;
+            }
+        }
+        ::close(request[Control]);
+    }
+
+    bool m_isAlone;
+    int m_childEvents;
+    /// It sends a byte here when it is free, and gets its next request or is dismissed.
+    int m_channel;
+    int m_nothing = ::fcntl(0, F_DUPFD_CLOEXEC, 0);
+};
+
+bool handToFreeKeeper(int channel, const Request &request)
+{
+    char isFree = 0;
+    return ::recv(channel, &isFree, 1, MSG_DONTWAIT) == 1 && sendRequest(channel, request);
+}
+
+// Puts the new keeper's channel in the place of the last one's. Negative on failure.
+pid_t forkKeeper(const Request &request, bool isAlone, int childEvents, int &channel)
+{
+    ::close(std::exchange(channel, -1));
+    int ends[2];
+    if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return -1;
+    const pid_t keeper = ::fork();
+    ::close(ends[keeper == 0 ? 0 : 1]);
+    if (keeper == 0)
+        Keeper(isAlone, childEvents, ends[1]).run(request);
+    channel = ends[0];
+    return keeper;
 }
 
 } // namespace
@@ -148,6 +197,7 @@ int main(int argc, char **argv)
     ::send(requestSocket, "", 1, MSG_NOSIGNAL);
 
     std::set<pid_t> keepers;
+    int channel = -1;
     while (true) {
         const bool hasRequest = waitForEither(childEvents, requestSocket);
         bool hasStrays = false;
@@ -156,18 +206,19 @@ int main(int argc, char **argv)
             signalDescendants(SIGKILL, keepers);
         if (!hasRequest)
             continue;
-        const std::optional<Request> request = receiveRequest();
+        const std::optional<Request> request = receiveRequest(requestSocket);
         if (!request)
             break;
-        const pid_t keeper = ::fork();
-        if (keeper == 0)
-            keep(*request, isAlone, childEvents);
-        if (const Report failure{.startError = errno}; keeper < 0)
-            ::send((*request)[Control], &failure, sizeof failure, MSG_NOSIGNAL);
-        else
-            keepers.insert(keeper);
+        if (!handToFreeKeeper(channel, *request)) {
+            const pid_t keeper = forkKeeper(*request, isAlone, childEvents, channel);
+            if (const Report failure{.startError = errno}; keeper < 0)
+                ::send((*request)[Control], &failure, sizeof failure, MSG_NOSIGNAL);
+            else
+                keepers.insert(keeper);
+        }
         for (const int descriptor : *request)
             ::close(descriptor);
     }
+    ::close(channel);
     endDescendants([](pid_t, int) {});
 }
