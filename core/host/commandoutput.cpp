@@ -12,7 +12,8 @@ constexpr size_t headBytes = 8 << 10;
 constexpr size_t tailBytes = 20 << 10;
 constexpr size_t recentBytes = 4 << 10;
 constexpr size_t floodBytes = 256 << 10;
-constexpr itimerspec floodPause{.it_value = {.tv_nsec = 100'000}};
+constexpr size_t shortestPauseNs = 20'000;
+constexpr size_t longestPauseNs = 1'000'000;
 // Kept beyond each limit, so that a cut can move to the start of a character.
 constexpr size_t slack = 4;
 
@@ -129,6 +130,7 @@ size_t CommandOutput::readSome()
     if (m_size > floodBytes && m_buffer.size() < floodBytes) {
         m_buffer.resize(floodBytes);
         ::fcntl(pipe, F_SETPIPE_SZ, int(4 * floodBytes));
+        m_pipeBytes = ::fcntl(pipe, F_GETPIPE_SZ);
         m_pauseTimer = Descriptor(::timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC));
         m_discard = Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC));
         m_pauseEnded.setSocket(m_pauseTimer.number());
@@ -149,10 +151,14 @@ void CommandOutput::skipToTail()
     m_untaken += std::max<ssize_t>(skipped, 0);
 }
 
-// Waking for each small write of a flood takes the processor from the command. Qt's timers are too coarse.
+// Waking for each small write of a flood takes the processor from the command. A pause is as long as
+// the command takes to fill most of the pipe. Qt's timers are too coarse.
 void CommandOutput::pause()
 {
-    ::timerfd_settime(m_pauseTimer.number(), 0, &floodPause, nullptr);
+    const size_t printed = std::max<size_t>(m_size - std::exchange(m_sizeAtPause, m_size), 1);
+    m_pauseNs = std::clamp(m_pauseNs * (m_pipeBytes * 3 / 4) / printed, shortestPauseNs, longestPauseNs);
+    const itimerspec once{.it_value = {.tv_nsec = long(m_pauseNs)}};
+    ::timerfd_settime(m_pauseTimer.number(), 0, &once, nullptr);
     m_notifier.setEnabled(false);
     m_pauseEnded.setEnabled(true);
 }

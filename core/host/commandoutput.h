@@ -36,6 +36,9 @@ private:
     Descriptor m_discard;
     Descriptor m_pauseTimer;
     QSocketNotifier m_pauseEnded{QSocketNotifier::Read};
+    size_t m_pauseNs = 0;
+    size_t m_sizeAtPause = 0;
+    size_t m_pipeBytes = 0;
     std::vector<char> m_buffer;
     size_t m_size = 0;
     std::string m_recent;
