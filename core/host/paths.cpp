@@ -9,6 +9,12 @@
 namespace graft {
 namespace {
 
+bool isSpeltPlainly(std::string_view path)
+{
+    return path.starts_with('/') && !path.ends_with('/') && !path.ends_with('.') && !path.contains("//")
+           && !path.contains("./");
+}
+
 void followParts(Path &resolved, const Path &rest, int &linksLeft)
 {
     for (const Path &part : rest) {
@@ -36,6 +42,9 @@ Path resolvePath(const Path &path)
 {
     if (path.native().contains('\0') || path.native().size() >= PATH_MAX)
         throw Error(Tr::tr("a path must be shorter than %1 bytes and have no NUL character"), PATH_MAX);
+    // Most have no link, which one call shows.
+    if (isSpeltPlainly(path.native()) && (openResolved(path, O_PATH) || errno == ENOENT))
+        return path;
     Path resolved;
     int linksLeft = 40;
     followParts(resolved, path, linksLeft);

@@ -168,9 +168,11 @@ int64_t LogTables::keyOf(const std::string &id)
 
 int64_t LogTables::saveInfo(const api::SessionInfo &info)
 {
-    return m_database.number("INSERT INTO sessions (id, updated, info) VALUES (?1, ?2, ?3) "
-                             "ON CONFLICT (id) DO UPDATE SET updated = ?2, info = ?3 RETURNING key",
-                             {info.id, info.updatedAt, dumpJson(toJson(info))});
+    // RETURNING would make a temporary table for every batch.
+    m_database.query("INSERT INTO sessions (id, updated, info) VALUES (?1, ?2, ?3) "
+                     "ON CONFLICT (id) DO UPDATE SET updated = ?2, info = ?3",
+                     {info.id, info.updatedAt, dumpJson(toJson(info))});
+    return keyOf(info.id);
 }
 
 void LogTables::write(const SessionStore::Batch &batch)
