@@ -8,6 +8,7 @@
 #include <QBuffer>
 #include <QDir>
 #include <QMimeData>
+#include <QRegularExpression>
 
 namespace graft {
 namespace {
@@ -77,9 +78,10 @@ void Uploader::addFile(const QString &path)
 
 void Uploader::addImage(const QMimeData &data)
 {
-    // The host decodes it anyway, so it goes as it is.
+    // Another program's bytes go as they are, for the host to decode or refuse. Only this one offers pixels.
     QByteArray offered;
-    for (const char *type : imageMediaTypes) {
+    const QStringList known(imageMediaTypes.begin(), imageMediaTypes.end());
+    for (const QString &type : known + data.formats().filter(QRegularExpression("^image/"))) {
         if (offered.isEmpty())
             offered = data.data(type);
     }

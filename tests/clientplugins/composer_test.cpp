@@ -157,6 +157,12 @@ private Q_SLOTS:
         QVERIFY(desktop.shows("vast.jpg was not attached: it is over the limit of 32 MiB."));
         drop(user.home);
         QVERIFY(desktop.shows("it is a folder outside the workspace"));
+        auto *unusual = new QMimeData;
+        unusual->setData("image/ppm", "P3 1 1 255 0 0 0\n");
+        unusual->setImageData(QImage(1, 1, QImage::Format_RGB32));
+        QApplication::clipboard()->setMimeData(unusual);
+        paste();
+        QVERIFY(desktop.shows("Pasted image was not attached: it is not a PNG"));
 
         QApplication::clipboard()->setImage(QImage::fromData(QByteArray::fromStdString(pngOf({90, 9000}))));
         paste();
