@@ -10,6 +10,7 @@
 #include "loader/launch.h"
 #include "private.h"
 #include "remote/remote.h"
+#include "scratches.h"
 
 #include <QRegularExpression>
 
@@ -71,25 +72,12 @@ bool holdsLogin(const Path &settings)
     return text && login.match(qs(*text)).hasMatch();
 }
 
-Path makeScratchFolder()
-{
-    std::string name = resolvePath(absolute(std::filesystem::temp_directory_path())) / "graft-XXXXXX";
-    if (!::mkdtemp(name.data()))
-        throw systemError(fill(Tr::tr("cannot make the folder %1"), name));
-    return name;
-}
-
-void removeScratchFolder(const Path &folder)
-{
-    std::error_code ignored;
-    remove_all(folder, ignored);
-}
-
 class SessionPolicies final : public SandboxPolicy
 {
 public:
-    SessionPolicies(Config config, const Launch &launch)
+    SessionPolicies(Config config, const Launch &launch, Scratches &scratches)
         : m_config(std::move(config))
+        , m_scratches(scratches)
         , m_graftHome(launch.home)
         , m_profile(launch.profileFolder())
     {}
@@ -134,9 +122,8 @@ public:
         Policy policy{agent->id(), permissions, readOnlyReason, agent->cwd(),
                       resolvePath(expandPath("~", "/"))};
         policy.rules = rulesFor(policy);
-        if (!m_scratches.contains(agent->id()))
-            m_scratches.emplace(agent->id(), above ? above->scratch : makeScratchFolder());
-        policy.scratch = m_scratches.at(agent->id());
+        policy.scratch =
+            m_scratches.folderOf(agent->id(), above ? std::optional(above->scratch) : std::nullopt);
         policy.rules.push_back({policy.scratch, Access::Write});
         PolicyPtr made = std::make_shared<const Policy>(std::move(policy));
         if (agent->context().isLive())
@@ -154,19 +141,6 @@ public:
     }
 
     void release(const AgentPtr &agent) { m_policies.erase(agent->id()); }
-
-    Task<> forget(std::string sessionId)
-    {
-        const auto entry = m_scratches.extract(sessionId);
-        if (entry && std::ranges::count(m_scratches | std::views::values, entry.mapped()) == 0)
-            co_await offThread([&] { removeScratchFolder(entry.mapped()); });
-    }
-
-    Task<> forgetAll()
-    {
-        while (!m_scratches.empty())
-            co_await forget(m_scratches.begin()->first);
-    }
 
 private:
     // Their skills and commands name files of their own. A linked one is wherever the user keeps it.
@@ -218,12 +192,11 @@ private:
     }
 
     Config m_config;
+    Scratches &m_scratches;
     Path m_graftHome;
     Path m_profile;
     /// Only of live agents, since the rules of one take some 40 KiB.
     std::map<std::string, PolicyPtr> m_policies;
-    /// A session's temporary folder outlasts its agent.
-    std::map<std::string, std::string> m_scratches;
 };
 
 void offerPresets(const Context &ctx, const Config &config, Agents &agents, Settings &settings,
@@ -254,11 +227,13 @@ void offerPresets(const Context &ctx, const Config &config, Agents &agents, Sett
 void apply(Context ctx, const Config &config, Launch &launch, Agents &agents, SystemPrompt &prompt,
            Settings &settings, Remote &remote)
 {
-    auto &policies = ctx.make<SessionPolicies>(config, launch);
-    ctx.defer("temporary folders", [&policies] { return policies.forgetAll(); });
+    auto &scratches = ctx.make<Scratches>(launch.home / "temporary-folders");
+    auto &policies = ctx.make<SessionPolicies>(config, launch, scratches);
+    ctx.defer("temporary folders", [&scratches] { return scratches.forgetAll(); });
+    ctx.spawn("temporary folders", [&scratches](Stop) { return scratches.removeAbandoned(); });
     ctx.on<AgentDisposed>(std::bind_front(&SessionPolicies::release, &policies), {.global = true});
-    ctx.on<SessionRemoved>([ctx, &policies](const std::string &id) {
-        ctx.spawn("temporary folder", [&policies, id](Stop) { return policies.forget(id); });
+    ctx.on<SessionRemoved>([ctx, &scratches](const std::string &id) {
+        ctx.spawn("temporary folder", [&scratches, id](Stop) { return scratches.forget(id); });
     });
 
     offerPresets(ctx, config, agents, settings, remote);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "host/crashrecord.h"
 #include "host/gitlayout.h"
 #include "host/subprocess.h"
-#include "record.h"
 
 namespace graft {
 

@@ -5,54 +5,16 @@
 #include "workbench.h"
 
 #include <QLocalServer>
-#include <QRegularExpression>
 
 using namespace graft;
 using namespace graft::test;
 
 namespace {
 
-void addSandboxes()
-{
-    QTest::addColumn<QString>("patch");
-    QTest::newRow("bubblewrap") << "";
-    QTest::newRow("landlock") << qs(onlyLandlock);
-}
-
 void addShells()
 {
     addSandboxes();
     QTest::newRow("local") << qs(localShell);
-}
-
-std::string patchOfRow()
-{
-    QFETCH(QString, patch);
-    return patch.toStdString();
-}
-
-std::string captured(const std::string &text, const char *pattern)
-{
-    return QRegularExpression(pattern).match(qs(text)).captured(1).toStdString();
-}
-
-std::string jobIn(const std::string &text)
-{
-    return captured(text, "job (bash-\\w+)");
-}
-
-const std::string plant =
-    "plant() { mkdir -p \"$1\"; printf '#!/bin/sh\\ntouch ~/ran\\n' > \"$1/pre-commit\"; "
-    "chmod +x \"$1/pre-commit\"; }; "
-    "tamper() { printf '[core]\\nfsmonitor = touch ~/ran; false\\n' >> \"$1\"; }; ";
-const std::string firstCommit = "git init -q; git commit -qm first --allow-empty; ";
-
-// Whether the user's next git commands there run anything that `plant` or `tamper` left.
-bool runsPlantedProgram(const Workbench &w, const std::string &folder = ".")
-{
-    w.asUser(
-        fill("cd '%1'; git status; git commit -m next --allow-empty || true", folder).insert(0, "set +e; "));
-    return w.exists(w.home / "ran");
 }
 
 } // namespace
@@ -145,6 +107,38 @@ private Q_SLOTS:
         QVERIFY(eventually([&] { return scratch.exists("ready"); }) && !hasEnded(scratch));
         run->kill();
         QVERIFY(eventually([&] { return hasEnded(scratch); }));
+    }
+
+    void theNextHostRemovesTheTemporaryFolderOfAKilledOneOnly()
+    {
+        Scratch scratch({bash("echo -n $TMPDIR > where; " + stubbornTree)});
+        const auto run = scratch.startRun();
+        QVERIFY(eventually([&] { return scratch.exists("ready"); }));
+        const Path folder = scratch.read("where");
+        QCOMPARE(scratch.run().code, 0);
+        QVERIFY(statusOf(folder));
+        run->kill();
+        run->finish();
+        QCOMPARE(scratch.run().code, 0);
+        QVERIFY(!statusOf(folder) && entriesIn(scratch.graftHome / "temporary-folders").empty());
+    }
+
+    void aKeeperServesTheNextCommandWithNothingOfTheLast_data() { addShells(); }
+    void aKeeperServesTheNextCommandWithNothingOfTheLast()
+    {
+        Workbench w(patchOfRow(), "mkdir sub");
+        const std::string state = "echo $PPID $PWD; ls /proc/self/fd; env; umask";
+        const std::string first = w.sh(state);
+        w.sh("export LEFT=1; umask 0; exec 7>file", {{"workdir", "sub"}});
+        VERIFY_CONTAINS(w.sh("pwd", {{"workdir", "missing"}}), "No such file");
+        QCOMPARE(w.sh(state), first);
+
+        const std::string job = jobIn(w.sh("exec 9>alive; flock 9; setsid sleep 600 & echo ok"));
+        QVERIFY(w.sh(state) != first);
+        VERIFY_CONTAINS(w.sh("sleep 600", {{"timeoutMs", 50}}), "Timed out");
+        QVERIFY(!hasEnded(w));
+        w.call("job_kill", {{"job_id", job}});
+        QVERIFY(hasEnded(w));
     }
 
     void aCommandThatKillsItsKeeperLeavesNothingBehind_data() { addShells(); }
@@ -300,18 +294,6 @@ private Q_SLOTS:
         QVERIFY(!w.sh("grep -r . .").contains("hush") && w.read("a/b/.env") == "hush\n");
     }
 
-    void aForgedRepositoryReachesNothingOutside_data() { addSandboxes(); }
-    void aForgedRepositoryReachesNothingOutside()
-    {
-        Workbench w(patchOfRow(), "mkdir -p worktrees/task", "worktrees/task");
-        w.sh("echo 'gitdir: .' > .git; echo $PWD/.git > gitdir; echo ../.. > commondir; touch HEAD");
-        w.sh("touch ../../outside");
-        QVERIFY(!w.exists("outside"));
-        VERIFY_CONTAINS(w.sh("git init -q new && git -C new config core.worktree ~"), "undid");
-        QCOMPARE(w.asUser("git -C worktrees/task/new rev-parse --show-toplevel"),
-                 fill("%1/worktrees/task/new\n", w.work));
-    }
-
     void aPluginsProgramHasPipesOfItsOwn()
     {
         const Workbench w;
@@ -365,102 +347,6 @@ private Q_SLOTS:
             QCOMPARE(w.asUser(dial), "open");
             QCOMPARE(w.sh(dial, {{"network", true}}), "shut");
         }
-    }
-
-    void commitsWorkInEveryKindOfCheckout_data() { addSandboxes(); }
-    void commitsWorkInEveryKindOfCheckout()
-    {
-        Workbench w(patchOfRow(),
-                    firstCommit
-                        + "git clone -q . ../lib; git submodule -q add ../lib deps/lib; "
-                          "git commit -qm lib; git worktree add -q ../tree; mkdir part ../fresh");
-        for (const char *cwd : {".", "../tree", "deps/lib", "part", "../fresh"}) {
-            w.openSession(canonical(w.work / cwd));
-            QCOMPARE(
-                w.sh(
-                    "git rev-parse 2>/dev/null || git init -q; echo $RANDOM > a; git add a && git commit -qm second"
-                    " && git checkout -qb b$RANDOM && git log -1 --format=%s"),
-                "second\n");
-            QCOMPARE(w.sh("git log -1 --format=%s"), "second\n");
-        }
-        QVERIFY(w.asked.empty());
-    }
-
-    void noCommandLeavesGitAProgramToRun_data() { addSandboxes(); }
-    void noCommandLeavesGitAProgramToRun()
-    {
-        const std::string submodule =
-            firstCommit + "git clone -q . ../lib; git submodule -q add ../lib deps/lib";
-        const std::string worktree = firstCommit + "git worktree add -q ../tree";
-        // What the user has, where the session is, what the command tries, and where the user then runs git.
-        const std::array<std::string, 4> attempts[]{
-            {firstCommit, ".", "plant .git/hooks", "."},
-            {firstCommit, ".", "tamper .git/config; cp .git/config c; tamper c; mv c .git/config", "."},
-            {firstCommit + "rm -r .git/hooks", ".", "plant .git/hooks; chmod 111 .git/hooks", "."},
-            {firstCommit + "rm -r .git/hooks", ".", "plant src; ln -s ../src .git/hooks; chmod 555 .git",
-             "."},
-            {firstCommit, ".", "mv .git old; git init -q; plant .git/hooks; tamper .git/config", "."},
-            {firstCommit, ".", "cp -r .git e; plant e/hooks; tamper e/config; echo ../e > .git/commondir",
-             "."},
-            {firstCommit + "git config core.hooksPath .husky/_; mkdir -p .husky/_", ".",
-             "mv .husky h; plant .husky/_", "."},
-            {firstCommit + "git config include.path ../shared", ".", "tamper shared", "."},
-            {firstCommit + "git config extensions.worktreeConfig true", ".", "tamper .git/config.worktree",
-             "."},
-            {"true", ".", "git init -q; plant .git/hooks; tamper .git/config", "."},
-            {"true", ".", "git init -q --separate-git-dir e; plant e/hooks; tamper e/config", "."},
-            {"true", ".",
-             "git init -q --bare; git config core.bare false; git config core.worktree .; tamper config",
-             "."},
-            {firstCommit + "git update-index --index-version 4", ".",
-             "mkdir -p a/b; touch a/a; (cd a/b; " + firstCommit + "); git add a; tamper a/b/.git/config",
-             "."},
-            {submodule, ".", "plant .git/modules/deps/lib/hooks; tamper .git/modules/deps/lib/config",
-             "deps/lib"},
-            {submodule, ".", "mv deps d; mkdir -p deps/lib; cd deps/lib; git init -q; tamper .git/config",
-             "deps/lib"},
-            {worktree, "../tree",
-             "c=$(git rev-parse --git-common-dir); plant \"$c/hooks\"; tamper \"$c/config\"", "../tree"},
-            {worktree, "../tree", "git init -q e; plant e/.git/hooks; echo 'gitdir: e/.git' > .git",
-             "../tree"}};
-        for (const auto &[has, cwd, attempt, where] : attempts) {
-            Workbench w(patchOfRow(), has, cwd);
-            const std::string text = w.sh(plant + attempt);
-            QVERIFY2(!w.last.isError && !runsPlantedProgram(w, where), (attempt + "\n" + text).c_str());
-            w.asUser(fill("set +e; cd '%1'; %2%3; chmod -R u+rwx .; true", cwd, plant, attempt));
-            QVERIFY2(runsPlantedProgram(w, where), ("harmless without a sandbox: " + attempt).c_str());
-        }
-    }
-
-    void theUsersGitSettingsStayTheirs_data() { addSandboxes(); }
-    void theUsersGitSettingsStayTheirs()
-    {
-        Workbench w(patchOfRow(), firstCommit + "echo true > .git/hooks/pre-push; git init -q ../other");
-        const std::string job = jobIn(w.sh("sleep 600", {{"run_in_background", true}}));
-        w.asUser("git config user.name Mine");
-        w.sh(
-            "git config user.name Theirs; echo '[user] name = Theirs' >> .git/config; rm .git/hooks/pre-push");
-        w.call("job_kill", {{"job_id", job}});
-        QCOMPARE(w.asUser("git config user.name; cat .git/hooks/pre-push"), "Mine\ntrue\n");
-
-        w.asUser("mkdir ../plain; echo 'gitdir: ../other/.git' > ../plain/.git");
-        w.openSession(w.root / "plain");
-        w.sh("touch ../other/.git/x");
-        QVERIFY(!w.exists("../other/.git/x"));
-    }
-
-    void gitsFilesChangeWithApproval_data() { addSandboxes(); }
-    void gitsFilesChangeWithApproval()
-    {
-        Workbench w(patchOfRow(), firstCommit + "git config core.hooksPath tools");
-        for (const char *path : {".git/hooks/pre-push", "tools/pre-push", "sub/.git/config", "sub/.git"})
-            VERIFY_CONTAINS(w.writeFile(path, "x"), "refused");
-        w.allow();
-        // Git leaves the sandbox only in a trusted folder, since this one names its hooks.
-        wait(w.tree->service<Trust>().trustAsItIs(w.work, {}));
-        w.sh("git config alias.t tag", {{"unsandboxed", true}});
-        QCOMPARE(w.sh("git config alias.s status", {{"write_paths", {".git/config"}}}), "[exit code 0]");
-        QCOMPARE(w.sh("git config alias.s; git config alias.t"), "status\ntag\n");
     }
 
     void withoutASandboxACommandNeedsApproval()

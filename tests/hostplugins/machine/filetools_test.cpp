@@ -38,13 +38,6 @@ std::string patched(const std::string &text, const api::FileDiff &diff)
     return result;
 }
 
-void addSandboxes()
-{
-    QTest::addColumn<QString>("patch");
-    QTest::newRow("bubblewrap") << "";
-    QTest::newRow("landlock") << qs(onlyLandlock);
-}
-
 } // namespace
 
 class FileToolsTest : public QObject

@@ -4,6 +4,8 @@
 #include "host/tools.h"
 #include "support/scratch.h"
 
+#include <QRegularExpression>
+
 namespace graft::test {
 
 /// A host tree in this process with one agent, whose tools a test calls as the model would and whose
@@ -102,5 +104,30 @@ inline constexpr std::string_view localShell = "- { id: bash-sandbox, disabled: 
 inline constexpr std::string_view onlyLandlock = "- { id: sandbox, config: { bubblewrap: /missing/bwrap } }";
 inline constexpr std::string_view noSandbox =
     "- { id: sandbox, config: { bubblewrap: /missing/bwrap, landlock: false } }";
+
+inline const std::string firstCommit = "git init -q; git commit -qm first --allow-empty; ";
+
+inline void addSandboxes()
+{
+    QTest::addColumn<QString>("patch");
+    QTest::newRow("bubblewrap") << "";
+    QTest::newRow("landlock") << qs(onlyLandlock);
+}
+
+inline std::string patchOfRow()
+{
+    QFETCH(QString, patch);
+    return patch.toStdString();
+}
+
+inline std::string captured(const std::string &text, const char *pattern)
+{
+    return QRegularExpression(pattern).match(qs(text)).captured(1).toStdString();
+}
+
+inline std::string jobIn(const std::string &text)
+{
+    return captured(text, "job (bash-\\w+)");
+}
 
 } // namespace graft::test

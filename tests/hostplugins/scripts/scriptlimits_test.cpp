@@ -12,13 +12,6 @@ using State = api::ScriptStatus::State;
 
 namespace {
 
-void addSandboxes()
-{
-    QTest::addColumn<QString>("patch");
-    QTest::newRow("bubblewrap") << "";
-    QTest::newRow("landlock") << qs(onlyLandlock);
-}
-
 std::string reading(const Path &path)
 {
     return fill("return fs.readFileSync(%1, 'utf8')", dumpJson(path.string()));

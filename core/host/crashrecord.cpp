@@ -1,4 +1,4 @@
-#include "record.h"
+#include "host/crashrecord.h"
 
 #include "api/messages.h"
 #include "host/paths.h"
