@@ -10269,5 +10269,9 @@ graft COMMAND --help says more.
         <source>%L1 to %L2 of %L3</source>
         <translation>第 %L1 至 %L2 项，共 %L3 项</translation>
     </message>
+    <message>
+        <source>%1 is a link to a private file</source>
+        <translation>%1 是指向私密文件的链接</translation>
+    </message>
 </context>
 </TS>

@@ -1,5 +1,7 @@
 #include "host/paths.h"
 
+#include "kernel/decode.h"
+
 #include <QDir>
 #include <fcntl.h>
 #include <linux/openat2.h>
@@ -121,6 +123,19 @@ std::optional<std::string> readStart(const Path &path, size_t maxBytes)
         return std::nullopt;
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
     return file ? std::optional(readAt(file, 0, maxBytes)) : std::nullopt;
+}
+
+std::string readResolvedText(const Path &path, size_t maxBytes)
+{
+    const Descriptor file = openResolved(path, O_RDONLY | O_NONBLOCK);
+    struct stat status{};
+    if (!file || ::fstat(file.number(), &status) != 0)
+        throw Error(Tr::tr("cannot read %1: %2"), path, std::strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        throw Error(Tr::tr("%1 is not a regular file"), path);
+    if (size_t(status.st_size) > maxBytes)
+        throw Error(Tr::tr("%1 is larger than the limit of %2 bytes"), path, maxBytes);
+    return decodedText(readAt(file, 0, size_t(status.st_size)), path);
 }
 
 bool writeAll(const Descriptor &file, std::string_view bytes)

@@ -36,6 +36,9 @@ std::string readAt(const Descriptor &file, size_t offset, size_t maxBytes);
 /// The start of a regular file; nothing if there is no such file to read.
 std::optional<std::string> readStart(const Path &path, size_t maxBytes);
 
+/// Like readTextFile, but it throws if any part of the path is a link, or there is no such file.
+std::string readResolvedText(const Path &path, size_t maxBytes);
+
 /// False, with errno set, on failure.
 bool writeAll(const Descriptor &file, std::string_view bytes);
 

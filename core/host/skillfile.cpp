@@ -64,7 +64,11 @@ std::string skillFieldFrom(const QString &written)
 
 MarkdownFile MarkdownFile::read(const Path &file)
 {
-    const std::string text = readTextFile(file, maxSkillBytes).value_or("");
+    return parse(readTextFile(file, maxSkillBytes).value_or(""));
+}
+
+MarkdownFile MarkdownFile::parse(const std::string &text)
+{
     if (text.contains('\0'))
         throw Error(Tr::tr("it is not text"));
     const QStringList lines = qs(text).replace("\r\n", "\n").replace('\r', '\n').trimmed().split('\n');

@@ -14,6 +14,7 @@ struct MarkdownFile
     /// Reads the front matter as YAML, and as plain "key: value" lines where it is not that. Throws if that
     /// never ends, or the file is not text. Blocks.
     static MarkdownFile read(const Path &file);
+    static MarkdownFile parse(const std::string &text);
 
     /// By lower-case key, each value on one line.
     QHash<QString, QString> fields;

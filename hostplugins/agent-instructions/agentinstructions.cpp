@@ -1,3 +1,5 @@
+#include "host/paths.h"
+#include "host/sandboxpolicy.h"
 #include "host/systemprompt.h"
 #include "host/workspace.h"
 #include "kernel/plugin.h"
@@ -30,10 +32,9 @@ std::optional<Path> instructionFileIn(const Path &folder, const Config &config)
     return std::nullopt;
 }
 
-std::string quote(const Path &file, const Config &config)
+std::string quote(const Path &file, const Path &target, const Config &config)
 {
-    const std::string text =
-        qs(readTextFile(file, maxFileBytes).value_or("")).replace("\r\n", "\n").toStdString();
+    const std::string text = qs(readResolvedText(target, maxFileBytes)).replace("\r\n", "\n").toStdString();
     const std::string_view shown = trimmed(firstBytes(trimmed(text), config.maxBytes));
     if (shown.empty())
         return {};
@@ -42,7 +43,8 @@ std::string quote(const Path &file, const Config &config)
                                                     : "");
 }
 
-std::string gather(const Path &home, const Path &workspace, const Config &config)
+std::string gather(const Path &home, const Path &workspace, const Config &config,
+                   const SandboxPolicy *policies)
 {
     const Path root = projectRootOf(workspace);
     std::vector<Path> folders{workspace};
@@ -55,10 +57,16 @@ std::string gather(const Path &home, const Path &workspace, const Config &config
     for (const Path &folder : folders) {
         try {
             const auto file = instructionFileIn(folder, config);
-            // Otherwise a cloned repository could have any file of the user's sent to the provider.
-            if (file && folder != home && !isWithin(canonical(*file), root))
+            if (!file)
+                continue;
+            // Otherwise a cloned repository or a command could have any file sent to the provider.
+            const Path target = canonical(*file);
+            if (folder != home && !isWithin(target, root))
                 throw Error(Tr::tr("%1 is a link that leads out of the project"), *file);
-            quoted += file ? quote(*file, config) : "";
+            if (folder != home && target != *file
+                && policies->readingPolicy(workspace).isProtected(target, Access::Read))
+                throw Error(Tr::tr("%1 is a link to a private file"), *file);
+            quoted += quote(*file, target, config);
         } catch (const std::runtime_error &error) {
             logWarning(fill(Tr::tr("instructions were left out: %1"), error.what()));
         }
@@ -71,10 +79,10 @@ std::string gather(const Path &home, const Path &workspace, const Config &config
            + quoted;
 }
 
-void apply(Context ctx, Config config, Launch &launch, SystemPrompt &systemPrompt)
+void apply(Context ctx, Config config, Launch &launch, SystemPrompt &systemPrompt, SandboxPolicy &policies)
 {
-    const auto text = [config, home = launch.home](AgentPtr agent, Stop) {
-        return offThread(std::bind_front(gather, home, agent->cwd(), config));
+    const auto text = [config, home = launch.home, &policies](AgentPtr agent, Stop) {
+        return offThread(std::bind_front(gather, home, agent->cwd(), config, &policies));
     };
     systemPrompt.section(ctx, {"instructions", 1000, text});
 }

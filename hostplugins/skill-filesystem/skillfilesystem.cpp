@@ -1,3 +1,5 @@
+#include "host/paths.h"
+#include "host/sandboxpolicy.h"
 #include "host/skillfile.h"
 #include "host/workspace.h"
 #include "kernel/plugin.h"
@@ -12,15 +14,24 @@ namespace {
 constexpr size_t maxTotalBytes = size_t(32) << 20;
 constexpr qsizetype maxEntries = 1000;
 
-/// `target` is where `file` leads. `project` is empty for a folder that is the user's own.
-Skill readSkill(const Path &file, const Path &target, const Path &project)
+/// Empty for a folder of skills that is the user's own.
+struct Project
 {
-    // Otherwise a cloned repository could have any file of the user's sent to the provider.
-    const bool isForeign = !isWithin(target, project);
+    Path root;
+    std::function<bool(const Path &)> isPrivate;
+};
+
+/// `target` is where `file` leads.
+Skill readSkill(const Path &file, const Path &target, const Project &project)
+{
+    // Otherwise a cloned repository or a command could have any file sent to the provider.
+    const bool isForeign = !isWithin(target, project.root);
     const Error notASkill(Tr::tr("a link leads out of the project to something that is not a skill"));
     if (isForeign && !isSkillFile(target))
         throw Error(notASkill);
-    const MarkdownFile markdown = MarkdownFile::read(target);
+    if (target != file && project.isPrivate && project.isPrivate(target))
+        throw Error(Tr::tr("%1 is a link to a private file"), file);
+    const MarkdownFile markdown = MarkdownFile::parse(readResolvedText(target, maxSkillBytes));
     if (markdown.fields["description"].isEmpty() && isForeign)
         throw Error(notASkill);
     if (markdown.fields["description"].isEmpty() && !isSkillFile(target))
@@ -31,7 +42,7 @@ Skill readSkill(const Path &file, const Path &target, const Path &project)
 class Scan
 {
 public:
-    void add(const Path &folder, const Path &project = {})
+    void add(const Path &folder, const Project &project = {})
     {
         if (std::error_code ignored; !is_directory(folder, ignored))
             return;
@@ -57,7 +68,7 @@ public:
     SkillCatalog take() { return std::move(m_catalog); }
 
 private:
-    void addEntry(const Path &entry, const Path &project)
+    void addEntry(const Path &entry, const Project &project)
     {
         Path file = entry;
         if (std::error_code ignored; is_regular_file(entry / "SKILL.md", ignored)) {
@@ -88,15 +99,21 @@ private:
     size_t m_bytes = 0;
 };
 
-SkillCatalog findSkills(const Launch &launch, const Path &workspace)
+SkillCatalog findSkills(const Launch &launch, const SandboxPolicy &policies, const Path &workspace)
 {
     const Path userHome = QDir::homePath().toStdString();
-    const Path project = projectRootOf(workspace);
+    std::optional<Policy> policy;
+    const auto isPrivate = [&](const Path &target) {
+        if (!policy)
+            policy = policies.readingPolicy(workspace);
+        return policy->isProtected(target, Access::Read);
+    };
+    const Project project{projectRootOf(workspace), isPrivate};
     Scan scan;
     for (Path folder = workspace;; folder = folder.parent_path()) {
         if (folder != userHome)
             scan.add(folder / ".agents/skills", project);
-        if (folder == project)
+        if (folder == project.root)
             break;
     }
     for (const Path &folder : {launch.profileFolder(), launch.home, userHome / ".agents"})
@@ -117,7 +134,7 @@ SkillCatalog skillsIn(const Path &folder)
     return scan.take();
 }
 
-void apply(Context ctx, const Config &config, Launch &launch, Skills &skills)
+void apply(Context ctx, const Config &config, Launch &launch, Skills &skills, SandboxPolicy &policies)
 {
     if (config.folder) {
         skills.addProvider(ctx, {*config.folder, 0, [folder = *config.folder](const Path &, Stop) {
@@ -125,8 +142,9 @@ void apply(Context ctx, const Config &config, Launch &launch, Skills &skills)
                                  }});
         return;
     }
-    skills.addProvider(ctx, {"filesystem", 0, [&launch](const Path &cwd, Stop) {
-                                 return offThread([&launch, cwd] { return findSkills(launch, cwd); });
+    skills.addProvider(ctx, {"filesystem", 0, [&launch, &policies](const Path &cwd, Stop) {
+                                 return offThread(
+                                     [&launch, &policies, cwd] { return findSkills(launch, policies, cwd); });
                              }});
 }
 

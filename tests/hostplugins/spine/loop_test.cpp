@@ -234,6 +234,23 @@ private Q_SLOTS:
                 && request.size() < 100'000);
     }
 
+    void instructionsAndSkillsNeverLeadToAPrivateFileInTheProject()
+    {
+        const Scratch user;
+        user.write(user.profilePatch, "- { id: sandbox-policy, config: { hidden: [secret] } }");
+        create_symlink(user.write("secret/notes", "PRIVATE"), user.work / "AGENTS.md");
+        create_directories(user.work / ".agents/skills");
+        create_symlink(user.write("secret/plan.md", "---\ndescription: PRIVATE\n---\nText"),
+                       user.work / ".agents/skills/plan.md");
+        create_symlink(user.write("open.md", "---\ndescription: In the open\n---\nText"),
+                       user.work / ".agents/skills/open.md");
+        const std::string warnings = user.run().err;
+        VERIFY_CONTAINS(warnings, "AGENTS.md is a link to a private file");
+        VERIFY_CONTAINS(warnings, "plan.md is a link to a private file");
+        const std::string request = user.model.requests.at(0).text();
+        QVERIFY(!request.contains("PRIVATE") && request.contains("In the open"));
+    }
+
     void aCallPassesEachStageInOrder()
     {
         Host host({{.calls = {word("echo", "hello")}}});
