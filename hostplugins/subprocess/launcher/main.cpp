@@ -155,10 +155,11 @@ private:
     int m_nothing = ::fcntl(0, F_DUPFD_CLOEXEC, 0);
 };
 
-bool handToFreeKeeper(int channel, const Request &request)
+// Once for each time that it became free.
+bool isKeeperFree(int channel)
 {
-    char isFree = 0;
-    return ::recv(channel, &isFree, 1, MSG_DONTWAIT) == 1 && sendRequest(channel, request);
+    char byte = 0;
+    return ::recv(channel, &byte, 1, MSG_DONTWAIT) == 1;
 }
 
 // Puts the new keeper's channel in the place of the last one's. Negative on failure.
@@ -209,7 +210,7 @@ int main(int argc, char **argv)
         const std::optional<Request> request = receiveRequest(requestSocket);
         if (!request)
             break;
-        if (!handToFreeKeeper(channel, *request)) {
+        if (!isKeeperFree(channel) || !sendRequest(channel, *request)) {
             const pid_t keeper = forkKeeper(*request, isAlone, childEvents, channel);
             if (const Report failure{.startError = errno}; keeper < 0)
                 ::send((*request)[Control], &failure, sizeof failure, MSG_NOSIGNAL);
@@ -219,6 +220,10 @@ int main(int argc, char **argv)
         for (const int descriptor : *request)
             ::close(descriptor);
     }
+    // A free keeper ends by itself, which saves the search of every process.
+    const bool isFree = isKeeperFree(channel);
     ::close(channel);
+    if (const timespec patience{.tv_nsec = 50'000'000}; isFree)
+        ::sigtimedwait(&signals, nullptr, &patience);
     endDescendants([](pid_t, int) {});
 }
