@@ -4,7 +4,6 @@
 #include "host/paths.h"
 
 #include <fcntl.h>
-#include <mutex>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -43,9 +42,6 @@ void CrashRecord::touch() const
 
 void CrashRecord::collect(const Path &folder, const Use &use)
 {
-    // Another thread would take a record that is being used for a living process's, and go on too soon.
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
     for (const Path &path : entriesIn(folder)) {
         const Descriptor file(path.has_extension() ? -1 : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
         struct stat status{};

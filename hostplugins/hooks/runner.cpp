@@ -5,6 +5,7 @@
 #include "host/denial.h"
 #include "host/lineage.h"
 #include "host/secrets.h"
+#include "loader/launch.h"
 
 #include <ranges>
 
@@ -45,6 +46,7 @@ void injectContext(Agent &agent, const Verdict &verdict)
 Runner::Runner(Context ctx, HookSet set)
     : m_ctx(std::move(ctx))
     , m_set(std::move(set))
+    , m_transcripts(m_ctx.get<Launch>().home)
 {}
 
 Task<Verdict> Runner::run(AgentPtr agent, Occasion occasion, Stop stop)

@@ -51,11 +51,15 @@ std::string lineOf(const api::Message &message, const api::SessionInfo &session)
 
 } // namespace
 
-Path Transcripts::fileOf(const std::string &sessionId) const
+Transcripts::Transcripts(const Path &graftHome)
+    : m_temporary(graftHome)
+{}
+
+Path Transcripts::fileOf(const std::string &sessionId)
 {
-    if (!m_folder.isValid())
-        throw Error("%1", m_folder.errorString());
-    return resolvePath(m_folder.path().toStdString()) / digestName(sessionId) / "transcript.jsonl";
+    if (m_folder.empty())
+        m_folder = m_temporary.make();
+    return m_folder / digestName(sessionId) / "transcript.jsonl";
 }
 
 Task<> Transcripts::update(AgentPtr agent, Stop stop)

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "host/agents.h"
+#include "host/temporaryfolders.h"
 #include "host/turnstile.h"
-
-#include <QTemporaryDir>
 
 namespace graft::hooks {
 
@@ -11,8 +10,10 @@ namespace graft::hooks {
 class Transcripts
 {
 public:
+    explicit Transcripts(const Path &graftHome);
+
     /// Its folder holds nothing of other sessions.
-    Path fileOf(const std::string &sessionId) const;
+    Path fileOf(const std::string &sessionId);
     /// Adds what is new since the last call.
     Task<> update(AgentPtr agent, Stop stop);
     Task<> remove(std::string sessionId, Stop stop);
@@ -24,7 +25,8 @@ private:
         int64_t lastRewind = 0;
     };
 
-    QTemporaryDir m_folder;
+    TemporaryFolders m_temporary;
+    Path m_folder;
     std::map<std::string, Progress> m_progress;
     Turnstile m_writing;
 };

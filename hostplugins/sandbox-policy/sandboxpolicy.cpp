@@ -227,10 +227,12 @@ void offerPresets(const Context &ctx, const Config &config, Agents &agents, Sett
 void apply(Context ctx, const Config &config, Launch &launch, Agents &agents, SystemPrompt &prompt,
            Settings &settings, Remote &remote)
 {
-    auto &scratches = ctx.make<Scratches>(launch.home / "temporary-folders");
+    auto &scratches = ctx.make<Scratches>(launch.home);
     auto &policies = ctx.make<SessionPolicies>(config, launch, scratches);
     ctx.defer("temporary folders", [&scratches] { return scratches.forgetAll(); });
-    ctx.spawn("temporary folders", [&scratches](Stop) { return scratches.removeAbandoned(); });
+    ctx.spawn("temporary folders", [home = launch.home](Stop) {
+        return offThread(std::bind_front(TemporaryFolders::removeAbandoned, home));
+    });
     ctx.on<AgentDisposed>(std::bind_front(&SessionPolicies::release, &policies), {.global = true});
     ctx.on<SessionRemoved>([ctx, &scratches](const std::string &id) {
         ctx.spawn("temporary folder", [&scratches, id](Stop) { return scratches.forget(id); });

@@ -1,18 +1,17 @@
 #pragma once
 
-#include "host/crashrecord.h"
+#include "host/temporaryfolders.h"
 #include "kernel/task.h"
 
 #include <map>
 
 namespace graft {
 
-/// The sessions' temporary folders, which outlast their agents. Those of a host that is killed are removed by
-/// the next one, from a record in the folder `records`.
+/// The sessions' temporary folders, which outlast their agents.
 class Scratches
 {
 public:
-    explicit Scratches(Path records);
+    explicit Scratches(const Path &graftHome);
 
     /// A session that has none takes `shared`, or else gets a new one. Throws if that cannot be made.
     Path folderOf(const std::string &sessionId, const std::optional<Path> &shared);
@@ -20,13 +19,9 @@ public:
     /// Removes its folder, unless another session shares that.
     Task<> forget(std::string sessionId);
     Task<> forgetAll();
-    Task<> removeAbandoned() const;
 
 private:
-    void record();
-
-    Path m_records;
-    CrashRecord m_record;
+    TemporaryFolders m_temporary;
     std::map<std::string, std::string> m_folders;
 };
 

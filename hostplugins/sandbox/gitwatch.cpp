@@ -35,6 +35,9 @@ GitWatch::GitWatch(Path root, bool hasMounts, std::shared_ptr<GitFinder> finder,
 
 void GitWatch::finishAbandoned(const Path &records)
 {
+    // Another thread would take a record that is being used for a living process's, and go on too soon.
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
     CrashRecord::collect(records, [&](const std::string &bytes, time_t touched) {
         try {
             const Json record = Json::from_msgpack(bytes);

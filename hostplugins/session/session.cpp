@@ -66,9 +66,11 @@ public:
                                 : cwd  ? co_await newSession(id, *cwd)
                                        : co_await storedInfo(id);
         const auto session = std::make_shared<LiveSession>(m_ctx, m_store, std::move(lock), std::move(info),
-                                                           std::bind_front(&SessionService::tellFeeds, this));
-        if (stored)
+                                                           std::bind_front(&SessionService::noteSaved, this));
+        if (stored) {
             co_await session->load(stop);
+            m_opened.insert(id);
+        }
         m_live[id] = session;
         session->endTurn({api::TurnEndKind::Interrupted});
         co_return session;
@@ -121,6 +123,7 @@ public:
             co_await release(family[index], stop);
         co_await m_store.remove(family);
         for (const std::string &gone : family) {
+            m_opened.erase(gone);
             m_ctx.emit<SessionRemoved>(gone);
             forEachFeed([&](Feed &feed) {
                 feed.changed.erase(gone);
@@ -275,8 +278,9 @@ private:
         }
     }
 
-    void tellFeeds(const api::SessionInfo &info, bool isListed) const
+    void noteSaved(const api::SessionInfo &info, bool isListed)
     {
+        m_opened.insert(info.id);
         forEachFeed([&](Feed &feed) {
             if (feed.sessionId == info.id)
                 feed.isStale = true;
@@ -290,12 +294,24 @@ private:
         while (true) {
             co_await m_store.changedElsewhere(stop);
             forEachFeed([](Feed &feed) { feed.isStale = true; });
+            co_await announceRemovedElsewhere(stop);
+        }
+    }
+
+    Task<> announceRemovedElsewhere(Stop stop)
+    {
+        for (const std::string &id : std::set(m_opened)) {
+            throwIfStopped(stop);
+            if (!co_await m_store.find(id) && !findLive(id) && m_opened.erase(id) > 0)
+                m_ctx.emit<SessionRemoved>(id);
         }
     }
 
     Context m_ctx;
     SessionStore &m_store;
     std::map<std::string, std::weak_ptr<LiveSession>> m_live;
+    /// Stored sessions that have been open here, and for which plugins may still keep something.
+    std::set<std::string> m_opened;
     /// Opening and removing one session never overlap.
     Turnstile m_turnstile;
     std::vector<std::weak_ptr<Feed>> m_feeds;

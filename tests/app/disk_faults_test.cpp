@@ -343,6 +343,23 @@ private Q_SLOTS:
         work.verify(client);
     }
 
+    void aHostDropsWhatItKeptForASessionThatAnotherGraftDeletes()
+    {
+        const Family family;
+        Scratch user({bash("echo -n $TMPDIR > temporary")});
+        user.write(user.profilePatch, R"(
+- {id: agent, config: {releaseAfterMs: 50}}
+- insert: [{id: mine, name: hooks, config: {hooks: {Stop: [{hooks: [{type: command, command: cat > seen}]}]}}}])");
+        HostClient client(user);
+        client.startHost();
+        client.turn(client.id, "Go");
+        const Path transcript = parseJson(user.read("seen")).value("transcript_path", "");
+        const Path temporary = user.read("temporary");
+        QVERIFY(exists(transcript) && exists(temporary));
+        QVERIFY(eventually([&] { return user.graft({"session", "remove", client.id}).code == 0; }));
+        QVERIFY(eventually([&] { return !exists(transcript) && !exists(temporary); }));
+    }
+
     void aHostOfAnotherVersionFinishesItsTurnAndMakesWay()
     {
         const Family family;

@@ -111,7 +111,8 @@ private Q_SLOTS:
 
     void theNextHostRemovesTheTemporaryFolderOfAKilledOneOnly()
     {
-        Scratch scratch({bash("echo -n $TMPDIR > where; " + stubbornTree)});
+        Scratch scratch(
+            {bash("echo -n $TMPDIR > where; mkdir -p $TMPDIR/a/b; chmod 500 $TMPDIR/a; " + stubbornTree)});
         const auto run = scratch.startRun();
         QVERIFY(eventually([&] { return scratch.exists("ready"); }));
         const Path folder = scratch.read("where");
