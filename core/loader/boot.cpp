@@ -5,6 +5,7 @@
 #include "loader/loader.h"
 
 #include <csignal>
+#include <malloc.h>
 #include <sys/eventfd.h>
 
 namespace graft {
@@ -68,10 +69,22 @@ Task<> runTree(Launch launch, Side side)
     QCoreApplication::exit(code);
 }
 
+void tuneAllocatorForHost()
+{
+    // Each step builds its request anew, in memory that would be given back in between.
+    constexpr int largestRequestBytes = 8 << 20;
+    ::mallopt(M_MMAP_THRESHOLD, largestRequestBytes);
+    ::mallopt(M_TRIM_THRESHOLD, largestRequestBytes);
+    // malloc_trim cannot give back the end of another thread's arena.
+    ::mallopt(M_ARENA_MAX, 1);
+}
+
 } // namespace
 
 int runProfile(const Launch &launch, Side side)
 {
+    if (side == Side::Host)
+        tuneAllocatorForHost();
     createHome(launch);
     const Task<> tree = runTree(launch, side);
     return QCoreApplication::exec();

@@ -28,9 +28,6 @@ Task<> releaseWhenUnused(std::weak_ptr<LiveAgent> agent, Milliseconds patience, 
     agent.lock()->context().fiber().dispose();
 }
 
-// A million tokens, and room for their framing.
-constexpr int largestRequestBytes = 8 << 20;
-
 class AgentService final : public Agents
 {
 public:
@@ -39,9 +36,6 @@ public:
         , m_config(config)
         , m_sessions(sessions)
     {
-        // Each step builds its request anew, in memory that the allocator would give back in between.
-        ::mallopt(M_MMAP_THRESHOLD, largestRequestBytes);
-        ::mallopt(M_TRIM_THRESHOLD, largestRequestBytes);
         // The allocator would keep what the largest history once took.
         m_trimming.setSingleShot(true);
         m_trimming.callOnTimeout([] { ::malloc_trim(0); });
