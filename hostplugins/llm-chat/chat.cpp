@@ -185,7 +185,9 @@ public:
             ++count;
             if (!message.text.starts_with(resultOpening))
                 std::ranges::copy(std::exchange(images, {}), std::back_inserter(items));
-            const size_t mark = message.text.find(imagesMark);
+            // One without images ends in its text, and need not be searched.
+            const size_t mark =
+                message.text.ends_with("]}") ? message.text.find(imagesMark) : std::string_view::npos;
             const std::string_view own = message.text.substr(0, mark);
             if (marksCache && (count == previous || count == messages.size()))
                 items.push_back(marked.emplace_back(markedForCache(own)));

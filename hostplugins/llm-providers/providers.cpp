@@ -342,21 +342,12 @@ private:
         if (provider.custom && own.is_null())
             throw unusable(
                 fill(Tr::tr("There is no provider \"%1\". The providers are %2."), id, join(ids(), ", ")));
-        ProviderSpec &spec = provider.spec;
-        std::string origin = fill("settings.json, %1.providers.%2", section, id);
-        try {
-            spec = m_catalog.spec(id, own);
-            if (const auto name = addressVariable(spec)) {
-                origin = *name;
-                spec.baseUrl = normalisedUrl(variable(*name), spec);
-            } else if (!provider.custom && !own.contains("keyVariable")
-                       && spec.baseUrl != m_catalog.spec(id, {}).baseUrl) {
-                // The variable's key was meant for the usual address.
-                spec.keyVariable.clear();
-            }
-        } catch (const Error &error) {
-            throw unusable(fill("%1: %2", origin, error.what()));
+        // Each step asks more than once.
+        if (m_lastSpec.id.empty() || m_lastSpec.id != id || m_lastOwn != own) {
+            m_lastSpec = specOf(id, own);
+            m_lastOwn = own;
         }
+        const ProviderSpec &spec = provider.spec = m_lastSpec;
         if (!variable(spec.keyVariable).empty())
             provider.key = KeySource::Environment;
         else if (m_credentials.has(credentialOf(id), spec.baseUrl))
@@ -365,6 +356,26 @@ private:
             provider.key = KeySource::NotNeeded;
         provider.ready = provider.key != KeySource::None && (!spec.local || !own.is_null() || isDefault(id));
         return provider;
+    }
+
+    ProviderSpec specOf(const std::string &id, const Json &own)
+    {
+        ProviderSpec spec;
+        std::string origin = fill("settings.json, %1.providers.%2", section, id);
+        try {
+            spec = m_catalog.spec(id, own);
+            if (const auto name = addressVariable(spec)) {
+                origin = *name;
+                spec.baseUrl = normalisedUrl(variable(*name), spec);
+            } else if (m_catalog.has(id) && !own.contains("keyVariable")
+                       && spec.baseUrl != m_catalog.spec(id, {}).baseUrl) {
+                // The variable's key was meant for the usual address.
+                spec.keyVariable.clear();
+            }
+        } catch (const Error &error) {
+            throw unusable(fill("%1: %2", origin, error.what()));
+        }
+        return spec;
     }
 
     static std::optional<std::string> addressVariable(const ProviderSpec &spec)
@@ -442,6 +453,8 @@ private:
     Credentials &m_credentials;
     Http &m_http;
     Catalog m_catalog;
+    ProviderSpec m_lastSpec;
+    Json m_lastOwn;
     OwnProviders m_ofPlugins{"provider", [this] { m_ctx.emit<ProvidersChange>(); }};
     std::vector<std::string> m_problems;
     std::set<std::string> m_warnings;

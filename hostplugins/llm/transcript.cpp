@@ -4,6 +4,7 @@
 #include "api/toolname.h"
 
 #include <deque>
+#include <memory_resource>
 #include <unordered_set>
 
 namespace graft::llm {
@@ -24,6 +25,12 @@ public:
     {
         const Items items = request.messages;
         m_messages.reserve(items.size() + 2);
+        m_ids.reserve(items.size());
+        // Asked for together, since the wait for the model has emptied the processor's caches.
+        for (const auto &item : items) {
+            __builtin_prefetch(item->message.content.data());
+            __builtin_prefetch(item->cachedKey.data());
+        }
         for (auto at = items.begin(); at != items.end(); ++at) {
             if ((*at)->message.role == Role::User) {
                 addUser(**at);
@@ -61,13 +68,13 @@ private:
         const bool isOwn = source.provider == m_route.provider.spec.id && source.model == m_route.model.id;
         const bool sendsReasoning = isOwn && m_request.withheld.reasoningThrough < item.seq;
         const auto calls = api::blocksOf<api::ToolCallBlock>(item.message.content);
-        std::vector<std::string_view> ids;
+        std::pmr::vector<std::string_view> ids(&m_memory);
         m_key.assign(m_routeKey).append(sendsReasoning ? "r" : "-");
         for (const api::ToolCallBlock *call : calls)
             m_key.append(ids.emplace_back(uniqueId(*call, isOwn))).append("\n");
         add(item, [&] { return assistantContent(item.message, ids, sendsReasoning); });
 
-        std::vector<const HistoryItem *> unused;
+        std::pmr::vector<const HistoryItem *> unused(&m_memory);
         for (const auto &next : following) {
             if (resultIn(*next))
                 unused.push_back(next.get());
@@ -191,7 +198,8 @@ private:
     std::string m_routeKey;
     std::string m_key;
     std::deque<std::string> m_texts;
-    std::unordered_set<std::string_view> m_ids;
+    std::pmr::monotonic_buffer_resource m_memory;
+    std::pmr::unordered_set<std::string_view> m_ids{&m_memory};
     std::vector<EncodedMessage> m_messages;
 };
 
