@@ -40,7 +40,7 @@ class KeychainTest(ScratchTest):
         provider = {"id": "mine", "baseUrl": self.url, "apiKey": "typed-key"}
         for method, params in (("remote/hello", {"version": 2}), ("model/saveProvider", provider)):
             print(json.dumps({"jsonrpc": "2.0", "id": method, "method": method, "params": params}), file=frames, flush=True)
-            self.assertIn("result", json.loads(frames.readline()))
+            self.assertIn("result", next(frame for frame in map(json.loads, frames) if frame.get("id") == method))
         return (self.home / "credentials.json").read_text()
 
     def test_a_key_is_kept_in_the_keychain_and_not_in_the_file(self):
