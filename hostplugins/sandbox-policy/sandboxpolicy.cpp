@@ -159,7 +159,7 @@ private:
     std::vector<PathRule> rulesFor(const Policy &policy) const
     {
         std::vector<PathRule> rules;
-        const auto add = [&](const auto &paths, Access access) {
+        const auto add = [&](auto &&paths, Access access) {
             for (const auto &path : paths)
                 rules.push_back({resolvePath(expandPath(path, policy.workspace)), access});
         };
@@ -185,8 +185,13 @@ private:
         rules.push_back({resolvePath(m_profile) / "skills", Access::Read});
         for (const Path &folder : foreignPackages())
             rules.push_back({folder, Access::Read});
-        add(m_config.readable, Access::Read);
-        add(m_config.writable, mayWrite ? Access::Write : Access::Read);
+        // A command or a clone could have put a link in the place of a path in the workspace.
+        const auto isSound = [&](const std::string &written) {
+            const Path named = expandPath(written, policy.workspace).lexically_normal() / "";
+            return !isWithin(named, policy.workspace) || resolvePath(named) / "" == named;
+        };
+        add(m_config.readable | std::views::filter(isSound), Access::Read);
+        add(m_config.writable | std::views::filter(isSound), mayWrite ? Access::Write : Access::Read);
         add(m_config.hidden, Access::None);
         return rules;
     }

@@ -184,8 +184,12 @@ Policy Runtime::policyOf(const Enclosure &enclosure) const
                                .lexically_normal();
         const Path path = resolvePath(named);
         // A link may have been put there since the user allowed the name.
-        const bool leadsToHidden = named / "" != path / "" && hidden.isProtected(path, Access::Read);
-        if (!isWithin(path, own) && !leadsToHidden)
+        const auto holdsName = [&](const Path &workspace) { return isWithin(named, workspace); };
+        const bool isDiverted =
+            named / "" != path / ""
+            && (hidden.isProtected(path, Access::Read)
+                || (access == Access::Write && std::ranges::any_of(enclosure.workspaces, holdsName)));
+        if (!isWithin(path, own) && !isDiverted)
             add(path, access);
     };
 

@@ -73,6 +73,14 @@ class PermissionsTest : public QObject
     Q_OBJECT
 
 private Q_SLOTS:
+    void aConfiguredPathInTheWorkspaceFollowsNoLink()
+    {
+        Workbench w("- { id: sandbox-policy, config: { readable: [vendor], writable: [build/] } }",
+                    "mkdir ~/.ssh ~/bin; echo PRIVATE > ~/.ssh/id; ln -s ~/.ssh vendor; ln -s ~/bin build");
+        QVERIFY(!w.sh("cat vendor/id; touch build/planted").contains("PRIVATE"));
+        QVERIFY(!w.exists(w.home / "bin/planted"));
+    }
+
     void aSubagentLacksAToolThatOnlyItsParentIsRefused()
     {
         Workbench w;

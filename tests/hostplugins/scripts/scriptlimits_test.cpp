@@ -120,6 +120,17 @@ private Q_SLOTS:
             QVERIFY2(bench.js(code) != result, code.c_str());
     }
 
+    void aWriteGrantInAWorkspaceFollowsNoLink()
+    {
+        ScriptBench bench;
+        bench.asUser("mkdir ~/bin real; ln -s ~/bin out");
+        bench.add("own", scriptOf(evaluator));
+        bench.grant({.writePaths = {bench.work / "out", bench.work / "real"}});
+        bench.js(writing(bench.work / "real/made"));
+        bench.js(writing(bench.home / "bin/planted"));
+        QVERIFY(bench.exists("real/made") && !bench.exists(bench.home / "bin/planted"));
+    }
+
     void noGrantOpensGraftsHomeAndAWideOneLeavesKeysHidden_data() { addSandboxes(); }
     void noGrantOpensGraftsHomeAndAWideOneLeavesKeysHidden()
     {
