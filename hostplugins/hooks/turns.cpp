@@ -180,11 +180,6 @@ void followTurns(const Context &ctx, Runner &runner)
         }
     });
     ctx.on<SessionRemoving>(std::bind_front(&Runner::end, &runner), {.global = true});
-    ctx.on<SessionRemoved>(
-        [ctx, &runner](const std::string &id) {
-            ctx.spawn("session end", std::bind_front(&Runner::end, &runner, id));
-        },
-        {.global = true});
     ctx.on<AppEnding>(std::bind_front(&Runner::endAll, &runner), {.global = true});
 }
 

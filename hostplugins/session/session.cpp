@@ -294,7 +294,11 @@ private:
         while (true) {
             co_await m_store.changedElsewhere(stop);
             forEachFeed([](Feed &feed) { feed.isStale = true; });
-            co_await announceRemovedElsewhere(stop);
+            try {
+                co_await announceRemovedElsewhere(stop);
+            } catch (const Error &error) {
+                logWarning(error.what());
+            }
         }
     }
 
@@ -302,8 +306,10 @@ private:
     {
         for (const std::string &id : std::set(m_opened)) {
             throwIfStopped(stop);
-            if (!co_await m_store.find(id) && !findLive(id) && m_opened.erase(id) > 0)
-                m_ctx.emit<SessionRemoved>(id);
+            if (co_await m_store.find(id) || findLive(id) || m_opened.erase(id) == 0)
+                continue;
+            co_await m_ctx.parallel<SessionRemoving>(id, stop);
+            m_ctx.emit<SessionRemoved>(id);
         }
     }
 
