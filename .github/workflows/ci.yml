@@ -41,7 +41,7 @@ jobs:
       - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run
       - if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
-        run: ./dev faults
+        run: ./dev test && ./dev faults
 
   fresh:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
