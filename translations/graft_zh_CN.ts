@@ -10273,5 +10273,9 @@ graft COMMAND --help says more.
         <source>%1 is a link to a private file</source>
         <translation>%1 是指向私密文件的链接</translation>
     </message>
+    <message>
+        <source>%1 is a link, through which git could write anywhere. Remove it, or use git in your terminal if you made it.</source>
+        <translation>%1 是一个链接，git 可能借它写入任何位置。请删除它；如果是你自己创建的，请在终端里使用 git。</translation>
+    </message>
 </context>
 </TS>

@@ -64,14 +64,28 @@ ProcessSpec specOfGit(const GitCommand &command, Environment inherited)
     return spec;
 }
 
+Task<ProcessPtr> startEnclosed(Sandbox *sandbox, Subprocess *subprocess, Policy policy, ProcessSpec spec,
+                               Stop stop)
+{
+    try {
+        co_return co_await sandbox->enclose(spec, std::move(policy), Programs::Allowed, stop);
+    } catch (const SandboxUnavailable &) {
+        // Then each command that could have left a link had the user's full rights.
+    }
+    co_return co_await subprocess->spawn(std::move(spec), std::move(stop));
+}
+
 } // namespace
 
 Task<std::string> runGit(Subprocess *subprocess, GitCommand command, Stop stop)
 {
-    const ProcessSpec spec = specOfGit(command, co_await subprocess->environment(command.folder, stop));
+    Environment inherited = co_await subprocess->environment(command.folder, stop);
+    ProcessSpec spec = specOfGit(command, inherited);
+    spec.environment.merge(inherited);
     const Timeout limit(command.timeLimit, stop);
     try {
-        const ProcessPtr process = co_await subprocess->spawn(spec, limit.stop());
+        const ProcessPtr process = co_await (command.start ? command.start(spec, limit.stop())
+                                                           : subprocess->spawn(spec, limit.stop()));
         co_return co_await outputOfGit(process, std::move(command.input), command.maxBytes, limit.stop());
     } catch (const Cancelled &) {
         if (limit.hasExpired())
@@ -100,14 +114,26 @@ Task<> SafeGit::disarmFilters(Stop stop)
     }
 }
 
+void SafeGit::confine(Sandbox &sandbox, Policy reading, const std::vector<Path> &writable)
+{
+    // It has no temporary folder to put in the place of /tmp.
+    std::erase_if(reading.rules, [](const PathRule &rule) { return rule.path == "/tmp"; });
+    for (const Path &folder : writable) {
+        reading.rules.push_back({folder, Access::Write});
+        reading.unguarded.push_back(folder / "worktrees");
+    }
+    m_start = std::bind_front(startEnclosed, &sandbox, m_subprocess, std::move(reading));
+}
+
 Task<std::string> SafeGit::run(std::vector<std::string> arguments, size_t maxBytes, Stop stop) const
 {
     // With no protocol allowed, a partial clone cannot fetch what it lacks.
     const Environment environment{
         {"GIT_OPTIONAL_LOCKS", "0"}, {"GIT_ALLOW_PROTOCOL", ""}, {"GIT_LITERAL_PATHSPECS", "1"}};
-    return runGit(m_subprocess,
-                  {std::move(arguments), m_folder, environment, {}, maxBytes, m_timeLimit, m_settings},
-                  std::move(stop));
+    return runGit(
+        m_subprocess,
+        {std::move(arguments), m_folder, environment, {}, maxBytes, m_timeLimit, m_settings, m_start},
+        std::move(stop));
 }
 
 } // namespace graft

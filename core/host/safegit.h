@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/subprocess.h"
+#include "host/sandbox.h"
 
 namespace graft {
 
@@ -14,6 +14,8 @@ struct GitCommand
     Milliseconds timeLimit{};
     /// Names and values, which overrule the user's own.
     std::vector<std::pair<std::string, std::string>> settings;
+    /// Starts it in place of Subprocess, with its whole environment.
+    std::function<Task<ProcessPtr>(ProcessSpec, Stop)> start;
 };
 
 /// Runs git as the user would, with all that the folder's repository configures. Returns more than `maxBytes`
@@ -32,6 +34,10 @@ public:
     /// by its name.
     Task<> disarmFilters(Stop stop);
 
+    /// From now on git reads only what the policy allows and writes only in `writable`, wherever the links
+    /// and alternates lead that a command left in the repository. Without a sandbox here, nothing changes.
+    void confine(Sandbox &sandbox, Policy reading, const std::vector<Path> &writable = {});
+
     /// Returns and throws as runGit does.
     Task<std::string> run(std::vector<std::string> arguments, size_t maxBytes, Stop stop) const;
 
@@ -39,6 +45,7 @@ private:
     Subprocess *m_subprocess;
     Path m_folder;
     Milliseconds m_timeLimit;
+    decltype(GitCommand::start) m_start;
     decltype(GitCommand::settings) m_settings{{"core.fsmonitor", "false"}, {"core.hooksPath", "/dev/null"}};
 };
 

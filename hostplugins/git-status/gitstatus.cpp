@@ -8,7 +8,7 @@
 namespace graft::git {
 namespace {
 
-void apply(Context ctx, Subprocess &, Trust &, Llm &, Remote &remote)
+void apply(Context ctx, Subprocess &, Sandbox &, SandboxPolicy &, Trust &, Llm &, Remote &remote)
 {
     serveWatch(ctx, remote);
     serveStatus(ctx, remote);

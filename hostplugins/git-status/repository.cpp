@@ -4,6 +4,7 @@
 #include "host/paths.h"
 #include "host/trust.h"
 #include "host/workspace.h"
+#include "links.h"
 
 namespace graft::git {
 namespace {
@@ -13,11 +14,11 @@ constexpr Milliseconds writingLimit(30 * 60'000);
 
 } // namespace
 
-Repository::Repository(Subprocess &subprocess, Path top, Path folder)
+Repository::Repository(Context ctx, Path top, Path folder)
     : root(std::move(top))
-    , m_subprocess(&subprocess)
+    , m_ctx(std::move(ctx))
     , m_folder(std::move(folder))
-    , m_safe(subprocess, root)
+    , m_safe(m_ctx.get<Subprocess>(), root)
 {}
 
 Task<std::optional<Repository>> Repository::find(Context ctx, std::string cwd, Stop stop)
@@ -26,7 +27,7 @@ Task<std::optional<Repository>> Repository::find(Context ctx, std::string cwd, S
     const Path root = co_await offThread([&] { return projectRootOf(folder); });
     if (!co_await offThread([&] { return statusOf(root / ".git").has_value(); }))
         co_return std::nullopt;
-    Repository repository(ctx.get<Subprocess>(), root, folder);
+    Repository repository(ctx, root, folder);
     const std::string places =
         co_await repository.read({"rev-parse", "--show-toplevel", "--absolute-git-dir"}, stop);
     // With core.worktree, a switch could write anywhere.
@@ -47,6 +48,13 @@ Task<Repository> Repository::open(Context ctx, std::string cwd, Stop stop)
     co_return std::move(*found);
 }
 
+Task<> Repository::hidePrivatePaths()
+{
+    const SandboxPolicy &policies = m_ctx.get<SandboxPolicy>();
+    Policy reading = co_await offThread([&] { return policies.readingPolicy(m_folder); });
+    m_safe.confine(m_ctx.get<Sandbox>(), std::move(reading));
+}
+
 Task<std::string> Repository::read(Arguments arguments, Stop stop, size_t maxBytes) const
 {
     return m_safe.run(std::move(arguments), maxBytes, std::move(stop));
@@ -56,10 +64,17 @@ Task<> Repository::write(Arguments arguments, std::string input, Stop stop) cons
 {
     if (waitsForTrust)
         throw Error(Tr::tr("This repository has hooks or helpers of its own. Trust the folder first."));
+    co_await offThread([this, &policies = m_ctx.get<SandboxPolicy>()] {
+        // A `.git` file can point anywhere.
+        if (gitFolder != root / ".git"
+            && policies.readingPolicy(m_folder).isProtected(gitFolder, Access::Read))
+            throw Error(Tr::tr("%1 is a link to a private file"), root / ".git");
+        refuseLinksInGitFolder(gitFolder);
+    });
     // Housekeeping in the background would be ended with the command.
     arguments.insert(arguments.begin(), {"-c", "maintenance.auto=false", "-c", "gc.auto=0"});
     const GitCommand command{arguments, root, {}, std::move(input), maxListBytes, writingLimit};
-    co_await runGit(m_subprocess, command, stop);
+    co_await runGit(&m_ctx.get<Subprocess>(), command, stop);
 }
 
 Task<std::string> Repository::diff(api::GitChange change, Arguments format, Stop stop, size_t maxBytes) const

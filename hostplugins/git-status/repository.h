@@ -18,14 +18,18 @@ inline constexpr size_t maxListBytes = 32 << 20;
 class Repository
 {
 public:
-    /// Nothing if the folder is in none. `ctx` has injected Subprocess and Trust.
+    /// Nothing if the folder is in none. `ctx` has injected Subprocess, Sandbox, SandboxPolicy and Trust.
     static Task<std::optional<Repository>> find(Context ctx, std::string cwd, Stop stop);
     /// Throws if the folder is in none.
     static Task<Repository> open(Context ctx, std::string cwd, Stop stop);
 
+    /// From now on, reading reaches no private path. For what goes to a model.
+    Task<> hidePrivatePaths();
+
     /// Takes no lock and runs no hook. Filters run unless they wait for trust.
     Task<std::string> read(Arguments arguments, Stop stop, size_t maxBytes = maxListBytes) const;
-    /// Runs all that the repository configures, and so throws while that waits for trust.
+    /// Runs all that the repository configures, and so throws while that waits for trust. It also throws if
+    /// git would write in a private folder, or through a link.
     Task<> write(Arguments arguments, std::string input, Stop stop) const;
 
     /// The diff of a group or a commit, in the form that `format` asks for.
@@ -52,9 +56,9 @@ public:
     bool waitsForTrust = false;
 
 private:
-    Repository(Subprocess &subprocess, Path top, Path folder);
+    Repository(Context ctx, Path top, Path folder);
 
-    Subprocess *m_subprocess;
+    Context m_ctx;
     Path m_folder;
     SafeGit m_safe;
 };

@@ -32,7 +32,8 @@ std::string withoutFence(std::string_view text)
 
 Task<std::string> suggest(Context ctx, api::GitSuggestionParams params, Stop stop)
 {
-    const Repository repository = co_await Repository::open(ctx, params.cwd, stop);
+    Repository repository = co_await Repository::open(ctx, params.cwd, stop);
+    co_await repository.hidePrivatePaths();
     const api::GitChange staged{.group = api::GitGroup::Staged};
     const std::string summary =
         co_await repository.diff(staged, {"--numstat"}, stop, maxSummaryBytes + maskingMargin);

@@ -10,8 +10,8 @@
 
 #include <QRegularExpression>
 
-// Makes, lists and removes git worktrees in Graft's home. Git runs outside the sandbox here, at a model's
-// word and on files that a model can commit, so no hook or filter runs even in a trusted folder.
+// Makes, lists and removes git worktrees in Graft's home. Git runs at a model's word here, in a repository
+// that a model can change, so it is confined, and no hook or filter runs even in a trusted folder.
 namespace graft {
 namespace {
 
@@ -25,31 +25,44 @@ std::string slugOf(std::string_view words)
     return (parts.mid(0, 4) << qs(api::newId()).left(6)).join('-').toStdString();
 }
 
-// Anyone can point at a repository, and its worktree would be allowed to write there. Blocks.
-Path checkoutOf(const Path &folder)
+struct Checkout
 {
-    Path root = projectRootOf(folder);
+    Path root;
+    /// The one that its worktrees share.
+    Path gitFolder;
+    Policy reading;
+};
+
+// Anyone can point at a repository, and its worktree would be allowed to write there. Blocks.
+Checkout checkoutOf(const Path &folder, const SandboxPolicy &policies)
+{
+    const Path root = projectRootOf(folder);
     const auto status = statusOf(root / ".git");
-    if (!status || root == resolvePath(expandPath("~", "/"))
-        || (!S_ISDIR(status->st_mode) && !GitFinder().find(root).outerFolder))
+    const auto gitFolder =
+        status && S_ISDIR(status->st_mode) ? root / ".git" : GitFinder().find(root).outerFolder;
+    if (!status || !gitFolder || root == resolvePath(expandPath("~", "/")))
         throw Error(Tr::tr("%1 is not in a git repository, so it can have no worktree."), folder);
-    return root;
+    return {root, *gitFolder, policies.readingPolicy(folder)};
 }
 
 class GitWorktrees final : public WorktreeKeeper
 {
 public:
-    GitWorktrees(Path home, Subprocess &subprocess, Sessions &sessions)
+    GitWorktrees(Path home, Subprocess &subprocess, Sessions &sessions, Sandbox &sandbox,
+                 SandboxPolicy &policies)
         : m_home(std::move(home))
         , m_subprocess(subprocess)
         , m_sessions(sessions)
+        , m_sandbox(sandbox)
+        , m_policies(policies)
     {}
 
     Task<api::NewWorktree> create(api::NewWorktreeParams params, Stop stop) override
     {
         const Path folder = co_await offThread([&] { return resolveWorkspace(params.cwd); });
-        const Path root = co_await offThread([&] { return checkoutOf(folder); });
-        const SafeGit git(m_subprocess, root);
+        const Checkout checkout = co_await offThread([&] { return checkoutOf(folder, m_policies); });
+        const Path &root = checkout.root;
+        const SafeGit git = gitIn(root, checkout);
         if ((co_await git.run({"rev-parse", "--revs-only", "HEAD"}, maxAnswerBytes, stop)).empty())
             throw Error(Tr::tr("%1 has no commit yet, so it can have no worktree."), root);
 
@@ -57,13 +70,13 @@ public:
         const std::string branch = "graft/" + slug;
         const Path path = co_await offThread([&] {
             Path made = worktreesIn(m_home) / slug;
-            makeResolvedFolder(made.parent_path());
+            makeResolvedFolder(made);
             create_symlink(originOf(root, m_home).value_or(root), originLinkOf(made));
             return made;
         });
         std::exception_ptr failure;
         try {
-            co_await checkOut(root, path, branch, stop);
+            co_await checkOut(checkout, path, branch, stop);
             const Path cwd = folder == root ? path : path / folder.lexically_relative(root);
             co_await offThread([&] { makeResolvedFolder(cwd); });
             co_return api::NewWorktree{cwd, branch};
@@ -99,16 +112,28 @@ public:
     }
 
 private:
-    Task<> checkOut(Path root, Path path, std::string branch, Stop stop)
+    // It may write the repository's own folder, and a worktree if one is given.
+    SafeGit gitIn(const Path &folder, const Checkout &checkout,
+                  const std::optional<Path> &worktree = {}) const
+    {
+        SafeGit git(m_subprocess, folder, checkoutLimit);
+        std::vector writable{checkout.gitFolder};
+        if (worktree)
+            writable.push_back(*worktree);
+        git.confine(m_sandbox, checkout.reading, writable);
+        return git;
+    }
+
+    Task<> checkOut(Checkout checkout, Path path, std::string branch, Stop stop)
     {
         {
             const Turnstile::Pass pass = co_await m_changing.enter({}, stop);
-            const SafeGit git(m_subprocess, root);
+            const SafeGit git = gitIn(checkout.root, checkout, path);
             co_await git.run({"worktree", "add", "--no-checkout", "--no-track", "-b", branch, path, "HEAD"},
                              maxAnswerBytes, stop);
         }
         // A conditional include can give the new worktree filters that its origin does not have.
-        SafeGit inside(m_subprocess, path, checkoutLimit);
+        SafeGit inside = gitIn(path, checkout, path);
         co_await inside.disarmFilters(stop);
         co_await inside.run({"--work-tree=.", "reset", "--quiet", "--hard", "--no-recurse-submodules"},
                             maxAnswerBytes, stop);
@@ -155,7 +180,8 @@ private:
             std::filesystem::remove(originLinkOf(worktree.path), error);
         });
         try {
-            const SafeGit git(m_subprocess, worktree.origin);
+            const SafeGit git = gitIn(
+                worktree.origin, co_await offThread([&] { return checkoutOf(worktree.origin, m_policies); }));
             co_await git.run({"worktree", "remove", "--force", worktree.path}, maxAnswerBytes, {});
             if (worktree.branch && worktree.branch->starts_with("graft/"))
                 co_await git.run({"branch", "--delete", *worktree.branch}, maxAnswerBytes, {});
@@ -167,13 +193,16 @@ private:
     Path m_home;
     Subprocess &m_subprocess;
     Sessions &m_sessions;
+    Sandbox &m_sandbox;
+    SandboxPolicy &m_policies;
     /// Git fails on a worktree that another git has half made.
     Turnstile m_changing;
 };
 
-void apply(Context ctx, Launch &launch, Subprocess &subprocess, Sessions &sessions)
+void apply(Context ctx, Launch &launch, Subprocess &subprocess, Sessions &sessions, Sandbox &sandbox,
+           SandboxPolicy &policies)
 {
-    ctx.provide<WorktreeKeeper>(ctx.make<GitWorktrees>(launch.home, subprocess, sessions));
+    ctx.provide<WorktreeKeeper>(ctx.make<GitWorktrees>(launch.home, subprocess, sessions, sandbox, policies));
 }
 
 GRAFT_PLUGIN("worktree-keeper", apply)

@@ -203,6 +203,31 @@ private Q_SLOTS:
         QVERIFY(user.comesTo("git log -1 --format=%s; git cat-file blob HEAD:a.txt", "Shout\nB"));
     }
 
+    void gitWritesThroughNoLinkThatACommandCouldLeave()
+    {
+        const Developer user("echo one > file; git add .; git commit -qm First; echo two > file; git add .;"
+                             "echo mine > ~/.bashrc; mkdir ~/info; rm -r .git/info; ln -s ~/info .git/info");
+        const Desktop desktop(user);
+        for (const char *planted : {"COMMIT_EDITMSG", "logs/HEAD", "logs/refs/heads/hooks"}) {
+            user.sh(fill("ln -sf ~/.bashrc .git/%1", planted));
+            VERIFY_CONTAINS(errorOf([&] { ask<api::CommitToGit>(desktop, {user.work, "touch ran"}); }),
+                            fill("%1 is a link", planted));
+            user.sh(fill("rm .git/%1", planted));
+        }
+        ask<api::CommitToGit>(desktop, {user.work, "Second"});
+        QCOMPARE(user.sh("git log -1 --format=%s; cat ~/.bashrc"), "Second\nmine");
+    }
+
+    void aPrivateRepositoryIsNeitherDescribedToTheModelNorWritten()
+    {
+        const Developer user("git init -q ~/.password-store; cd ~/.password-store; echo PRIVATE > file;"
+                             "git add .; cd -; rm -rf .git; echo gitdir: ~/.password-store/.git > .git");
+        const Desktop desktop(user);
+        VERIFY_CONTAINS(errorOf([&] { ask<api::SuggestGitMessage>(desktop, {user.work}); }), "Git failed");
+        QVERIFY(user.model.requests.empty());
+        VERIFY_CONTAINS(errorOf([&] { ask<api::CommitToGit>(desktop, {user.work, "First"}); }), "private");
+    }
+
     void everyWayToNameAProgramWaitsForTrust()
     {
         const Developer user("true");

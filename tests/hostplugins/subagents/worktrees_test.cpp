@@ -75,6 +75,27 @@ private Q_SLOTS:
         QVERIFY(f.exists("ran"));
     }
 
+    void linksInTheRepositoryBringNothingPrivateIntoOne_data()
+    {
+        QTest::addColumn<QString>("patch");
+        QTest::newRow("bubblewrap") << "";
+        QTest::newRow("landlock") << "- { id: sandbox, config: { bubblewrap: /missing/bwrap } }";
+    }
+    void linksInTheRepositoryBringNothingPrivateIntoOne()
+    {
+        QFETCH(const QString, patch);
+        Family f(patch.toStdString(), repository);
+        f.call<api::RemoveWorktree>({f.call<api::CreateWorktree>({f.work, "sound"}).cwd});
+        QCOMPARE(f.asUser("git worktree list | wc -l; git branch --list 'graft/*'"), "1\n");
+
+        f.asUser("B=$(git symbolic-ref HEAD); P=~/.password-store; git init -q $P;"
+                 "(cd $P; echo PRIVATE > key; git add .; git commit -qm Key);"
+                 "echo $P/.git/objects > .git/objects/info/alternates; ln -sf $P/.git/$B .git/$B");
+        QCOMPARE(f.asUser("git show HEAD:key"), "PRIVATE\n");
+        QVERIFY(!errorOf([&] { f.call<api::CreateWorktree>({f.work, "forged"}); }).empty());
+        QVERIFY(f.call<api::ListWorktrees>({}).empty());
+    }
+
     void startedFromAHookOfGitItLeavesThatRepositorysIndexAloneAndKeepsTheUsersSettings()
     {
         Family f({}, repository + "echo two > src/file; git add .");
