@@ -159,7 +159,7 @@ private:
     std::vector<PathRule> rulesFor(const Policy &policy) const
     {
         std::vector<PathRule> rules;
-        const auto add = [&](auto &&paths, Access access) {
+        const auto add = [&](const auto &paths, Access access) {
             for (const auto &path : paths)
                 rules.push_back({resolvePath(expandPath(path, policy.workspace)), access});
         };
@@ -186,12 +186,17 @@ private:
         for (const Path &folder : foreignPackages())
             rules.push_back({folder, Access::Read});
         // A command or a clone could have put a link in the place of a path in the workspace.
-        const auto isSound = [&](const std::string &written) {
-            const Path named = expandPath(written, policy.workspace).lexically_normal() / "";
-            return !isWithin(named, policy.workspace) || resolvePath(named) / "" == named;
+        const auto grant = [&](const std::vector<std::string> &paths, Access access) {
+            for (const std::string &written : paths) {
+                const Path expanded = expandPath(written, policy.workspace);
+                const Path named = expanded.lexically_normal() / "";
+                const Path resolved = resolvePath(expanded);
+                if (!isWithin(named, policy.workspace) || resolved / "" == named)
+                    rules.push_back({resolved, access});
+            }
         };
-        add(m_config.readable | std::views::filter(isSound), Access::Read);
-        add(m_config.writable | std::views::filter(isSound), mayWrite ? Access::Write : Access::Read);
+        grant(m_config.readable, Access::Read);
+        grant(m_config.writable, mayWrite ? Access::Write : Access::Read);
         add(m_config.hidden, Access::None);
         return rules;
     }
